@@ -1,0 +1,1 @@
+"""A multi-document summarizer that runs on .trim rules."""

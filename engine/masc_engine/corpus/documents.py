@@ -1,0 +1,53 @@
+"""Clusters, documents and sentences."""
+
+import datetime
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    text: str = field(repr=False)
+    date: datetime.date | None = None
+    headline: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    title: str
+    narrative: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    id: str
+    documents: tuple[Document, ...]
+    query: Query | None = None
+    words: int | None = None
+    already_read: tuple[Document, ...] = ()
+    references: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`text` is `document.text[start:end]` with each run of white space made one space."""
+
+    document: Document
+    text: str
+    start: int
+    end: int
+    position: int = 0  # among the sentences of the document
+    paragraph: int = 0
+
+    @classmethod
+    def alone(cls, text: str, document_id: str = "") -> "Sentence":
+        """A sentence that is its own document."""
+        start = len(text) - len(text.lstrip())
+        return cls(Document(document_id, text), " ".join(text.split()), start, start + len(text.strip()))
+
+    def locate(self, start: int, end: int) -> tuple[int, int]:
+        """Turn a range of `text` that begins and ends in a word into a range of the document's text."""
+        if self.end - self.start == len(self.text):
+            return self.start + start, self.start + end
+        given = [at for at in range(self.start, self.end) if not self.document.text[at].isspace()]
+        return given[start - self.text.count(" ", 0, start)], given[end - 1 - self.text.count(" ", 0, end)] + 1

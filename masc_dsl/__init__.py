@@ -1,0 +1,1 @@
+"""The .trim language: trees, syntax, static checks, matching and editing."""

@@ -1,0 +1,1 @@
+"""Faults that can be found in a rule file without running it."""

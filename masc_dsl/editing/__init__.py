@@ -1,0 +1,1 @@
+"""The edit layer: what rules do to a sentence, and how the result is mended and written."""

@@ -1,0 +1,1 @@
+"""The one evaluator behind `match` and `deps`."""
