@@ -1,0 +1,43 @@
+"""A chosen candidate, with the reasons that traces and reports show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from masc_engine.candidates import Candidate
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """A strong candidate that was passed over."""
+
+    candidate: Candidate
+    score: float
+    why_not: str
+    shares: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One sentence of a summary."""
+
+    candidate: Candidate
+    score: float = 0.0
+    why: str = ""
+    shares: Mapping[str, float] = field(default_factory=dict)  # each feature's part of the score
+    rivals: tuple[Rival, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return self.candidate.text
+
+    @property
+    def rules(self) -> list[str]:
+        return self.candidate.rules
+
+    @property
+    def sources(self) -> dict[str, list[tuple[int, int]]]:
+        return self.candidate.sources
+
+    @property
+    def added(self) -> list[str]:
+        return self.candidate.added

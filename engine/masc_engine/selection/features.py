@@ -1,0 +1,42 @@
+"""The one table of the features of candidates. A method's weights say which of them it uses."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from masc_engine.candidates import Candidate
+from masc_engine.selection.pool import Pool
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """`measure` gives a value for each candidate of a pool, given the indexes of those chosen so far."""
+
+    name: str
+    measure: Callable[[Pool, Sequence[int]], ArrayLike]
+    dynamic: bool = False  # whether the value depends on what has been chosen
+    weight: float = 0.0  # where the method's weights do not name the feature
+
+    @classmethod
+    def of(cls, name: str, measure: Callable[[Candidate], float], weight: float = 0.0) -> "Feature":
+        """A feature that looks at one candidate alone."""
+        return cls(name, lambda pool, _: [measure(candidate) for candidate in pool.candidates], weight=weight)
+
+
+def measure(features: Sequence[Feature], pool: Pool, chosen: Sequence[int] = ()) -> NDArray[np.float64]:
+    """A row for each candidate and a column for each feature."""
+    columns = np.array([feature.measure(pool, chosen) for feature in features], np.float64)
+    return columns.reshape(len(features), len(pool)).T
+
+
+FEATURES = {
+    feature.name: feature
+    for feature in (
+        Feature.of("position", lambda candidate: math.log1p(candidate.sentence.position)),
+        Feature("length", lambda pool, _: pool.lengths),
+        Feature.of("compression", lambda candidate: candidate.score),
+    )
+}

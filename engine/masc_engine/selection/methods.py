@@ -1,0 +1,74 @@
+"""The one table of summarizing methods, and the stages that each may do in its own way."""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+from masc_dsl.errors import MascError
+from masc_dsl.rules import RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_engine.candidates import Candidate, Compressor
+from masc_engine.corpus.documents import Sentence
+from masc_engine.selection.choices import Choice
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.settings import Settings
+from masc_engine.selection.topic import Topic
+
+# Named, not imported, so that a run loads only the method that it uses.
+METHODS = {
+    "coverage": "masc_engine.selection.coverage:Coverage",
+}
+
+
+class Method(ABC):
+    """Holds what is loaded once, and nothing of any one cluster."""
+
+    default_rules: str | None = None  # a method without rules takes whole sentences, and parses nothing
+    entities = False  # whether its trees need named entities
+    limit = 12  # candidates for each sentence
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def rules(self) -> RuleSet | None:
+        from masc_engine.rulebook import load_rulebook
+
+        return load_rulebook(self.settings.rules or self.default_rules) if self.default_rules else None
+
+    @cached_property
+    def compressor(self) -> Compressor:
+        from masc_engine.compression.trimming import Trimmer
+
+        assert self.rules
+        return Trimmer(self.rules, limit=self.limit)
+
+    @property
+    def weights_text(self) -> str:
+        """All the fitted numbers in use, for the signature."""
+        return ""
+
+    def shortlist(self, topic: Topic) -> Sequence[Sentence]:
+        """The sentences that are worth parsing."""
+        return topic.sentences
+
+    def candidates(self, topic: Topic, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> Pool:
+        if self.rules is None:
+            return Pool.of(topic, ([Candidate.untouched(sentence)] for sentence in sentences))
+        return Pool.of(topic, self.compressor.candidates(sentences, trees))
+
+    @abstractmethod
+    def select(self, pool: Pool) -> list[Choice]:
+        """At most one candidate of each family, within `pool.topic.words`."""
+
+    def arrange(self, pool: Pool, choices: Sequence[Choice]) -> Sequence[Choice]:
+        """The choices in the order in which they are to be read."""
+        return choices
+
+
+def load_method(settings: Settings) -> Method:
+    if settings.method not in METHODS:
+        raise MascError(f"there is no method {settings.method!r}; choose one of {', '.join(METHODS)}")
+    method: Method = pkgutil.resolve_name(METHODS[settings.method])(settings)
+    return method

@@ -1,0 +1,37 @@
+"""The candidates that a method chooses from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masc_engine.candidates import Candidate
+from masc_engine.selection.terms import stems
+from masc_engine.selection.topic import Topic
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Candidates are known by their index. Those of one family are alternatives: a summary takes at most one."""
+
+    topic: Topic
+    candidates: tuple[Candidate, ...]
+    families: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, topic: Topic, families: Iterable[Sequence[Candidate]]) -> "Pool":
+        numbered = [(number, candidate) for number, family in enumerate(families) for candidate in family]
+        return cls(topic, tuple(each for _, each in numbered), np.array([number for number, _ in numbered], np.intp))
+
+    def __len__(self) -> int:
+        return len(self.candidates)
+
+    @cached_property
+    def lengths(self) -> NDArray[np.intp]:
+        return np.array([candidate.length for candidate in self.candidates], np.intp)
+
+    @cached_property
+    def stems(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(stems(candidate.text) for candidate in self.candidates)

@@ -1,0 +1,20 @@
+"""What a user can choose about summarizing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from masc_engine.selection.features import Feature
+
+DEFAULT_WORDS = 250
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    method: str = "coverage"
+    words: int | None = None  # overrides the cluster's own limit
+    rules: str | Path | None = None  # the method's own where None
+    compressor: str = "trimmer"
+    weights: Path | None = None  # the shipped ones where None
+    features: tuple[Feature, ...] = ()  # the user's, besides the built-in ones
+    parser: str = "sm"
+    cache: bool = True

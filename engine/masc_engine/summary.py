@@ -1,0 +1,120 @@
+"""Summarize a cluster of documents."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+from masc_dsl.errors import InputError
+from masc_dsl.trees.tree import Tree
+from masc_engine.corpus.documents import Cluster, Document, Query, Sentence
+from masc_engine.parsing.parser import Parser
+from masc_engine.selection.choices import Choice
+from masc_engine.selection.features import Feature
+from masc_engine.selection.methods import load_method
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.settings import DEFAULT_WORDS, Settings
+from masc_engine.selection.topic import Topic
+
+log = logging.getLogger("masc")
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    sentences: tuple[Choice, ...]
+    cluster: Cluster = field(repr=False)
+    words: int  # the limit
+    signature: str
+
+    @property
+    def text(self) -> str:
+        """A sentence a line."""
+        return "\n".join(sentence.text for sentence in self.sentences)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Summarizer:
+    """Loads the parser, the rules and the weights once, for any number of clusters."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.method = load_method(settings)
+        self.parser = Parser(settings.parser, cache=settings.cache)
+
+    def summarize(self, cluster: Cluster) -> Summary:
+        pool = self.pool(cluster)
+        choices = self.method.select(pool)
+        if not choices:
+            log.warning("%s: no sentence fits in %d words; allow more with --words", cluster.id, pool.topic.words)
+        return Summary(tuple(self.method.arrange(pool, choices)), cluster, pool.topic.words, self.signature)
+
+    def pool(self, cluster: Cluster) -> Pool:
+        """Everything before selection, which training and tuning share."""
+        topic = self._topic(cluster)
+        shortlist = self.method.shortlist(topic)
+        trees = self._parse(shortlist)
+        return self.method.candidates(topic, shortlist, trees)
+
+    @cached_property
+    def signature(self) -> str:
+        """All that a result depends on besides its input."""
+        parts = {"version": version("masc-dsl"), "method": self.settings.method}
+        if rules := self.method.rules:
+            parts |= {"parser": self.settings.parser, "compressor": self.settings.compressor, "rules": rules.digest[:8]}
+        if weights := self.method.weights_text:
+            parts["weights"] = hashlib.sha256(weights.encode()).hexdigest()[:8]
+        if self.settings.features:
+            parts["features"] = ",".join(f"{each.name}={each.weight:g}" for each in self.settings.features)
+        return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+    def _topic(self, cluster: Cluster) -> Topic:
+        topic = Topic.of(cluster, self.settings.words or cluster.words or DEFAULT_WORDS)
+        if not topic.sentences:
+            raise InputError(f"{cluster.id}: there is no sentence to summarize; give at least one document with text")
+        if cluster.query and not topic.query:
+            log.warning("%s: the query matches nothing in the documents, so the summary is a general one", cluster.id)
+        return topic
+
+    def _parse(self, sentences: Sequence[Sentence]) -> Sequence[Tree]:
+        if self.method.rules is None:
+            return ()
+        return self.parser.parse([sentence.text for sentence in sentences], entities=self.method.entities)
+
+
+def summarize(
+    documents: Iterable[str | Document] | str,
+    query: str | Query | None = None,
+    words: int | None = None,
+    *,
+    already_read: Iterable[str | Document] | str = (),
+    method: str = "coverage",
+    rules: str | Path | None = None,
+    compressor: str = "trimmer",
+    weights: str | Path | None = None,
+    features: Iterable[Feature] = (),
+    parser: str = "sm",
+    cache: bool = True,
+) -> Summary:
+    """Summarize texts in at most `words` words. Plain texts are cited as d1, d2 and so on."""
+    settings = Settings(
+        method, words, rules, compressor, Path(weights) if weights else None, tuple(features), parser, cache
+    )
+    cluster = Cluster(
+        "documents",
+        _documents(documents, "d"),
+        Query(query) if query and isinstance(query, str) else query or None,
+        already_read=_documents(already_read, "read"),
+    )
+    return Summarizer(settings).summarize(cluster)
+
+
+def _documents(given: Iterable[str | Document] | str, prefix: str) -> tuple[Document, ...]:
+    return tuple(
+        each if isinstance(each, Document) else Document(f"{prefix}{number}", each)
+        for number, each in enumerate([given] if isinstance(given, str) else given, 1)
+    )
