@@ -1,0 +1,45 @@
+"""Penn-style phrases from spaCy's tags and dependencies.
+
+The dependency tree is first reshaped to nest as the Treebank does (`reshaping`). Each word then makes a phrase of
+itself and its dependents' phrases, by its part of speech (`clauses`, `nominals`, `modifiers`). Punctuation is
+put in last (`punctuation`).
+"""
+
+from collections.abc import Sequence
+
+from masc_dsl.trees.tree import Word
+from masc_engine.parsing.projection.clauses import clause
+from masc_engine.parsing.projection.modifiers import modifier, prepositional
+from masc_engine.parsing.projection.nodes import Node, Phrase, top_down
+from masc_engine.parsing.projection.nominals import nominal
+from masc_engine.parsing.projection.punctuation import punctuate
+from masc_engine.parsing.projection.reshaping import reshape
+
+VERSION = 1  # part of the parse cache's key: raise it with any change to the trees
+BUILDERS = {"verb": clause, "noun": nominal, "preposition": prepositional, "modifier": modifier}
+ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+
+
+def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The `labels` and `parents` of a `Tree` over these words."""
+    if not words:
+        return ("ROOT",), (-1,)
+    nodes = [Node(index, word) for index, word in enumerate(words)]
+    root, marks = reshape(nodes)
+    for node in reversed(top_down(root)):
+        node.phrase = BUILDERS[node.kind](node)
+    top = root.phrase if root.phrase.children else Phrase("X", [root.phrase])
+    punctuate(top, marks)
+    labels, parents, pending = ["ROOT"], [-1], [(top, 0)]
+    while pending:
+        phrase, parent = pending.pop()
+        number = len(labels)
+        labels.append(phrase.label)
+        parents.append(parent)
+        if phrase.children:
+            pending.extend([(child, number) for child in reversed(phrase.children)])
+        else:
+            text = words[phrase.first].text
+            labels.append(ESCAPES.get(text, text))
+            parents.append(number)
+    return tuple(labels), tuple(parents)
