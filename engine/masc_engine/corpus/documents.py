@@ -38,6 +38,7 @@ class Sentence:
     end: int
     position: int = 0  # among the sentences of the document
     paragraph: int = 0
+    quoted: bool = False  # a quotation runs over its start or its end, so that its own quote marks do not pair up
 
     @classmethod
     def alone(cls, text: str, document_id: str = "") -> "Sentence":

@@ -1,0 +1,1 @@
+"""Running one job over many items: here, in several processes, or on many machines."""
