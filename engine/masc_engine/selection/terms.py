@@ -7,12 +7,12 @@ from importlib.resources import files
 
 import Stemmer
 
-_TOKEN = re.compile(r"[^\W_]+")
+TOKEN = re.compile(r"([^\W_]+)")
 
 
 def tokens(text: str) -> list[str]:
     """Runs of letters and digits, in lower case."""
-    return _TOKEN.findall(text.lower())
+    return TOKEN.findall(text.lower())
 
 
 @lru_cache(maxsize=1 << 17)
@@ -26,7 +26,13 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, tokens(text)))
 
 
-STOP_STEMS = frozenset(stems((files(__package__) / "data/stopwords.txt").read_text("utf-8")))
+def _word_classes() -> dict[str, frozenset[str]]:
+    rows = (line.split("\t") for line in (files(__package__) / "data/word_classes.tsv").read_text("utf-8").splitlines())
+    return {name: frozenset(stems(words)) for name, words in rows}
+
+
+WORD_CLASSES = _word_classes()  # the stems of the stop words, by their kind
+STOP_STEMS = frozenset[str]().union(*WORD_CLASSES.values())
 
 
 def content(terms: Iterable[str]) -> list[str]:

@@ -39,7 +39,8 @@ class Topic:
         """The query's content stems; none where there is no query or it matches nothing."""
         query = self.cluster.query
         terms = content(stems(f"{query.title} {query.narrative}")) if query else []
-        return tuple(terms) if any(term in self.idf for term in terms) else ()
+        matches = terms and any(not set(terms).isdisjoint(stems(sentence.text)) for sentence in self.sentences)
+        return tuple(terms) if matches else ()
 
     @cached_property
     def idf(self) -> Vector:
