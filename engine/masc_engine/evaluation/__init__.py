@@ -1,0 +1,1 @@
+"""ROUGE as NIST computed it, and the statistics that go with it."""

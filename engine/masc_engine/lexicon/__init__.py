@@ -1,0 +1,1 @@
+"""Small tables derived from WordNet and VerbNet, each read on first use."""

@@ -1,0 +1,45 @@
+"""What WordNet and VerbNet say of single words. Words are lower-case, and are lemmas unless said otherwise."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Literal, get_args
+
+PartOfSpeech = Literal["ADJ", "ADV", "NOUN", "VERB"]
+PARTS_OF_SPEECH: tuple[PartOfSpeech, ...] = get_args(PartOfSpeech)
+
+
+def synonyms(lemma: str, pos: str, senses: int = 1) -> tuple[str, ...]:
+    """The other words in the lemma's most frequent senses, of which the table holds three."""
+    synsets = _table("synonyms").get(f"{lemma} {pos}", "").split("|")[:senses]
+    return tuple(dict.fromkeys(" ".join(synsets).split()))
+
+
+def antonyms(lemma: str) -> frozenset[str]:
+    """Opposites in any sense and part of speech. The relation is symmetric."""
+    return _entry("antonyms", lemma)
+
+
+def derivations(lemma: str) -> frozenset[str]:
+    """Derivationally related words: destroy and destruction, France and French. The relation is symmetric."""
+    return _entry("derivations", lemma)
+
+
+def verb_classes(lemma: str) -> frozenset[str]:
+    """The top-level VerbNet classes of a verb, such as `say-37.7`."""
+    return _entry("verb-classes", lemma)
+
+
+def irregular_forms() -> Mapping[str, str]:
+    """The base of each irregular inflection: went, go."""
+    return _table("irregular-forms")
+
+
+def _entry(table: str, lemma: str) -> frozenset[str]:
+    return frozenset(_table(table).get(lemma, "").split())
+
+
+@cache
+def _table(name: str) -> dict[str, str]:
+    lines = (files(__package__) / "data" / f"{name}.tsv").read_text("utf-8").splitlines()
+    return dict(line.split("\t") for line in lines)
