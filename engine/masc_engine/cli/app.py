@@ -10,6 +10,7 @@ from masc_dsl.errors import MascError
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
+    "evaluate": ("evaluate:evaluate", "Score summaries with ROUGE."),
 }
 
 log = logging.getLogger("masc")

@@ -4,18 +4,21 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, count, repeat
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from rouge_score.scoring import fmeasure
 
 from masc_dsl.errors import InputError
-from masc_engine.evaluation.subsequences import union_marks
-from masc_engine.evaluation.tokens import Sentences, sentence_tokens
+from masc_engine.evaluation.subsequences import Sentences, union_marks
+from masc_engine.evaluation.tokens import sentence_tokens
 
 MOST_WORD_PAIRS = 100_000_000
+_RADIX = (1 << 21) + 17  # Three words fit in 64 bits; four wrap round, which is as good as a hash.
 
-Gram = tuple[str, ...]
+Numbers = NDArray[np.int64]
 
 
 class Score(NamedTuple):
@@ -29,28 +32,40 @@ class Score(NamedTuple):
         return cls(recall, precision, fmeasure(precision, recall))
 
 
-def ngrams(tokens: Sequence[str], n: int) -> Iterable[Gram]:
-    return zip(*(tokens[i:] for i in range(n)), strict=False)
+class Text(NamedTuple):
+    """Each word is its number in the references' vocabulary, or 0 if it is not there."""
+
+    sentences: Sentences
+    words: Numbers
 
 
-def skip_bigrams(tokens: Sequence[str]) -> Iterable[Gram]:
+def ngrams(words: Numbers, n: int) -> Numbers:
+    """A number for each run of n words."""
+    return words if n == 1 else ngrams(words[:-1], n - 1) * _RADIX + words[n - 1 :]
+
+
+def skip_bigrams(words: Numbers) -> Numbers:
     """Pairs with up to four words between them, and every word alone but the last, which NIST leaves out."""
-    return chain(zip(tokens[:-1]), *(zip(tokens, tokens[distance:], strict=False) for distance in range(1, 6)))
+    firsts = words * _RADIX
+    return np.concatenate([-words[:-1], *(firsts[:-distance] + words[distance:] for distance in range(1, 6))])
+
+
+def occurrences(grams: Numbers, among: Numbers) -> Numbers:
+    ordered = np.sort(among)
+    return ordered.searchsorted(grams, "right") - ordered.searchsorted(grams)
 
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
     """Counts shared grams, which run on over the ends of sentences."""
 
-    grams: Callable[[Sequence[str]], Iterable[Gram]]
+    grams: Callable[[Numbers], Numbers]
 
-    def count(self, text: Sentences) -> Counter[Gram]:
-        return Counter(self.grams(list(chain.from_iterable(text))))
-
-    def __call__(self, summary: Sentences, references: Sequence[Sentences]) -> Score:
-        given, wanted = self.count(summary), list(map(self.count, references))
-        hits = sum(min(given[gram], counts[gram]) for counts in wanted for gram in given.keys() & counts.keys())
-        return Score.of(hits, sum(counts.total() for counts in wanted), given.total() * len(wanted))
+    def __call__(self, summary: Text, references: Sequence[Text]) -> Score:
+        given, counts = np.unique(self.grams(summary.words), return_counts=True)
+        wanted = [self.grams(reference.words) for reference in references]
+        hits = np.minimum(counts, [occurrences(given, grams) for grams in wanted]).sum()
+        return Score.of(int(hits), sum(map(len, wanted)), int(counts.sum()) * len(wanted))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +74,9 @@ class Subsequence:
 
     exponent: float
 
-    def __call__(self, summary: Sentences, references: Sequence[Sentences]) -> Score:
-        targets = list(chain.from_iterable(references))
-        given = Counter(chain.from_iterable(summary))
+    def __call__(self, summary: Text, references: Sequence[Text]) -> Score:
+        targets = [words for reference in references for words in reference.sentences]
+        given = Counter(summary.words.tolist())
         if not given or not targets:
             return Score(0.0, 0.0, 0.0)
         if given.total() * sum(map(len, targets)) > MOST_WORD_PAIRS:
@@ -69,17 +84,17 @@ class Subsequence:
                 f"ROUGE-L and ROUGE-W compare at most {MOST_WORD_PAIRS:,} pairs of words; "
                 "lower the word limit, or choose other measures"
             )
-        marks = iter(union_marks(targets, summary, self.exponent).tolist())
+        marks = iter(union_marks(targets, summary.sentences, self.exponent).tolist())
         hits = wanted = 0.0
         for reference in references:
             unused = given.copy()
-            for words in reference:
+            for words in reference.sentences:
                 hits += self._weigh(words, [next(marks) for _ in words], unused)
             # NIST weighs the reference's length twice, which is why ROUGE-W's recall is so low.
-            wanted += sum(len(words) ** self.exponent for words in reference) ** self.exponent
+            wanted += sum(len(words) ** self.exponent for words in reference.sentences) ** self.exponent
         return Score.of(hits, wanted, given.total() ** self.exponent * len(references), self.exponent)
 
-    def _weigh(self, words: list[str], marks: list[bool], unused: Counter[str]) -> float:
+    def _weigh(self, words: Sequence[int], marks: list[bool], unused: Counter[int]) -> float:
         weight, run = 0.0, 0
         for word, marked, goes_on in zip(words, marks, [*marks[1:], False], strict=True):
             if marked and unused[word]:
@@ -90,11 +105,9 @@ class Subsequence:
         return weight
 
 
-BIGRAMS = Overlap(partial(ngrams, n=2))
-
-MEASURES: dict[str, Callable[[Sentences, Sequence[Sentences]], Score]] = {
+MEASURES: dict[str, Callable[[Text, Sequence[Text]], Score]] = {
     "rouge1": Overlap(partial(ngrams, n=1)),
-    "rouge2": BIGRAMS,
+    "rouge2": Overlap(partial(ngrams, n=2)),
     "rouge3": Overlap(partial(ngrams, n=3)),
     "rouge4": Overlap(partial(ngrams, n=4)),
     "rougeL": Subsequence(1),
@@ -107,13 +120,23 @@ class References:
     """One cluster's reference summaries. They, and each summary, are cut after `words` words."""
 
     def __init__(self, texts: Iterable[str], words: int | None, stemmed: bool = True) -> None:
-        self._read = partial(sentence_tokens, words=words, stemmed=stemmed)
-        self.texts = list(map(self._read, texts))
+        self._tokens = partial(sentence_tokens, words=words, stemmed=stemmed)
+        references = list(map(self._tokens, texts))
+        vocabulary = dict.fromkeys(chain.from_iterable(chain.from_iterable(references)))
+        self._numbers = dict(zip(vocabulary, count(1)))
+        self.texts = list(map(self._numbered, references))
+
+    def read(self, summary: str) -> Text:
+        """The summary has a sentence a line."""
+        return self._numbered(self._tokens(summary))
 
     def score(self, summary: str, measures: Iterable[str] = MEASURES) -> dict[str, Score]:
-        """The summary has a sentence a line."""
-        sentences = self._read(summary)
-        return {name: MEASURES[name](sentences, self.texts) for name in measures}
+        text = self.read(summary)
+        return {name: MEASURES[name](text, self.texts) for name in measures}
 
     def recall(self, summary: str, measure: str = "rouge2") -> float:
         return self.score(summary, [measure])[measure].recall
+
+    def _numbered(self, tokens: list[list[str]]) -> Text:
+        sentences = [list(map(self._numbers.get, words, repeat(0))) for words in tokens]
+        return Text(sentences, np.fromiter(chain.from_iterable(sentences), np.int64))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from masc_engine.evaluation.tokens import Sentences
+Sentences = Sequence[Sequence[int]]  # words as numbers, none of them negative
 
 _UNIT = 1 << 20  # Weights are whole numbers of these, so that ties are exact.
 _UP, _LEFT, _DIAGONAL = 0, 1, 2
@@ -17,11 +17,10 @@ def union_marks(targets: Sentences, summary: Sentences, exponent: float) -> NDAr
     A run of k words in a row weighs k ** exponent. The usual table has a row for each target word and a column for
     each summary word, with a blank column before each sentence. Row i of all target sentences is filled in one step.
     """
-    numbers: dict[str, int] = {}
-    columns = np.array([numbers.setdefault(word, len(numbers)) for words in summary for word in ("", *words)])
-    rows = np.array([numbers.get(word, -1) for words in targets for word in words])
+    columns = np.array([word for words in summary for word in (-1, *words)])
+    rows = np.array([word for words in targets for word in words])
     starts, lengths = _extents(targets, gap=0)
-    blank = columns == numbers[""]
+    blank = columns < 0
     gains = np.diff(np.round(np.arange(lengths.max() + 1) ** exponent * _UNIT)).astype(np.int64)
     ceiling = gains.sum() + 1
 
@@ -57,6 +56,6 @@ def union_marks(targets: Sentences, summary: Sentences, exponent: float) -> NDAr
     return marks
 
 
-def _extents(sentences: Sequence[Sequence[str]], gap: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _extents(sentences: Sentences, gap: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     lengths = np.array([len(words) for words in sentences])
     return np.cumsum(lengths + gap) - (lengths + gap), lengths

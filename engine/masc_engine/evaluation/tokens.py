@@ -6,12 +6,11 @@ Its stemmer is Porter's, but with a fourth step that may strip up to three suffi
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from rouge_score.tokenize import tokenize
 
 from masc_engine.lexicon.words import irregular_forms
-
-Sentences = list[list[str]]
 
 _CONSONANTS, _VOWELS = "[^aeiou][^aeiouy]*", "[aeiouy][aeiou]*"
 _has_vowel = re.compile(f"({_CONSONANTS})?[aeiouy]").match
@@ -44,16 +43,22 @@ _STEPS = [
 ]
 
 
-def sentence_tokens(text: str, words: int | None = None, stemmed: bool = True) -> Sentences:
+def sentence_tokens(text: str, words: int | None = None, stemmed: bool = True) -> list[list[str]]:
     """The tokens of each line, as far as the first `words` words reach."""
     sentences = []
     for line in text.splitlines():
         kept = line.split()[:words]
         if words is not None:
             words -= len(kept)
-        if tokens := tokenize(" ".join(kept), None):
-            sentences.append(list(map(stem, tokens)) if stemmed else tokens)
+        if tokens := list(chain.from_iterable(map(_stems, kept))) if stemmed else tokenize(" ".join(kept), None):
+            sentences.append(tokens)
     return sentences
+
+
+@lru_cache(maxsize=1 << 16)
+def _stems(word: str) -> tuple[str, ...]:
+    plain = word.isascii() and word.isalnum()
+    return (stem(word.lower()),) if plain else tuple(map(stem, tokenize(word, None)))
 
 
 @lru_cache(maxsize=1 << 16)
