@@ -9,14 +9,21 @@ from collections.abc import Sequence
 
 from masc_dsl.trees.tree import Word
 from masc_engine.parsing.projection.clauses import clause
-from masc_engine.parsing.projection.modifiers import modifier, prepositional
-from masc_engine.parsing.projection.nodes import Node, Phrase, top_down
+from masc_engine.parsing.projection.modifiers import function_word, interjection, modifier, prepositional
+from masc_engine.parsing.projection.nodes import Phrase
 from masc_engine.parsing.projection.nominals import nominal
 from masc_engine.parsing.projection.punctuation import punctuate
 from masc_engine.parsing.projection.reshaping import reshape
 
-VERSION = 1  # part of the parse cache's key: raise it with any change to the trees
-BUILDERS = {"verb": clause, "noun": nominal, "preposition": prepositional, "modifier": modifier}
+VERSION = 2  # part of the parse cache's key: raise it with any change to the trees
+BUILDERS = {
+    "verb": clause,
+    "noun": nominal,
+    "preposition": prepositional,
+    "modifier": modifier,
+    "function": function_word,
+    "interjection": interjection,
+}
 ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 
 
@@ -24,11 +31,12 @@ def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """The `labels` and `parents` of a `Tree` over these words."""
     if not words:
         return ("ROOT",), (-1,)
-    nodes = [Node(index, word) for index, word in enumerate(words)]
-    root, marks = reshape(nodes)
-    for node in reversed(top_down(root)):
+    nodes, marks = reshape(words)
+    for node in nodes:
         node.phrase = BUILDERS[node.kind](node)
+    root = nodes[-1]
     top = root.phrase if root.phrase.children else Phrase("X", [root.phrase])
+    top.label = top.label or "X"
     punctuate(top, marks)
     labels, parents, pending = ["ROOT"], [-1], [(top, 0)]
     while pending:

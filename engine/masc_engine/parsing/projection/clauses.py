@@ -4,41 +4,183 @@ from masc_engine.parsing.projection.nodes import (
     AUXILIARIES,
     FINITE,
     SUBJECTS,
+    VERBS,
     WH_WORDS,
     Node,
     Phrase,
+    leaves,
     phrases,
     split_conjuncts,
+    unwrapped,
 )
 
 
 def clause(node: Node) -> Phrase:
+    opener, left = _split_opener(node)
     own, conjuncts, after = split_conjuncts(node)
-    start = next((at for at, child in enumerate(node.left) if child.dep in AUXILIARIES), len(node.left))
-    front, verbal = node.left[:start], node.left[start:]
-    finite = node.tag in FINITE or any(child.tag in FINITE for child in verbal)
-    phrase = Phrase("VP", [node.leaf, *phrases(own)])
+    # Conjuncts join at the level that they reach themselves: a VP, an S or an SBAR.
+    predicates, clauses = _split_at(conjuncts, ("S", "SINV", "SQ", "SBARQ", "SBAR"))
+    clauses, subordinates = _split_at(clauses, ("SBAR",)) if opener else (clauses, [])
+    next((level for level in (subordinates, clauses, predicates) if level), []).extend(after)
+    joined, left = _split_run_on(node, left)
+    label, children = _core(node, left, own, predicates, bool(opener))
+    if _is_bare_predicate(node, opener, left):
+        phrase = Phrase("VP", children[:-1] + children[-1].children) if len(children) > 1 else children[0]
+        if not clauses and not joined:
+            return phrase
+    phrase = Phrase(label, children)
+    if clauses and label == "S" and not opener:
+        shared = _shared_front(left)
+        phrase = Phrase("S", [*children[:shared], Phrase("S", children[shared:]), *phrases(clauses)])
+    elif clauses:
+        phrase = Phrase(label, [phrase, *phrases(clauses)])
+    if joined:
+        phrase = Phrase("S", [*phrases(joined), phrase])
+    if opener and _is_question(node) and opener[-1].label.startswith("WH"):
+        phrase.label = "SQ"
+        phrase = Phrase("SBARQ", [*opener, phrase])
+    elif opener or _has_silent_opener(node):
+        phrase = Phrase("SBAR", [*opener, phrase])
+    if subordinates:
+        phrase = Phrase("SBAR", [phrase, *phrases(subordinates)])
+    return Phrase("PRN", [phrase]) if node.dep == "parataxis" else phrase
+
+
+def _shared_front(left: list[Node]) -> int:
+    return int(bool(left) and left[0].dep == "cc")
+
+
+def _split_at(conjuncts: list[Node], labels: tuple[str, ...]) -> tuple[list[Node], list[Node]]:
+    """Split before the first conjunct with one of the labels, and before its conjunction."""
+    start = 0
+    for at, child in enumerate(conjuncts):
+        if child.dep == "conj":
+            if child.phrase.label in labels:
+                return conjuncts[:start], conjuncts[start:]
+            start = at + 1
+    return conjuncts, []
+
+
+def _split_run_on(node: Node, left: list[Node]) -> tuple[list[Node], list[Node]]:
+    """spaCy makes a clause before a semicolon a complement of the clause after it."""
+    for at, child in enumerate(left):
+        if child.dep == "ccomp" and at + 1 < len(left) and ":" in left[at + 1].before:
+            return left[: at + 1], left[at + 1 :]
+    return [], left
+
+
+def _split_opener(node: Node) -> tuple[list[Phrase], list[Node]]:
+    """The complementizer or wh-phrase, with the adverbs before it; and the other left dependents."""
+    left = node.left
+    for at, child in enumerate(left):
+        if child.dep == "mark":
+            while at + 1 < len(left) and left[at + 1].dep == "mark":
+                at += 1
+            return [part for word in left[: at + 1] for part in unwrapped(word.phrase)], left[at + 1 :]
+        if wh := _wh_phrase(child, node):
+            return [*phrases(left[:at]), wh], left[at + 1 :]
+        if child.dep not in ("advmod", "neg", "cc", "preconj"):
+            break
+    return [], left
+
+
+def _wh_phrase(child: Node, verb: Node) -> Phrase | None:
+    phrase = child.phrase
+    if child.kind == "verb" or phrase.last - phrase.first > 6:
+        return None
+    words = leaves(phrase)
+    relative = child.text == "that" and verb.function == "relcl" and len(words) == 1
+    if not (relative or words[0].label in WH_WORDS or words[-1].label in WH_WORDS):
+        return None
+    label = phrase.label if phrase.label in ("NP", "PP", "ADJP", "ADVP") else "NP"
+    children = unwrapped(phrase)
+    for inner in children:
+        if inner.label in ("NP", "PP", "ADJP", "ADVP") and any(word.label in WH_WORDS for word in leaves(inner)):
+            inner.label = "WH" + inner.label
+    return Phrase("WH" + label, children)
+
+
+def _is_question(node: Node) -> bool:
+    return node.function == "ROOT"
+
+
+def _is_bare_predicate(node: Node, opener: list[Phrase], left: list[Node]) -> bool:
+    if opener or not node.roles.isdisjoint(SUBJECTS):
+        return False
+    return node.dep == "conj" or (node.dep == "acl" and "aux" not in node.roles)
+
+
+def _has_silent_opener(node: Node) -> bool:
+    if node.dep == "relcl":
+        return True
+    if node.dep not in ("ccomp", "acl") or node.index < node.head.index or not node.is_finite:
+        return False
+    return not ("``" in node.before and len(node.before) > 1) and ":" not in node.before
+
+
+def _core(
+    node: Node, left: list[Node], own: list[Node], conjuncts: list[Node], opened: bool
+) -> tuple[str, list[Phrase]]:
+    """The label and the children of the clause without its complementizer."""
+    subject = max((at for at, child in enumerate(left) if child.dep in SUBJECTS), default=-1)
+    start = next((at for at in range(subject + 1, len(left)) if left[at].dep in AUXILIARIES), len(left))
+    front, verbal = left[:start], left[start:]
+    if subject < 0 and (late := [at for at, child in enumerate(own) if child.dep in SUBJECTS]):
+        verb = _predicate(node, verbal, own[: late[0]], [])
+        if not opened and not front:
+            if node.head is node and node.text in ("is", "are", "was", "were"):
+                return "SQ", [node.leaf, *phrases(own + conjuncts)]
+        return "SINV", [*phrases(front), verb, *phrases(own[late[0] :] + conjuncts)]
+    inverted = any(child.dep in AUXILIARIES for child in front)
+    label = "S" if not inverted else "SQ" if _is_question(node) else "SINV"
+    return label, [*phrases(front), _predicate(node, verbal, own, conjuncts)]
+
+
+def _predicate(node: Node, verbal: list[Node], own: list[Node], conjuncts: list[Node]) -> Phrase:
+    """A VP for the verb, and one around it for each auxiliary."""
+    if node.kind == "verb" and node.tag not in VERBS and not verbal and not node.roles.isdisjoint(SUBJECTS):
+        label = "NP" if node.tag.startswith(("NN", "CD")) else "ADVP" if node.tag == "RB" else "ADJP"
+        if node.function in ("ccomp", "advcl", "pcomp"):
+            return Phrase(label, [node.leaf, *phrases(own + conjuncts)])
+    second = next((child for child in conjuncts if child.dep == "conj"), None)
+    if second and not own and second.kind == "verb" and not second.left and second.tag == node.tag:
+        phrase = Phrase("VP", [node.leaf, *(part for child in conjuncts for part in _parts(child))])
+        conjuncts = []
+    else:
+        phrase = Phrase("VP", [node.leaf, *_complements(node, own)])
+    auxiliaries = [child for child in verbal if child.dep in AUXILIARIES]
+    level = _shared_auxiliaries(node, auxiliaries, second) if second else 0
     between: list[Phrase] = []
     for child in reversed(verbal):
+        if conjuncts and level and child is auxiliaries[level - 1]:
+            phrase, conjuncts = Phrase("VP", [phrase, *phrases(conjuncts)]), []
         between.insert(0, child.phrase)
         if child.dep in AUXILIARIES:
             phrase, between = Phrase("VP", [*between, phrase]), []
-    full = any(child.has(*SUBJECTS) for child in conjuncts if child.dep == "conj")
-    if conjuncts and not full:
-        phrase = Phrase("VP", [phrase, *phrases(conjuncts + after)])
-    if node.dep in ("conj", "acl") and not front and not (node.dep == "acl" and verbal):
-        return phrase
-    opener = []
-    if front and (front[0].dep == "mark" or front[0].tag in WH_WORDS):
-        first, *front = front
-        opener = [
-            first.leaf if first.dep == "mark" else Phrase("WHADVP" if first.tag == "WRB" else "WHNP", [first.leaf])
-        ]
-        if first.phrase.first != first.phrase.last:
-            opener = [first.phrase]
-    phrase = Phrase("S", [*phrases(front), phrase])
-    if full:
-        phrase = Phrase("S", [phrase, *phrases(conjuncts + after)])
-    if opener or node.dep == "relcl" or (finite and node.dep == "ccomp" and node.index > node.head.index):
-        return Phrase("SBAR", [*opener, phrase])
-    return phrase
+    return Phrase("VP", [phrase, *phrases(conjuncts)]) if conjuncts else phrase
+
+
+def _parts(child: Node) -> list[Phrase]:
+    return unwrapped(child.phrase) if child.dep == "conj" else [child.phrase]
+
+
+def _shared_auxiliaries(node: Node, auxiliaries: list[Node], second: Node) -> int:
+    """How many of the first verb's auxiliaries also govern the second: those above the verb that it resembles."""
+    lead = next((child for child in second.left if child.dep in AUXILIARIES), second)
+    if lead.tag in FINITE:
+        return 0
+    chain = [*auxiliaries, node]
+    return max((at for at, verb in enumerate(chain) if verb.tag == lead.tag), default=len(auxiliaries))
+
+
+def _complements(node: Node, own: list[Node]) -> list[Phrase]:
+    """An object and what is said of it make a small clause."""
+    found: list[Phrase] = []
+    for at, child in enumerate(own):
+        if child.dep != "oprd" or child.kind == "verb" or node.text.startswith(("seem", "appear")):
+            found.append(child.phrase)
+        elif at and own[at - 1].dep == "dobj":
+            found[-1] = Phrase("S", [found[-1], child.phrase])
+        else:
+            found.append(Phrase("S", [child.phrase]))
+    return found

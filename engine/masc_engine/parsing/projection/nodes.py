@@ -14,12 +14,19 @@ WH_WORDS = frozenset({"WDT", "WP", "WP$", "WRB"})
 
 
 class Phrase:
-    """A constituent, or with no children a tagged word. `first` and `last` number its words."""
+    """A constituent, or with no children a tagged word. `first` and `last` number its words.
+
+    A phrase without a label is a mere run of phrases, which dissolves in the phrase that takes it in.
+    """
 
     __slots__ = ("children", "first", "label", "last")
 
     def __init__(self, label: str, children: list["Phrase"], index: int = 0) -> None:
         self.label = label
+        for child in children:
+            if not child.label and child.children:
+                children = [part for child in children for part in ([child] if child.label else unwrapped(child))]
+                break
         self.children = children
         self.first: int = children[0].first if children else index
         self.last: int = children[-1].last if children else index
@@ -28,22 +35,33 @@ class Phrase:
 class Node:
     """A word among its dependents, which `left` and `right` hold in the order of the sentence."""
 
-    __slots__ = ("dep", "governor", "head", "index", "kind", "leaf", "left", "phrase", "right", "tag", "text")
+    __slots__ = ("before", "dep", "head", "index", "kind", "leaf", "left", "phrase", "right", "roles", "tag", "text")
 
     def __init__(self, index: int, word: Word) -> None:
         self.index = index
         self.text = word.text.lower()
         self.tag = word.tag
         self.dep = word.dep
-        self.governor = word.head
-        self.head = self
+        self.head = self  # the root's stays so
         self.kind = ""
         self.left: list[Node] = []
         self.right: list[Node] = []
+        self.roles: set[str] = set()  # the labels of its dependents
+        self.before: tuple[str, ...] = ()  # the tags of the punctuation just before its phrase
         self.leaf = self.phrase = Phrase(word.tag, [], index)
 
-    def has(self, *deps: str) -> bool:
-        return any(child.dep in deps for child in self.left) or any(child.dep in deps for child in self.right)
+    @property
+    def is_premodifier(self) -> bool:
+        return self.index < self.head.index and self.head.kind == "noun"
+
+    @property
+    def is_finite(self) -> bool:
+        return next((child for child in self.left if child.dep in AUXILIARIES), self).tag in FINITE
+
+    @property
+    def function(self) -> str:
+        """The label of the word, or of the first conjunct if it is a later one."""
+        return self.head.dep if self.dep == "conj" else self.dep
 
 
 def top_down(root: Node) -> list[Node]:
@@ -58,9 +76,44 @@ def phrases(nodes: Iterable[Node]) -> list[Phrase]:
     return [node.phrase for node in nodes]
 
 
+def leaves(phrase: Phrase) -> list[Phrase]:
+    found, pending = [], [phrase]
+    while pending:
+        phrase = pending.pop()
+        if phrase.children:
+            pending += phrase.children[::-1]
+        else:
+            found.append(phrase)
+    return found
+
+
+def unwrapped(phrase: Phrase) -> list[Phrase]:
+    return phrase.children or [phrase]
+
+
+def adjoin(phrase: Phrase, modifiers: list[Node]) -> Phrase:
+    return Phrase(phrase.label, [phrase, *phrases(modifiers)]) if modifiers else phrase
+
+
 def split_conjuncts(node: Node) -> tuple[list[Node], list[Node], list[Node]]:
     """The right dependents before, within and after a coordination."""
+    if "conj" not in node.roles:
+        return node.right, [], []
     places = [at for at, child in enumerate(node.right) if child.dep in ("cc", "conj")]
-    if not places or not node.has("conj"):
+    if not places:
         return node.right, [], []
     return node.right[: places[0]], node.right[places[0] : places[-1] + 1], node.right[places[-1] + 1 :]
+
+
+def split_preconjunct(node: Node) -> tuple[list[Node], list[Node]]:
+    """The left dependents that open a coordination ("both", "either"), and the others."""
+    count = int("conj" in node.roles and bool(node.left) and node.left[0].dep == "preconj")
+    return node.left[:count], node.left[count:]
+
+
+def coordinate(opening: list[Node], first: Phrase, conjuncts: list[Node]) -> Phrase:
+    """One flat phrase of all conjuncts, which is a UCP where they are of unlike kinds."""
+    if not conjuncts:
+        return first
+    alike = all(child.phrase.label == first.label for child in conjuncts if child.dep == "conj")
+    return Phrase(first.label if alike else "UCP", [*phrases(opening), first, *phrases(conjuncts)])

@@ -1,20 +1,83 @@
-"""Noun phrases."""
+"""Noun phrases and quantities."""
 
-from masc_engine.parsing.projection.nodes import Node, Phrase, phrases, split_conjuncts
+from masc_engine.parsing.projection.nodes import (
+    Node,
+    Phrase,
+    adjoin,
+    coordinate,
+    leaves,
+    phrases,
+    split_conjuncts,
+    split_preconjunct,
+    unwrapped,
+)
 
-FLAT = frozenset({"det", "predet", "compound", "nmod", "nummod", "quantmod", "case"})
+NUMBER_PARTS = frozenset({"quantmod", "compound", "nummod", "advmod", "amod", "nmod"})
 
 
 def nominal(node: Node) -> Phrase:
+    if not node.roles:
+        bare = node.is_premodifier or node.dep in ("quantmod", "compound", "nummod")
+        return node.leaf if bare and node.head is not node else Phrase("NP", [node.leaf])
+    if node.is_premodifier and "case" not in node.roles:
+        return _premodifier(node)
+    opening, left = split_preconjunct(node)
     own, conjuncts, after = split_conjuncts(node)
-    core = [*phrases(node.left), node.leaf]
-    while own and own[0].dep in FLAT:
+    core = _quantity(node, left) if node.tag == "CD" else [*phrases(left), node.leaf]
+    while own and _is_flat(own[0]):
+        core += leaves(own[0].phrase)
+        own = own[1:]
+    if conjuncts and not own and _has_flat_conjuncts(node, conjuncts):
+        core = phrases(opening) + core + [leaf for child in conjuncts for leaf in unwrapped(child.phrase)]
+        own, conjuncts, after = after, [], []
+        while own and _is_flat(own[0]):
+            core += leaves(own[0].phrase)
+            own = own[1:]
+    if own and own[0].dep == "acl" and own[0].phrase.label in ("S", "SBAR") and not own[0].before:
         core.append(own[0].phrase)
         own = own[1:]
-    if len(core) == 1 and not node.right and (node.dep in FLAT or node.tag in ("PRP$", "WP$")):
-        return node.leaf
-    phrase = Phrase("NP", core)
-    for level in (own, conjuncts, after):
-        if level:
-            phrase = Phrase("NP", [phrase, *phrases(level)])
-    return phrase
+    phrase = _modified(Phrase("NP", core), own)
+    return _modified(coordinate(opening, phrase, conjuncts), after)
+
+
+def _is_flat(child: Node) -> bool:
+    return child.dep in ("case", "nummod", "compound", "nmod", "quantmod") or child.text in ("inc.", "jr.")
+
+
+def _has_flat_conjuncts(node: Node, conjuncts: list[Node]) -> bool:
+    return all(child.roles <= {"case"} and child.kind != "verb" for child in conjuncts)
+
+
+def _modified(phrase: Phrase, modifiers: list[Node]) -> Phrase:
+    """Modifiers that follow a noun are sisters of its NP; an apposition is set beside all that precedes it."""
+    start = 0
+    for at, child in enumerate(modifiers):
+        if at > start and child.dep == "appos":
+            phrase, start = adjoin(phrase, modifiers[start:at]), at
+    return adjoin(phrase, modifiers[start:])
+
+
+def _quantity(node: Node, left: list[Node]) -> list[Phrase]:
+    start = len(left)
+    while start and left[start - 1].dep in NUMBER_PARTS:
+        start -= 1
+    number = leaves(Phrase("", [*phrases(left[start:]), node.leaf]))
+    plain = len(number) == 1 or (len(number) == 2 and number[0].label in ("$", "#", "NNP", "JJ", "NN"))
+    return phrases(left[:start]) + (number if plain else [Phrase("QP", number)])
+
+
+def _premodifier(node: Node) -> Phrase:
+    """The Treebank gives no structure to the nouns before a noun, but does to amounts."""
+    whole = Phrase("", [*phrases(node.left), node.leaf, *phrases(node.right)])
+    if node.tag == "CD":
+        words = leaves(whole)
+        if words[0].label in ("$", "#"):
+            return Phrase("ADJP", words if len(words) == 2 else [Phrase("QP", words)])
+        return Phrase("QP", words)
+    if node.text == "%":
+        return Phrase("ADJP", whole.children)
+    if node.dep == "poss":
+        return Phrase("NP", whole.children)
+    if node.right:
+        return Phrase("", leaves(whole))
+    return whole

@@ -1,66 +1,110 @@
 """A dependency tree made ready to be read as phrases: projective, without punctuation, its coordinations flat."""
 
+from collections.abc import Sequence
+from operator import attrgetter
+
+from masc_dsl.trees.tree import Word
 from masc_engine.parsing.projection.nodes import ADJECTIVES, ADVERBS, AUXILIARIES, SUBJECTS, VERBS, Node, top_down
 
 MARKS = frozenset({",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
+FUNCTION_WORDS = frozenset({"mark", "cc", "preconj", "prt", "aux", "auxpass", "neg", "case", "det", "predet"})
+ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "expl", "dative", "appos", "poss"})
+CLAUSE_MAKERS = SUBJECTS | AUXILIARIES
 
 
-def reshape(nodes: list[Node]) -> tuple[Node, list[Node]]:
-    """The root, and the punctuation marks that were taken out of the tree."""
-    root = next(node for node in nodes if node.governor < 0)
-    for node in nodes:
-        node.head = nodes[node.governor] if node.governor >= 0 else root
-    marks = [node for node in nodes if node.tag in MARKS and node is not root]
-    words = [node for node in nodes if node.tag not in MARKS or node is root]
-    for node in words:
-        while node.head.tag in MARKS and node.head is not root:
-            node.head = node.head.head
-    for node in words:
-        if node.dep in ("conj", "cc") and node.head.dep == "conj" and node.head.index < node.index:
-            node.head = node.head.head
-    _make_projective(words, root)
-    for node in words:
+def reshape(words: Sequence[Word]) -> tuple[list[Node], list[Node]]:
+    """The words, each after all its dependents, and the punctuation marks that were taken out of the tree."""
+    nodes = [Node(index, word) for index, word in enumerate(words)]
+    for node, word in zip(nodes, words, strict=True):
+        if word.head < 0:
+            root = node
+        else:
+            node.head = nodes[word.head]
+            node.head.roles.add(node.dep)
+    marks = [node for node in nodes if node.tag in MARKS and node is not root and not node.text.isalnum()]
+    kept = _without(marks, nodes)
+    for node in kept:
         if node is not root:
-            (node.head.left if node.index < node.head.index else node.head.right).append(node)
-    for node in top_down(root):
+            _reattach(node)
+            node.head.right.append(node)
+    _nest(root, kept)
+    order = top_down(root)
+    for node in order:
         node.kind = _kind(node)
-    return root, marks
+    return order[::-1], marks
 
 
-def _make_projective(words: list[Node], root: Node) -> None:
-    """Lift the shortest arc that passes over a word that its head does not govern, until none does."""
-    while crossing := [
-        node
-        for at, node in enumerate(words)
-        if any(
-            not min(node.index, node.head.index) <= other.head.index <= max(node.index, node.head.index)
-            or other is root
-            for other in words
-            if min(node.index, node.head.index) < other.index < max(node.index, node.head.index)
-        )
-        and not all(
-            _governs(node.head, other)
-            for other in words
-            if min(node.index, node.head.index) < other.index < max(node.index, node.head.index)
-        )
-    ]:
-        node = min(crossing, key=lambda node: abs(node.index - node.head.index))
-        node.head = node.head.head
+def _without(marks: list[Node], nodes: list[Node]) -> list[Node]:
+    removed = set(marks)
+    kept = []
+    before: tuple[str, ...] = ()
+    for node in nodes:
+        if node in removed:
+            before += (node.tag,)
+            continue
+        while node.head in removed:
+            node.head = node.head.head
+        node.before, before = before, ()
+        kept.append(node)
+    return kept
 
 
-def _governs(head: Node, node: Node) -> bool:
-    while node is not head and node.head is not node:
-        node = node.head
-    return node is head
+def _reattach(node: Node) -> None:
+    """spaCy chains conjuncts, each on the one before; the Treebank makes them sisters."""
+    head = node.head
+    if node.dep in ("conj", "cc") and head.dep == "conj" and head.head.index < head.index < node.index:
+        own_subject = not head.roles.isdisjoint(CLAUSE_MAKERS)
+        if node.dep == "conj" and not (own_subject and node.roles.isdisjoint(CLAUSE_MAKERS)):
+            node.head = head.head
+            if head.right and head.right[-1].dep == "cc":
+                conjunction = head.right.pop()
+                conjunction.head = node.head
+                node.head.right.append(conjunction)
+
+
+def _nest(root: Node, kept: list[Node]) -> None:
+    """Sort dependents into left and right. One that other words cut off from its head moves up until it fits."""
+    spans = {node: (place, place) for place, node in enumerate(kept)}
+    for node in reversed(top_down(root)):
+        children, node.right = node.right, []
+        node.roles = set()
+        if not children:
+            continue
+        children.sort(key=attrgetter("index"))
+        first, last = spans[node]
+        for child in reversed(children):
+            if spans[child][1] == first - 1:
+                first = spans[child][0]
+                node.left.insert(0, child)
+        for child in children:
+            if spans[child][0] == last + 1:
+                last = spans[child][1]
+                node.right.append(child)
+            if first <= spans[child][0] <= last:
+                node.roles.add(child.dep)
+            else:
+                child.head = node.head
+                node.head.right.append(child)
+        spans[node] = first, last
+        node.before = kept[first].before
 
 
 def _kind(node: Node) -> str:
-    if node.dep in ("prep", "agent") or (node.has("pobj", "pcomp") and node.tag in ("IN", "TO")):
-        return "preposition"
-    if node.dep in ("amod", "acomp", "mark", "cc", "prt", "aux", "auxpass", "neg", "intj", "preconj"):
-        return "modifier"
-    if (node.tag in VERBS and node.dep not in ("compound", "nmod", "pobj")) or node.has(*SUBJECTS, *AUXILIARIES):
+    tag, dep = node.tag, node.dep
+    if dep in FUNCTION_WORDS:
+        return "function"
+    if dep == "intj" or tag == "UH":
+        return "interjection"
+    if not node.roles.isdisjoint(CLAUSE_MAKERS):
         return "verb"
-    if node.tag in ADJECTIVES | ADVERBS | {"IN"} and node.dep not in ("nsubj", "nsubjpass", "dobj", "pobj"):
+    if "pobj" in node.roles or "pcomp" in node.roles or dep in ("prep", "agent"):
+        return "preposition"
+    if node.is_premodifier and tag in VERBS or dep in ("acomp", "amod") and node.head.kind != "number":
+        return "modifier"
+    if dep in ARGUMENTS:
+        return "noun"
+    if tag in VERBS:
+        return "modifier" if dep == "conj" and node.head.kind == "modifier" else "verb"
+    if tag in ADJECTIVES or tag in ADVERBS or tag == "IN" or dep == "advmod":
         return "modifier"
     return "noun"
