@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from masc_engine.candidates import Candidate
 from masc_engine.selection.terms import stems
+from masc_engine.selection.text import Ints
 from masc_engine.selection.topic import Topic
 
 
@@ -35,3 +36,8 @@ class Pool:
     @cached_property
     def stems(self) -> tuple[tuple[str, ...], ...]:
         return tuple(stems(candidate.text) for candidate in self.candidates)
+
+    @cached_property
+    def tokens(self) -> tuple[Ints, Ints, Ints]:
+        """For each token of each candidate: the candidate, the term, and the pair that it ends, as in `topic.text`."""
+        return self.topic.text.find(self.stems)

@@ -10,6 +10,7 @@ from functools import cached_property
 from masc_engine.corpus.documents import Cluster, Document, Sentence
 from masc_engine.corpus.sentences import split_sentences
 from masc_engine.selection.terms import content, stems
+from masc_engine.selection.text import Text
 
 Vector = Mapping[str, float]
 
@@ -28,6 +29,10 @@ class Topic:
     def of(cls, cluster: Cluster, words: int) -> "Topic":
         documents = _distinct(cluster.documents)
         return cls(cluster, words, documents, _sentences(documents), _sentences(_distinct(cluster.already_read)))
+
+    @cached_property
+    def text(self) -> Text:
+        return Text(self)
 
     @cached_property
     def stems(self) -> Mapping[Sentence, tuple[str, ...]]:

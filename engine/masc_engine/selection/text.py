@@ -1,0 +1,120 @@
+"""All the tokens of a topic as columns, so that counts over a cluster are array operations."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from masc_engine.selection.terms import STOP_STEMS, TOKEN, stem, stems
+
+if TYPE_CHECKING:
+    from masc_engine.selection.topic import Topic
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+_RAREST = 1e-7  # the frequency in English that is assumed for a word that wordfreq's short list lacks
+_OPENING_QUOTES = ("“", "``", ' "')
+_CLOSING_QUOTES = ("”", "''", '"')
+
+
+def total(groups: Ints, values: ArrayLike | None, size: int) -> Floats:
+    """For each group, the sum of its values, or their number."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def highest(groups: Ints, values: Floats, size: int) -> Floats:
+    best = np.zeros(size)
+    np.maximum.at(best, groups, values)
+    return best
+
+
+def firsts(groups: Ints, within: Ints) -> Flags:
+    """Marks the first member of each group in each sentence or document."""
+    marks = np.zeros(len(groups), np.bool_)
+    marks[np.unique(groups * (within.max(initial=0) + 1) + within, return_index=True)[1]] = True
+    return marks
+
+
+class Text:
+    """A *form* is a token as written, a *term* its stem, and a *pair* two terms side by side in a sentence."""
+
+    def __init__(self, topic: "Topic") -> None:
+        self.topic = topic
+        split = [TOKEN.split(f" {sentence.text}") for sentence in topic.sentences]
+        self.forms, self.form = _numbered(chain.from_iterable(parts[1::2] for parts in split))
+        self._gaps, self._gap = _numbered(chain.from_iterable(parts[:-1:2] for parts in split))
+        self.terms, self.term_of_form = _numbered(stem(form.lower()) for form in self.forms)
+        self.term = self.term_of_form[self.form]
+        self.sizes = np.array([len(parts) // 2 for parts in split], np.intp)
+        self.sentence = np.repeat(np.arange(len(split)), self.sizes)
+        numbers = {id(document): number for number, document in enumerate(topic.documents)}
+        self.document_of_sentence = np.array([numbers[id(each.document)] for each in topic.sentences], np.intp)
+        self.document = self.document_of_sentence[self.sentence]
+        self.position = np.array([sentence.position for sentence in topic.sentences], np.float64)
+        self.is_content = np.array([term not in STOP_STEMS for term in self.terms], np.bool_)
+        self.pair_at = np.flatnonzero(self.sentence[1:] == self.sentence[:-1])  # the first token of each occurrence
+        codes = self.term[self.pair_at] * len(self.terms) + self.term[self.pair_at + 1]
+        self._codes, self.pair = np.unique(codes, return_inverse=True)
+        self.left, self.right = np.divmod(self._codes, max(len(self.terms), 1))
+
+    @property
+    def pairs(self) -> int:
+        return len(self._codes)
+
+    def find(self, texts: Sequence[Sequence[str]]) -> tuple[Ints, Ints, Ints]:
+        """For each stem of other texts: its text, its term, and the pair that it ends; -1 where the topic lacks it."""
+        owner = np.repeat(np.arange(len(texts)), [len(each) for each in texts])
+        term = np.array([self.terms.get(each, -1) for each in chain.from_iterable(texts)], np.intp)
+        pair = np.full(len(term), -1)
+        if self.pairs:
+            codes = term[:-1] * len(self.terms) + term[1:]
+            at = np.searchsorted(self._codes, codes).clip(max=self.pairs - 1)
+            found = (self._codes[at] == codes) & (owner[:-1] == owner[1:]) & (term[:-1] >= 0) & (term[1:] >= 0)
+            pair[1:] = np.where(found, at, -1)
+        return owner, term, pair
+
+    def counts_in(self, texts: Iterable[str]) -> tuple[Floats, Floats]:
+        """How often each term, and each pair, occurs in other texts."""
+        _, term, pair = self.find([stems(text) for text in texts])
+        return total(term[term >= 0], None, len(self.terms)), total(pair[pair >= 0], None, self.pairs)
+
+    def spell(self, pair: int) -> str:
+        """A pair as it is first written."""
+        at = self.pair_at[np.argmax(self.pair == pair)]
+        forms, gaps = self._spellings
+        return f"{forms[self.form[at]]}{gaps[self._gap[at + 1]]}{forms[self.form[at + 1]]}"
+
+    def gap_has(self, marks: Sequence[str]) -> Flags:
+        """For each token, whether one of the marks stands between it and the token before."""
+        return np.array([any(mark in gap for mark in marks) for gap in self._gaps], np.bool_)[self._gap]
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """For each term, minus the logarithm of its frequency in general English."""
+        from wordfreq import get_frequency_dict
+
+        frequencies = get_frequency_dict("en", "small")
+        of_forms = np.array([frequencies.get(form.lower(), _RAREST) for form in self.forms])
+        return -np.log(highest(self.term_of_form, of_forms, len(self.terms)))
+
+    @cached_property
+    def quoted(self) -> Flags:
+        """For each token, whether the last quotation mark before it in its sentence is an opening one."""
+        opens = self.gap_has(_OPENING_QUOTES)
+        changes = opens | self.gap_has(_CLOSING_QUOTES) | (np.diff(self.sentence, prepend=-1) > 0)
+        return opens[np.maximum.accumulate(np.where(changes, np.arange(len(changes)), 0))]
+
+    @cached_property
+    def _spellings(self) -> tuple[list[str], list[str]]:
+        return list(self.forms), list(self._gaps)
+
+
+def _numbered(strings: Iterable[str]) -> tuple[dict[str, int], Ints]:
+    listed = list(strings)
+    numbers = {string: number for number, string in enumerate(dict.fromkeys(listed))}
+    return numbers, np.fromiter(map(numbers.__getitem__, listed), np.intp, len(listed))
