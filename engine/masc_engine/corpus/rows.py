@@ -48,7 +48,7 @@ def _sentences(record: Record) -> Iterator[SentenceRow]:
         yield SentenceRow(record.id, Sentence.alone(record.string("sentence"), record.id), record.fields)
         return
     for document in documents_in(record):
-        for sentence in split_sentences(document):
+        for sentence in split_sentences(document, fragments=True):
             yield SentenceRow(f"{document.id}:{sentence.position + 1}", sentence)
 
 

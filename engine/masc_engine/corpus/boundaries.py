@@ -1,0 +1,119 @@
+"""Where the sentences of one paragraph end."""
+
+import re
+from collections.abc import Iterator
+
+from masc_engine.corpus.english import word_lists
+
+OPENING_MARKS = "`'\"“‘«([¿¡"
+CLOSING_MARKS = "'\"”’»)]"
+FOOTNOTE = r"(?:\[(?:\d{1,3}|[a-z]|[a-z]+ [a-z]+)\])"
+
+# A stop, what closes with it, footnote marks, and a look at the next word.
+_STOP = re.compile(
+    rf"""[.!?…](?P<more>(?:[.!?…]|\s\.(?!\w))*+)
+         (?P<closers>(?:['"”’»)]|\](?!\w)|\s(?:''|["”)])(?!\S))*+)
+         {FOOTNOTE}*+(?P<gap>\s*+)
+         (?=(?P<marks>\W{{0,8}})(?P<next>\w++)(?P<after>.?))""",
+    re.VERBOSE | re.DOTALL,
+)
+_PLAIN_CASE = re.compile(r"[a-z]{5}\. [`\"“]*[A-Z]")  # too long for an abbreviation
+_DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
+_INSIDE_WORD = re.compile(r"[^\w.']")
+_LOOK_BACK = 80
+_LONGEST_ASIDE = 200
+
+
+def sentence_ranges(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for stop in _STOP.finditer(text, start, end):
+        if _ends_sentence(text, start, end, stop):
+            yield start, stop.end("closers")
+            start = stop.end()
+    yield start, end
+
+
+def needs_more(word: str) -> bool:
+    """Whether a word and its full stop, such as "Dr.", cannot end a sentence."""
+    lists = word_lists()
+    return (word[:1].isupper() and word.lower() in lists["titles"]) or word.lower() in lists["connectives"]
+
+
+def _ends_sentence(text: str, start: int, end: int, stop: re.Match[str]) -> bool:
+    if stop[0] == ". " and _PLAIN_CASE.match(text, max(start, stop.start() - 5), end):
+        return not _is_in_aside(text, start, end, stop.end())
+    before = text[max(start, stop.start() - _LOOK_BACK) : stop.start()].rsplit(None, 2)
+    if not before or stop["marks"].startswith((",", ";", ":")) or _is_in_aside(text, start, end, stop.end("closers")):
+        return False
+    following = stop["next"]
+    if not stop["gap"] and not _lacks_its_space(before[-1], stop):
+        return False
+    if stop["more"] or stop[0][0] != ".":
+        return _opens_after_other_stop(before, stop)
+    if text[stop.start() - 1].isspace():
+        return True
+    if stop["closers"]:
+        return not following[0].islower()
+    word = _INSIDE_WORD.split(before[-1])[-1].lstrip("'.")
+    if word.isdigit() and (len(before) == 1 or (len(word) < 3 and following.isdigit())):
+        return False
+    return _opens_after_word(word, before[-2].lower() if len(before) > 1 else "", stop)
+
+
+def _is_in_aside(text: str, start: int, end: int, at: int) -> bool:
+    opened = text.rfind("(", max(start, at - _LONGEST_ASIDE), at)
+    return opened >= 0 and text.find(")", opened, min(end, at + _LONGEST_ASIDE)) >= at
+
+
+def _lacks_its_space(word: str, stop: re.Match[str]) -> bool:
+    """True of "closed.The", but not "Amazon.Com", "www.Example.org", "3.5" or "Ph.D"."""
+    following, bare = stop["next"], word.lstrip(OPENING_MARKS)
+    if stop["more"] or not following.istitle() or stop["after"] in (".", "/", "(", "@", "_"):
+        return False
+    if not bare.replace("-", "").replace(",", "").isalnum() or len(bare) < 2 or following[0].isdigit():
+        return False
+    return following.lower() in word_lists()["openers"] or (len(following) > 3 and not bare.isupper())
+
+
+def _opens_after_other_stop(before: list[str], stop: re.Match[str]) -> bool:
+    following = stop["next"]
+    is_opener = following[0].isupper() and following.lower() in word_lists()["openers"]
+    if (stop["more"] or stop[0][0])[-1] in ".…":
+        return is_opener and (following != "I" or bool(stop["closers"]))
+    if following[0].islower():
+        return not stop["closers"] and before[-1].islower() and before[0].islower() and not stop["marks"]
+    return not (stop["closers"] and _names_speaker(stop.string[stop.end() : stop.end() + _LOOK_BACK]))
+
+
+def _names_speaker(rest: str) -> bool:
+    verb = re.match(r"(?:[A-Z][\w.'’-]*\s+){1,4}([a-z]+)", rest)
+    return verb is not None and verb[1] in word_lists()["speaking"]
+
+
+def _opens_after_word(word: str, previous: str, stop: re.Match[str]) -> bool:
+    lists = word_lists()
+    following, lower = stop["next"], word.lower()
+    if needs_more(word):
+        return False
+    if lower in lists["before-numbers"] and not following.isalpha():
+        return False
+    is_letter = len(word) == 1 and word.isalpha()
+    if is_letter and previous in lists["lettered"]:
+        return not following[0].islower()
+    if not (
+        is_letter
+        or lower in lists["abbreviations"]
+        or lower in lists["titles"]
+        or (word[:1].isupper() and lower in lists["states"])
+        or ("." in word and _DOTTED.fullmatch(word))
+    ):
+        # An unknown short capital word before a number or a small letter is an abbreviation too.
+        return following[0].isupper() or not (word.istitle() and len(word) <= 4 and following[0].islower())
+    if not following[0].isupper() or (len(following) == 1 and stop["after"] in (".", "-")):
+        return False
+    name = following.lower()
+    if name in lists["openers"]:
+        return stop["marks"][:1] != "("
+    if stop["marks"][:1] in ("(", "-", "_") or is_letter:
+        return False
+    closes_phrase = lower in lists["closing-abbreviations"] or (lower in lists["states"] and previous.endswith(","))
+    return closes_phrase and not any(name in lists[kind] for kind in ("weekdays", "months", "time-zones"))

@@ -1,0 +1,133 @@
+"""From lines to paragraphs: which line breaks are the author's, and which only wrap the text.
+
+Blank lines and indentation are weak evidence, since files gain and lose both. So a break is judged
+by the words on either side of it, and by whether the line before it is full.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from masc_engine.corpus.boundaries import CLOSING_MARKS, FOOTNOTE, needs_more
+from masc_engine.corpus.english import word_lists
+from masc_engine.corpus.furniture import BULLET, dateline_length, is_note_paragraph
+
+_LINE = re.compile(r"\S[^\r\n\f\x85\u2028\u2029]*")
+_BREAK = re.compile(r"\r\n|[\r\n\f\x85\u2028\u2029]")
+_ENDS_IN_STOP = re.compile(rf"[.!?…。][{re.escape(CLOSING_MARKS)}\s]*+{FOOTNOTE}*+[^\w\s,;:]{{0,4}}\s?[^\w\s,;:]{{0,4}}$")
+_OPENS_ITEM = re.compile(rf"{BULLET}\s|[A-Z][\w.]*(?: [A-Z][\w.]*){{0,2}}:\s|\[?\d+:\d\d")
+_STANDS_APART = re.compile(r"#{1,6} |\|.*\||[\W_]{3,}$")
+_ADDRESS = re.compile(r"https?:|www\.|\S+@")
+_COLUMN_GAP = re.compile(r"\S(?:\t| {3})\s*+(?=\S)")
+_POSSIBLE_WIDTHS = range(20, 200)
+_USUAL_WIDTHS = range(55, 101)
+_NEARLY_FULL = 0.8  # text that was wrapped in a proportional font falls this far short of the longest line
+
+
+class _Line(NamedTuple):
+    start: int
+    text: str
+    breaks: int  # before it: 2 after one blank line
+    indent: int
+    finished: bool  # it ends as a sentence does
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    width: int
+    wrapped: bool
+    punctuated: bool
+    breaks: int  # the most that it has in mid-sentence
+    indent: int  # likewise
+
+
+def ends_in_stop(text: str) -> bool:
+    return text.endswith((".", ".''", '."', ".”")) or _ENDS_IN_STOP.search(text[-40:]) is not None
+
+
+def paragraph_ranges(text: str) -> Iterator[tuple[int, int]]:
+    lines = list(_lines(text))
+    if not lines:
+        return
+    page = _measure(lines)
+    first = lines[0]
+    for line, following in pairwise(lines):
+        if not _goes_on(line, following, page, opens_paragraph=line is first):
+            yield first.start, line.start + len(line.text)
+            first = following
+    yield first.start, lines[-1].start + len(lines[-1].text)
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    end = 0
+    for found in _LINE.finditer(text):
+        words = found[0].rstrip()
+        yield _Line(found.start(), words, *_measure_gap(text[end : found.start()]), ends_in_stop(words))
+        end = found.end()
+
+
+@lru_cache(maxsize=64)
+def _measure_gap(white_space: str) -> tuple[int, int]:
+    *above, margin = _BREAK.split(white_space)
+    return len(above), len(margin.expandtabs())
+
+
+def _measure(lines: list[_Line]) -> _Page:
+    lengths = sorted(len(line.text) for line in lines if " " in line.text) or [0]
+    width = lengths[len(lengths) * 19 // 20]
+    running_on = [
+        following
+        for line, following in pairwise(lines)
+        if not line.finished
+        and line.text[-1] not in ":;"
+        and len(line.text) > width * 0.6
+        and _opens_in_lower_case(following)
+    ]
+    too_short_to_tell = len(lines) < 10 and width in _USUAL_WIDTHS
+    return _Page(
+        width,
+        wrapped=width in _POSSIBLE_WIDTHS and (len(running_on) * 8 > len(lines) or too_short_to_tell),
+        punctuated=lines[-1].finished or sum(line.finished or ". " in line.text for line in lines) * 8 > len(lines),
+        breaks=max((line.breaks for line in running_on), default=1),
+        indent=max((line.indent for line in running_on), default=lines[-1].indent),
+    )
+
+
+def _opens_in_lower_case(line: _Line) -> bool:
+    return line.text[0].islower() and line.text.split(None, 1)[0].islower() and not _ADDRESS.match(line.text)
+
+
+def _goes_on(line: _Line, following: _Line, page: _Page, *, opens_paragraph: bool) -> bool:
+    last = line.text.rsplit(None, 1)[-1]
+    if last.endswith(".") and needs_more(last[:-1]):
+        return True
+    if (line.finished and not page.wrapped) or _STANDS_APART.match(line.text) or _STANDS_APART.match(following.text):
+        return False
+    room = page.width - len(f"{line.text} {following.text.split(None, 1)[0]}") - max(line.indent - page.indent, 0)
+    is_parted = following.breaks > page.breaks or following.indent > page.indent
+    is_wrap = page.wrapped and room < page.width * (1 - _NEARLY_FULL) and not is_parted
+    if line.finished:
+        return is_wrap and not is_note_paragraph(following.text)
+    if not page.punctuated:
+        return is_wrap and room < 0 and _opens_in_lower_case(following)
+    if _opens_in_lower_case(following):
+        return not (is_parted and last[-1] in ":;") and not line.text.isupper()
+    opens_item = _OPENS_ITEM.match(following.text) is not None
+    if last in word_lists()["unfinished"] and (is_wrap or not opens_item):
+        return True
+    if not is_wrap or (opens_item and room >= 0) or len(_COLUMN_GAP.findall(line.text)) > 1:
+        return False
+    return not (opens_paragraph and _is_heading(line, following, room))
+
+
+def _is_heading(line: _Line, following: _Line, room: int) -> bool:
+    """Whether a paragraph's first line is a heading that only happens to be full."""
+    first = following.text.split(None, 1)[0].rstrip(",")
+    if line.text.endswith((",", ":", "-", "_", "—")) or dateline_length(line.text):
+        return False
+    if first != "I" and first.istitle() and first.lower() in word_lists()["openers"] - word_lists()["titles"]:
+        return True
+    return room >= 0 or dateline_length(following.text) > 0
