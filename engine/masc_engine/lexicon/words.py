@@ -15,6 +15,10 @@ def synonyms(lemma: str, pos: str, senses: int = 1) -> tuple[str, ...]:
     return tuple(dict.fromkeys(" ".join(synsets).split()))
 
 
+def lemmas_with_synonyms() -> list[str]:
+    return list(dict.fromkeys(key.partition(" ")[0] for key in _table("synonyms")))
+
+
 def antonyms(lemma: str) -> frozenset[str]:
     """Opposites in any sense and part of speech. The relation is symmetric."""
     return _entry("antonyms", lemma)

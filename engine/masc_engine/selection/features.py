@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from masc_engine.candidates import Candidate
+from masc_engine.selection import measures, redundancy
 from masc_engine.selection.pool import Pool
 
 
@@ -38,5 +39,21 @@ FEATURES = {
         Feature.of("position", lambda candidate: math.log1p(candidate.sentence.position)),
         Feature("length", lambda pool, _: pool.lengths),
         Feature.of("compression", lambda candidate: candidate.score),
+        Feature.of("first-sentence", lambda candidate: candidate.sentence.position == 0),
+        Feature.of("cuts", lambda candidate: len(candidate.cuts)),
+        Feature("relevance", measures.relevance),
+        Feature("centrality", measures.centrality),
+        Feature("document-relevance", measures.document_relevance),
+        Feature("document-centrality", measures.document_centrality),
+        Feature("already-read", measures.already_read),
+        Feature("language-model", redundancy.language_model),
+        Feature("from-document", measures.from_document, dynamic=True),
+        Feature("redundancy", redundancy.redundancy, dynamic=True),
+        Feature("redundancy-per-word", redundancy.redundancy_per_word, dynamic=True),
+        Feature("redundancy-share", redundancy.redundancy_share, dynamic=True),
+        Feature("summary-model", redundancy.summary_model, dynamic=True),
+        Feature("new-central-words", measures.new_central_words, dynamic=True),
+        Feature("new-central-pairs", measures.new_central_pairs, dynamic=True),
+        Feature("new-relevant-pairs", measures.new_relevant_pairs, dynamic=True),
     )
 }

@@ -10,6 +10,7 @@ from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate, Compressor
 from masc_engine.corpus.documents import Sentence
+from masc_engine.parsing.parser import Parser
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.settings import Settings
@@ -17,7 +18,11 @@ from masc_engine.selection.topic import Topic
 
 # Named, not imported, so that a run loads only the method that it uses.
 METHODS = {
-    "coverage": "masc_engine.selection.coverage:Coverage",
+    "coverage": "masc_engine.selection.coverage.method:Coverage",
+    "masc": "masc_engine.selection.masc:Masc",
+    "lead": "masc_engine.selection.baselines:Lead",
+    "mmr": "masc_engine.selection.baselines:MarginalRelevance",
+    "centroid": "masc_engine.selection.baselines:Centroid",
 }
 
 
@@ -30,19 +35,21 @@ class Method(ABC):
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.parser = Parser(settings.parser, cache=settings.cache)
 
     @cached_property
     def rules(self) -> RuleSet | None:
         from masc_engine.rulebook import load_rulebook
 
-        return load_rulebook(self.settings.rules or self.default_rules) if self.default_rules else None
+        default = self.default_rules
+        return load_rulebook(self.settings.rules or default, default) if default else None
 
     @cached_property
     def compressor(self) -> Compressor:
         from masc_engine.compression.trimming import Trimmer
 
         assert self.rules
-        return Trimmer(self.rules, limit=self.limit)
+        return Trimmer(self.rules, limit=self.limit, parser=self.parser)
 
     @property
     def weights_text(self) -> str:

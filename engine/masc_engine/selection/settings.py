@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from masc_engine.selection.features import Feature
+from masc_engine.selection.masc_options import MascOptions
 
 DEFAULT_WORDS = 250
 
@@ -18,3 +19,4 @@ class Settings:
     features: tuple[Feature, ...] = ()  # the user's, besides the built-in ones
     parser: str = "sm"
     cache: bool = True
+    masc: MascOptions = MascOptions()

@@ -1,0 +1,85 @@
+"""Three classic methods that take whole sentences and parse nothing."""
+
+import datetime
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from masc_engine.selection.choices import Choice
+from masc_engine.selection.contents import contents
+from masc_engine.selection.greedy import Greedy
+from masc_engine.selection.measures import relevance
+from masc_engine.selection.methods import Method
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.text import Floats, total
+from masc_engine.selection.vectors import Vectors
+
+MMR_LAMBDA = 0.7
+MEAD_SHORTEST = 9  # words
+
+
+class Lead(Method):
+    """NIST's baseline: the opening of the latest document, then of the one before it."""
+
+    def select(self, pool: Pool) -> list[Choice]:
+        sentences = [candidate.sentence for candidate in pool.candidates]
+        dates = [(sentence.document.date or datetime.date.min).toordinal() for sentence in sentences]
+        rank = np.argsort(np.argsort(np.negative(dates), kind="stable")).astype(np.float64)
+        return Greedy(pool, {"rank": rank}, {}).choices(np.array([-1.0]))
+
+
+class MarginalRelevance(Method):
+    """Carbonell and Goldstein's MMR: likeness to the query, less the greatest likeness to anything said."""
+
+    def select(self, pool: Pool) -> list[Choice]:
+        said = _closest(pool, contents(pool).candidates.cosines)
+        greedy = Greedy(pool, {"relevance": _scaled(relevance(pool))}, {"similarity": said})
+        return greedy.choices(np.array([MMR_LAMBDA, MMR_LAMBDA - 1]))
+
+
+class Centroid(Method):
+    """After MEAD: centroid, position and first-sentence overlap, re-ranked for the words that better sentences hold.
+
+    MEAD re-ranks until the extract stops changing. Scoring each sentence against those above it gets there in one pass.
+    """
+
+    def select(self, pool: Pool) -> list[Choice]:
+        counted = contents(pool)
+        vectors, document = counted.candidates, counted.document
+        first = document.searchsorted(document)
+        places = np.arange(len(pool)) - first
+        cells = vectors.owner * vectors.terms + vectors.term
+        in_first = np.isin(first[vectors.owner] * vectors.terms + vectors.term, cells)
+        static = {
+            "centroid": _scaled(total(vectors.owner, counted.documents.centroid()[vectors.term], len(pool))),
+            "position": 1 - places / np.bincount(document)[document],
+            "first-sentence": total(vectors.owner, in_first * vectors.weight**2, len(pool)),
+            "relevance": _scaled(relevance(pool)) * bool(pool.topic.query),
+        }
+        sizes = total(vectors.owner, None, len(pool))
+
+        def overlap(other: Floats) -> Floats:
+            shared = total(vectors.owner, other[vectors.term] > 0, len(pool))
+            return 2 * shared / (sizes + np.count_nonzero(other)).clip(1)
+
+        long_enough = pool.lengths >= MEAD_SHORTEST
+        plenty = pool.lengths[long_enough].sum() >= 2 * pool.topic.words
+        greedy = Greedy(pool, static, {"overlap": _closest(pool, overlap)}, long_enough if plenty else None)
+        penalty = np.sum(list(static.values()), axis=0).max()
+        return greedy.choices(np.array([*[1.0] * len(static), -penalty]))
+
+
+def _closest(pool: Pool, likeness: Callable[[Floats], Floats]) -> Callable[[Sequence[int]], Floats]:
+    """Each candidate's greatest likeness to a sentence that is chosen or already read."""
+    counted = contents(pool)
+    read = Vectors(counted.text, *counted.text.find(counted.read)[:2], len(counted.read))
+    to_read = np.zeros(len(pool))
+    for number in range(read.size):
+        to_read = np.maximum(to_read, likeness(read[number]))
+    to_candidate = cache(lambda number: likeness(counted.candidates[number]))
+    return lambda chosen: np.max([to_read, *map(to_candidate, chosen)], axis=0)
+
+
+def _scaled(values: Floats) -> Floats:
+    return values / (values.max(initial=0) or 1)

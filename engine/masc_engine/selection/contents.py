@@ -1,0 +1,144 @@
+"""What the candidates of a pool, its documents and its query are made of. It is counted once, for all the features."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.terms import stems
+from masc_engine.selection.text import Flags, Floats, Ints, firsts, highest, total
+from masc_engine.selection.vectors import Vectors, idf
+
+_TITLE_WEIGHT = 2  # a word of the query's title, against one of its narrative
+_LEAD_WEIGHT = 2  # a use in a document's first sentence, against one elsewhere
+_READ_WEIGHT = 0.5  # of a pair of words that the reader has met already
+
+
+class Contents:
+    """`owner`, `term` and `pair` have an entry for each token of each candidate: see `Text.find`."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.topic, self.text, self.size = pool.topic, pool.topic.text, len(pool)
+        self.owner, self.term, self.pair = pool.tokens
+        self.starts = self.owner.searchsorted(np.arange(self.size + 1))
+        self.sizes = np.diff(self.starts).clip(1)
+        numbers = {id(document): number for number, document in enumerate(self.topic.documents)}
+        self.document = np.array([numbers[id(each.sentence.document)] for each in pool.candidates], np.intp)
+        self._places: dict[tuple[str, ...], Ints] = {}
+
+    def sums(self, of_tokens: Floats | Flags) -> Floats:
+        return total(self.owner, of_tokens, self.size)
+
+    def means(self, of_tokens: Floats | Flags) -> Floats:
+        return self.sums(of_tokens) / self.sizes
+
+    def tokens_of(self, chosen: Sequence[int]) -> Ints:
+        return np.concatenate([np.arange(0), *(np.arange(*self.starts[each : each + 2]) for each in chosen)])
+
+    def by_term(self, values: Floats | Flags) -> Floats:
+        """Each token's value. A word that a repair brought in, and the documents lack, has none."""
+        return np.append(values, 0.0)[self.term]
+
+    def by_pair(self, values: Floats | Flags) -> Floats:
+        return np.append(values, 0.0)[self.pair]
+
+    def term_counts(self, chosen: Sequence[int]) -> Floats:
+        terms = self.term[self.tokens_of(chosen)]
+        return total(terms[terms >= 0], None, len(self.text.terms))
+
+    def pair_counts(self, chosen: Sequence[int]) -> Floats:
+        pairs = self.pair[self.tokens_of(chosen)]
+        return total(pairs[pairs >= 0], None, self.text.pairs)
+
+    def places(self, phrase: tuple[str, ...]) -> Ints:
+        """The tokens of the candidates that are part of an occurrence of these stems."""
+        if phrase not in self._places:
+            terms = [self.text.terms.get(each, len(self.text.terms)) for each in phrase]
+            starts = np.flatnonzero(self.term[: len(self.term) - len(terms) + 1] == terms[0])
+            spans = starts[:, None] + np.arange(len(terms))
+            whole = (self.term[spans] == terms) & (self.owner[spans] == self.owner[starts, None])
+            self._places[phrase] = spans[whole.all(axis=1)].ravel()
+        return self._places[phrase]
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        """Each token's share of the cluster's words. A word that a repair brought in counts as seen once."""
+        counts = total(self.text.term, None, len(self.text.terms))
+        return self.by_term(counts).clip(1) / max(len(self.text.term), 1)
+
+    @cached_property
+    def candidates(self) -> Vectors:
+        return Vectors(self.text, self.owner, self.term, self.size)
+
+    @cached_property
+    def documents(self) -> Vectors:
+        return Vectors(self.text, self.text.document, self.text.term, len(self.topic.documents))
+
+    @cached_property
+    def query(self) -> Floats:
+        """Where there is no query, the cluster's centroid stands in for it."""
+        query = self.topic.cluster.query
+        if not query or not self.topic.query:
+            return self.documents.centroid()
+        return np.sqrt(self.text.counts_in([*[query.title] * _TITLE_WEIGHT, query.narrative])[0]) * idf(self.text)
+
+    @cached_property
+    def read(self) -> tuple[tuple[str, ...], ...]:
+        """The stems of each sentence that the reader has read already."""
+        return tuple(stems(sentence.text) for sentence in self.topic.already_read)
+
+    @cached_property
+    def read_counts(self) -> tuple[Floats, Floats]:
+        """How often the reader has met each term, and each pair."""
+        return self.text.counts_in(sentence.text for sentence in self.topic.already_read)
+
+    @cached_property
+    def content_pairs(self) -> Flags:
+        return self.text.is_content[self.text.left] | self.text.is_content[self.text.right]
+
+    @cached_property
+    def familiarity(self) -> Floats:
+        """For each candidate, the share of its pairs of words, stop words' aside, that the reader has met."""
+        met = self.content_pairs & (self.read_counts[1] > 0)
+        return self.sums(self.by_pair(met)) / self.sums(self.by_pair(self.content_pairs)).clip(1)
+
+    @cached_property
+    def central_pairs(self) -> Floats:
+        """For each pair, how many documents use it, and how early."""
+        return self._attested(np.where(self.text.position == 0, _LEAD_WEIGHT, 1.0))
+
+    @cached_property
+    def relevant_pairs(self) -> Floats:
+        """For each pair, how many documents use it, and how near to the query's words."""
+        sentences = Vectors(self.text, self.text.sentence, self.text.term, len(self.topic.sentences))
+        return self._attested(np.sqrt(sentences.cosines(self.query)))
+
+    @cached_property
+    def central_terms(self) -> Floats:
+        text = self.text
+        spread = total(text.term[firsts(text.term, text.document)], None, len(text.terms))
+        return _scaled(spread * text.is_content, text.term)
+
+    def _attested(self, of_sentences: Floats) -> Floats:
+        """Each document counts for its best sentence; the best of all is left out, as one witness proves nothing."""
+        text, documents = self.text, len(self.topic.documents)
+        uses, use = np.unique(text.pair * documents + text.document[text.pair_at], return_inverse=True)
+        best = highest(use, of_sentences[text.sentence[text.pair_at]], len(uses))
+        worth = total(uses // documents, best, text.pairs) - highest(uses // documents, best, text.pairs)
+        return _scaled(worth * self.content_pairs * np.where(self.read_counts[1], _READ_WEIGHT, 1), text.pair)
+
+
+def _scaled(worth: Floats, uses: Ints) -> Floats:
+    """So that the documents' mean token is worth 1, however many documents there are."""
+    return worth / (worth[uses].sum() / max(len(uses), 1) or 1)
+
+
+_COUNTED: WeakKeyDictionary[Pool, Contents] = WeakKeyDictionary()
+
+
+def contents(pool: Pool) -> Contents:
+    if pool not in _COUNTED:
+        _COUNTED[pool] = Contents(pool)
+    return _COUNTED[pool]

@@ -1,0 +1,113 @@
+"""MASC (Madnani, Zajic, Dorr, Ayan and Lin, 2007): filter, compress in many ways, and select on weighted features."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from masc_dsl.errors import MascError
+from masc_dsl.rules import RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_engine.candidates import Candidate
+from masc_engine.corpus.documents import Sentence
+from masc_engine.selection.choices import Choice
+from masc_engine.selection.features import FEATURES, Feature, measure
+from masc_engine.selection.greedy import Greedy
+from masc_engine.selection.methods import Method
+from masc_engine.selection.paraphrases import Paraphrases
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.redundancy import TAKE_PARAPHRASES
+from masc_engine.selection.text import Floats
+from masc_engine.selection.topic import Topic
+from masc_engine.selection.weights import Weights, read_weights
+
+DATA = Path(__file__).parent / "data"
+_RULE_FEATURES = ("count", "depth")
+_PLENTY = 2  # times the word limit, which the filter lets through if the documents have as much
+
+
+class Masc(Method):
+    default_rules = "trimmer"
+    limit = 16
+
+    @cached_property
+    def rules(self) -> RuleSet | None:
+        rules = super().rules
+        if rules and self.settings.masc.compression == "no-mcrs":
+            # Without options an MCR offers nothing, and a strategy that names it still runs.
+            muted = (replace(rule, options=()) if rule.kind == "mcr" else rule for rule in rules.rules)
+            return replace(rules, rules=tuple(muted))
+        return rules
+
+    @cached_property
+    def features(self) -> Mapping[str, Feature]:
+        """The shared table, with the user's."""
+        features = FEATURES | {feature.name: feature for feature in self.settings.features}
+        if source := self.settings.masc.paraphrases:
+            paraphrases = Paraphrases.load(source)
+            for name, feature in features.items():
+                if feature.measure in TAKE_PARAPHRASES:
+                    features[name] = replace(feature, measure=partial(feature.measure, paraphrases=paraphrases))
+        return features
+
+    @cached_property
+    def compressor_features(self) -> Sequence[str]:
+        rules = self.rules.of_kind("trim", "mcr") if self.rules else ()
+        return [f"{rule.name}:{kind}" for rule in rules for kind in _RULE_FEATURES]
+
+    @cached_property
+    def weights(self) -> Weights:
+        return self.read(self.settings.weights, DATA / "masc.json")
+
+    @property
+    def weights_text(self) -> str:
+        return f"{self.weights.values} {self.settings.masc}"
+
+    def read(self, given: Path | None, shipped: Path) -> Weights:
+        """A file's weights for the features at hand. A user's feature that it does not name keeps its own."""
+        weights = read_weights(given or shipped).checked(self.features, self.compressor_features, quietly=not given)
+        own = {feature.name: feature.weight for feature in self.settings.features}
+        return replace(weights, values=own | dict(weights.values))
+
+    def shortlist(self, topic: Topic) -> Sequence[Sentence]:
+        reach = filter_depth(topic, self.settings.masc.first_sentences)
+        return [sentence for sentence in topic.sentences if sentence.position < reach]
+
+    def candidates(self, topic: Topic, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> Pool:
+        if self.settings.masc.compression == "none":
+            return Pool.of(topic, ([Candidate.untouched(*each)] for each in zip(sentences, trees, strict=True)))
+        return super().candidates(topic, sentences, trees)
+
+    def select(self, pool: Pool) -> list[Choice]:
+        used = {name: weight for name, weight in self.weights.values.items() if weight}
+        selector = self.selector(pool, used)
+        return selector.choices(np.array([used[name] for name in selector.names]))
+
+    def selector(self, pool: Pool, names: Iterable[str]) -> Greedy:
+        """Measures the static features once, for any number of selections with any weights."""
+        features = [self.features.get(name) or _of_compressor(name) for name in names]
+        static = {each.name: _values(each, pool, ()) for each in features if not each.dynamic}
+        return Greedy(pool, static, {each.name: partial(_values, each, pool) for each in features if each.dynamic})
+
+
+def filter_depth(topic: Topic, first_sentences: int) -> int:
+    """How many sentences of each document pass the filter: more than were asked for, if those are too few to choose."""
+    words = Counter[int]()
+    for text, position in {each.text: each.position for each in reversed(topic.sentences)}.items():
+        words[position] += len(text.split())
+    passed = np.cumsum([words[position] for position in range(max(words, default=0) + 1)])
+    return max(first_sentences, int(passed.searchsorted(_PLENTY * topic.words)) + 1)
+
+
+def _of_compressor(name: str) -> Feature:
+    return Feature.of(name, lambda candidate: candidate.features.get(name, 0.0))
+
+
+def _values(feature: Feature, pool: Pool, chosen: Sequence[int]) -> Floats:
+    values = measure([feature], pool, chosen)[:, 0]
+    if not np.isfinite(values).all():
+        raise MascError(f"the feature {feature.name!r} gave a value that is not a finite number")
+    return values

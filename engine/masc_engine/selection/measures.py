@@ -1,0 +1,57 @@
+"""How relevant and how central a candidate is, and what it would add. Each is an entry in the table of features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from masc_engine.selection.contents import contents
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.text import Floats, total
+
+
+def relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    counted = contents(pool)
+    return counted.candidates.cosines(counted.query)
+
+
+def centrality(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    counted = contents(pool)
+    return counted.candidates.cosines(counted.documents.centroid())
+
+
+def document_relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    counted = contents(pool)
+    return counted.documents.cosines(counted.query)[counted.document]
+
+
+def document_centrality(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    counted = contents(pool)
+    return counted.documents.cosines(counted.documents.centroid())[counted.document]
+
+
+def from_document(pool: Pool, chosen: Sequence[int]) -> Floats:
+    document = contents(pool).document
+    return total(document[list(chosen)], None, len(pool.topic.documents))[document]
+
+
+def already_read(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    return contents(pool).familiarity
+
+
+def new_central_pairs(pool: Pool, chosen: Sequence[int]) -> Floats:
+    return _new_pairs(pool, chosen, contents(pool).central_pairs)
+
+
+def new_relevant_pairs(pool: Pool, chosen: Sequence[int]) -> Floats:
+    return _new_pairs(pool, chosen, contents(pool).relevant_pairs)
+
+
+def new_central_words(pool: Pool, chosen: Sequence[int]) -> Floats:
+    counted = contents(pool)
+    return counted.sums(counted.by_term(counted.central_terms * 0.5 ** counted.term_counts(chosen))) / pool.lengths
+
+
+def _new_pairs(pool: Pool, chosen: Sequence[int], worth: Floats) -> Floats:
+    """For each word of the candidate. A pair is worth less each time that the summary has used it."""
+    counted = contents(pool)
+    return counted.sums(counted.by_pair(worth * np.exp2(-2 * counted.pair_counts(chosen)))) / pool.lengths

@@ -1,0 +1,62 @@
+"""Powell's method over the hypotheses.
+
+The paper maximizes the change in ROUGE-2 of each step's winner. That is a step function of the weights, on which a
+search stalls and fits noise, so here a step's winner is drawn from a softmax of the scores and the expected change is
+maximized. Each word also has a cost, as it leaves less room for later steps.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from masc_engine.selection.text import Floats
+from masc_engine.tuning.cases import Hypotheses
+
+REACH = 4.0  # how far a weight without a range may move, in units of the starting scores' spread
+PULL = 0.15  # toward the starting weights; it counts for less the more clusters there are
+_SWEEPS = 2  # through all the directions, in each round
+
+
+class Search:
+    """Works in units in which every feature, and the starting score, varies by about 1 within a step."""
+
+    def __init__(self, start: Floats, ranges: Sequence[tuple[float, float] | None], sample: Hypotheses) -> None:
+        deviations = sample.values - np.median(sample.values, axis=2, keepdims=True)
+        # Taken over the values that stand out, or a rule that seldom applies would get a huge weight.
+        sizes = np.sqrt((deviations**2).sum(axis=(1, 2)) / np.count_nonzero(deviations, axis=(1, 2)).clip(1))
+        self._sharpness = 1 / (float(np.tensordot(start, deviations, 1).std()) or 1)
+        self._start, self._free = start, np.flatnonzero(sizes > 0)
+        self._units = 1 / (sizes[self._free].astype(np.float64) * self._sharpness)
+        self._bounds = [
+            (-REACH, REACH) if (ends := ranges[at]) is None else tuple((np.array(ends) - start[at]) / unit)
+            for at, unit in zip(self._free, self._units, strict=True)
+        ]
+
+    def improve(self, weights: Floats, hypotheses: Hypotheses, word_cost: float, clusters: int) -> Floats:
+        """`word_cost` is a share of what a word of the winners gains on average."""
+        from scipy.optimize import minimize
+
+        if not len(self._free):
+            return weights
+        values, gains, lengths = hypotheses
+        mean_gain = gains[:, 0].mean() or 1
+        profits = ((gains / mean_gain - word_cost * lengths / lengths[:, 0].mean()).T).astype(np.float32, order="C")
+        values = (values - values[:, :, :1]).transpose(0, 2, 1) * np.float32(self._sharpness)
+        directions = np.ascontiguousarray(values[self._free] * self._units[:, None, None], np.float32)
+        scores = np.tensordot(self._start, values, 1).astype(np.float32)
+        last = np.zeros(len(self._free))
+
+        def loss(point: Floats) -> float:
+            # Most of the search moves along one axis, which changes one term of the scores.
+            for axis in np.flatnonzero(point != last):
+                np.add(scores, directions[axis] * np.float32(point[axis] - last[axis]), out=scores)
+            last[:] = point
+            odds = np.exp(scores - scores.max(axis=0))
+            expected = np.einsum("ij,ij->j", odds, profits) / odds.sum(axis=0)
+            return float(PULL / clusters * point @ point - expected.mean(dtype=np.float64))
+
+        here = np.clip((weights - self._start)[self._free] / self._units, *np.transpose(self._bounds))
+        found = minimize(loss, here, method="Powell", bounds=self._bounds, options={"maxiter": _SWEEPS, "xtol": 0.02})
+        improved = self._start.copy()
+        improved[self._free] += self._units * (found.x if found.fun < loss(here) else here)
+        return improved
