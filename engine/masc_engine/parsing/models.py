@@ -1,12 +1,15 @@
-"""Finding a spaCy model, and fetching it on first use."""
+"""Finding a parser's model, and fetching it on first use."""
 
 import logging
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
+from zlib import crc32
 
 from platformdirs import user_cache_path
 
@@ -17,6 +20,11 @@ VERSION = "3.8.0"
 
 class ModelError(MascError):
     """A parser's model cannot be found, fetched or loaded."""
+
+    @classmethod
+    def unloadable(cls, folder: Path, error: Exception) -> "ModelError":
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        return cls(f"{folder}: this model cannot be loaded ({cause}); remove it, and get it anew")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,30 +54,79 @@ MODELS = {
 }
 
 
-def models_folder() -> Path:
-    return Path(os.environ.get("MASC_MODELS") or user_cache_path("masc-dsl") / "models")
+BENEPAR_MODEL = "benepar_en3"
+BENEPAR_WEIGHTS = "benepar_model.bin"
 
 
-def locate(name: str) -> Path:
-    """The folder of the pipeline that a short name, a package's name or a path stands for. It may not be there yet."""
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The folders of the models that a parser's name stands for. They may not have been fetched yet."""
+
+    pipeline: Path
+    benepar: Path | None = None
+
+    @property
+    def signature(self) -> str:
+        return "+".join(_signature(folder) for folder in (self.pipeline, self.benepar) if folder)
+
+    @property
+    def may_use_torch(self) -> bool:
+        return self.pipeline.name not in (MODELS["sm"].release, MODELS["md"].release)
+
+    def obtain(self) -> None:
+        if self.pipeline.name == MODELS["trf"].release:
+            _require("spacy_curated_transformers", "trf")
+        if self.benepar:
+            _require("benepar", "benepar")
+            if not self.benepar.exists():
+                from masc_engine.parsing.charts import fetch_published
+
+                with _arriving(self.benepar, "benepar's server") as scratch:
+                    fetch_published(BENEPAR_MODEL, scratch).rename(self.benepar)
+        if not self.pipeline.exists():
+            from rattler import Channel
+
+            model = next(model for model in MODELS.values() if model.release == self.pipeline.name)
+            fetch(model, f"{Channel('conda-forge').base_url}noarch/", self.pipeline)
+
+
+def choose(name: str) -> Choice:
     if model := MODELS.get(name):
-        return _installed(model.package) or models_folder() / model.release
-    if (Path(name) / "config.cfg").is_file():
-        return Path(name).resolve()
+        return Choice(_installed(model.package) or _models_folder() / model.release)
+    if name == "benepar":
+        return Choice(choose("sm").pipeline, _models_folder() / BENEPAR_MODEL)
+    if Path(name, BENEPAR_WEIGHTS).is_file():
+        return Choice(choose("sm").pipeline, Path(name).resolve())
+    if Path(name, "config.cfg").is_file():
+        return Choice(Path(name).resolve())
     if folder := name.isidentifier() and _installed(name):
-        return folder
+        return Choice(folder)
     raise ModelError(
         f"{name}: no such parser; give {', '.join(MODELS)}, benepar, an installed spaCy pipeline or a model's folder"
     )
 
 
-def obtain(name: str) -> Path:
-    folder = locate(name)
-    if not folder.exists():
-        from rattler import Channel
+def is_published(folder: Path) -> bool:
+    return folder.name in (BENEPAR_MODEL, *(model.release for model in MODELS.values()))
 
-        fetch(MODELS[name], f"{Channel('conda-forge').base_url}noarch/", folder)
-    return folder
+
+def _models_folder() -> Path:
+    return Path(os.environ.get("MASC_MODELS") or user_cache_path("masc-dsl") / "models")
+
+
+def _signature(folder: Path) -> str:
+    """A model that the user trains may change under the same name."""
+    if is_published(folder):
+        return folder.name
+    files = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.rglob("*"))]
+    return f"{folder.name}@{crc32(ascii(files).encode()):08x}"
+
+
+def _require(module: str, extra: str) -> None:
+    if not find_spec(module):
+        raise ModelError(
+            f'this parser needs the extra `{extra}`; in a clone of masc-dsl, run: pip install ".[{extra}]"'
+        )
 
 
 def _installed(package: str) -> Path | None:
@@ -79,26 +136,32 @@ def _installed(package: str) -> Path | None:
 
 
 def fetch(model: Model, address: str, folder: Path) -> None:
-    """Download and unpack beside `folder`, then rename, so that `folder` is either whole or absent."""
     from rattler.package_streaming import extract
 
     url = f"{address}spacy-model-{model.release}-{model.build}.conda"
-    logging.getLogger("masc").warning("fetching %s (%d MB), once, into %s", model.release, model.size / 1e6, folder)
+    with _arriving(folder, url) as scratch:
+        archive, unpacked = scratch / "model.conda", scratch / "unpacked"
+        with archive.open("wb") as file:
+            digest = _download(url, file, model)
+        if digest != model.sha256:
+            raise OSError("the download does not have the expected SHA-256 digest")
+        extract(archive, unpacked)
+        next(unpacked.rglob(f"{model.release}/config.cfg")).parent.rename(folder)
+
+
+@contextmanager
+def _arriving(folder: Path, source: str) -> Iterator[Path]:
+    """A scratch folder beside a model's, from which it is renamed into place: it is either whole or absent."""
+    logging.getLogger("masc").warning("fetching %s, once, into %s", folder.name, folder.parent)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
-            archive, unpacked = Path(scratch, "model.conda"), Path(scratch, "unpacked")
-            with archive.open("wb") as file:
-                digest = _download(url, file, model)
-            if digest != model.sha256:
-                raise OSError("the download does not have the expected SHA-256 digest")
-            extract(archive, unpacked)
-            next(unpacked.rglob(f"{model.release}/config.cfg")).parent.rename(folder)
+            yield Path(scratch)
     except OSError as error:
         if not folder.exists():  # otherwise another process got there first
             raise ModelError(
-                f"{folder}: cannot get {model.release} from {url}: {error}; check the network, point MASC_MODELS "
-                "at a writable folder, or give a model's folder with --parser"
+                f"{folder}: cannot get this model from {source} ({' '.join(str(error).split())}); check the network, "
+                "point MASC_MODELS at a writable folder, or give a model's folder with --parser"
             ) from error
 
 

@@ -1,38 +1,126 @@
 """Tags, lemmas, dependencies and entities from a spaCy pipeline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import spacy
+from spacy.attrs import IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
+from thinc.api import NumpyOps
+from threadpoolctl import ThreadpoolController
 
+from masc_dsl.trees.spelling import natural_gaps, unescape
 from masc_dsl.trees.tree import Word
+from masc_engine.parsing import morphology
+from masc_engine.parsing.models import ModelError, is_published
+from masc_engine.parsing.notices import notice_once
+from masc_engine.parsing.requests import Request
+
+BATCH_CHARACTERS = 12_000  # larger batches are no faster, and take more memory
+NETWORK_INPUTS = (LOWER, NORM, PREFIX, SUFFIX, SHAPE, IS_SPACE)  # of the twenty that spaCy works out for each new word
+SPACING_TAGS = {"``": "``", "''": "''", "-": "HYPH"}
 
 
-@cache
+@spacy.registry.tokenizers("masc.EmptyTokenizer.v1")
+def _empty_tokenizer() -> Any:
+    """spaCy would build its default tokenizer, only to overwrite it with the model's."""
+    return lambda nlp: Tokenizer(nlp.vocab)
+
+
+class Pipeline:
+    def __init__(self, folder: Path, entities: bool) -> None:
+        self._folder = folder
+        self._nlp = _load(folder, entities)
+        self._morphology = morphology.Morphology(self._nlp) if is_published(folder) else None
+        self._threads = ThreadpoolController()
+
+    def analyse(self, requests: Sequence[Request]) -> list[tuple[Word, ...]]:
+        analysed: list[tuple[Word, ...]] = []
+        skipped = morphology.COMPONENTS if self._morphology else ()
+        # On matrices this small, more threads only get in each other's way.
+        with self._threads.limit(limits=1, user_api="blas"):
+            for batch in _batches(requests):
+                docs = self._nlp.pipe(list(map(self._doc, batch)), batch_size=len(batch), disable=skipped)
+                analysed += map(self._words, batch, docs)
+        return analysed
+
+    def _doc(self, request: Request) -> Doc:
+        if request.tokens:
+            # The networks learned from ordinary text, and do better on tokens that are spelled and spaced like it.
+            words = [unescape(_encodable(token)) for token in request.tokens]
+            gaps = list(natural_gaps(words, request.tags or [SPACING_TAGS.get(t, "") for t in request.tokens]))
+            doc = Doc(self._nlp.vocab, words, [*map(bool, gaps[1:]), False])
+        else:
+            doc = self._nlp.make_doc(" ".join(_encodable(request.text).split()))
+        starts = np.full(len(doc), -1)
+        starts[0] = 1
+        return doc.from_array(["SENT_START"], starts.astype(np.uint64))
+
+    def _words(self, request: Request, doc: Doc) -> tuple[Word, ...]:
+        if not doc.has_annotation("DEP") or not doc.has_annotation("TAG"):
+            raise ModelError(f"{self._folder}: this pipeline lacks a tagger or a parser; give one that has both")
+        columns = doc.to_array(["ORTH", "TAG", "DEP", "ENT_TYPE", "HEAD"]).T
+        spell = self._nlp.vocab.strings.__getitem__
+        seen, tags, deps, ents = (list(map(spell, column)) for column in columns[:4].tolist())
+        if request.tags:
+            tags = [given or tag for given, tag in zip(request.tags, tags, strict=True)]
+        if self._morphology:
+            analyses = self._morphology.analyse(list(zip(seen, tags, deps, strict=True)))
+        else:
+            analyses = [(token.lemma_, token.pos_, str(token.morph)) for token in doc]
+        steps = columns[4].astype(np.int64).tolist()
+        root = steps.index(0)
+        text = request.text if request.tokens else _encodable(request.text)
+        words, end = [], 0
+        for index, (token, step, (lemma, pos, morph)) in enumerate(
+            zip(request.tokens or seen, steps, analyses, strict=True)
+        ):
+            start = text.index(token, end)
+            end = start + len(token)
+            head, dep = (index + step, deps[index]) if step else (-1, "ROOT") if index == root else (root, "dep")
+            words.append(
+                Word(request.text[start:end], start, end, lemma, tags[index], pos, morph, ents[index], head, dep)
+            )
+        return tuple(words)
+
+
+load_pipeline = cache(Pipeline)
+
+
 def _load(folder: Path, entities: bool) -> Language:
-    return spacy.load(folder, exclude=["senter"] if entities else ["senter", "ner"])
+    config = {"nlp": {"tokenizer": {"@tokenizers": "masc.EmptyTokenizer.v1"}}} if is_published(folder) else {}
+    try:
+        nlp = spacy.load(folder, exclude=["senter"] if entities else ["senter", "ner"], config=config)
+    except Exception as error:  # what spaCy raises depends on which of the model's files is damaged
+        raise ModelError.unloadable(folder, error) from error
+    if "obj" in nlp.pipe_labels.get("parser", ()):
+        raise ModelError(f"{folder}: this pipeline gives UD labels; give one with those of spaCy's English models")
+    if entities and not any("doc.ents" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+        notice_once(f"{folder}: this pipeline finds no entities, so no test of `ent` will hold")
+    if is_published(folder):
+        getters = nlp.vocab.lex_attr_getters
+        nlp.vocab.lex_attr_getters = {attribute: getters[attribute] for attribute in NETWORK_INPUTS}
+    operations = NumpyOps(use_blis=False)  # NumPy's own BLAS is twice as fast as the one that spaCy brings
+    for _, component in nlp.pipeline:
+        for layer in component.model.walk() if getattr(component, "model", None) else ():  # type: ignore[attr-defined]
+            layer.ops = operations
+    return nlp
 
 
-def analyse(folder: Path, texts: Sequence[str], entities: bool, pretokenized: bool) -> list[tuple[Word, ...]]:
-    nlp = _load(folder, entities)
-    docs = []
-    for text in texts:
-        spaced = " ".join(text.split())
-        doc = Doc(nlp.vocab, words=text.split()) if pretokenized else nlp.make_doc(spaced)
-        for token in doc:
-            token.is_sent_start = token.i == 0
-        docs.append(doc)
-    return [_words(text, doc) for text, doc in zip(texts, nlp.pipe(docs), strict=True)]
+def _encodable(text: str) -> str:
+    """The text with "?" for each lone surrogate, which spaCy cannot store."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-def _words(text: str, doc: Doc) -> tuple[Word, ...]:
-    words, end = [], 0
-    for t in doc:
-        start = text.index(t.text, end)
-        end = start + len(t)
-        head = -1 if t.head.i == t.i else t.head.i
-        words.append(Word(t.text, start, end, t.lemma_, t.tag_, t.pos_, str(t.morph), t.ent_type_, head, t.dep_))
-    return tuple(words)
+def _batches(requests: Sequence[Request]) -> Iterator[Sequence[Request]]:
+    start = size = 0
+    for end, request in enumerate(requests, 1):
+        size += len(request.text)
+        if size >= BATCH_CHARACTERS or end == len(requests):
+            yield requests[start:end]
+            start, size = end, 0

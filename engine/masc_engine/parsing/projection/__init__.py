@@ -7,6 +7,7 @@ put in last (`punctuation`).
 
 from collections.abc import Sequence
 
+from masc_dsl.trees.spelling import escape
 from masc_dsl.trees.tree import Word
 from masc_engine.parsing.projection.clauses import clause
 from masc_engine.parsing.projection.modifiers import function_word, interjection, modifier, prepositional
@@ -15,7 +16,6 @@ from masc_engine.parsing.projection.nominals import nominal
 from masc_engine.parsing.projection.punctuation import punctuate
 from masc_engine.parsing.projection.reshaping import reshape
 
-VERSION = 2  # part of the parse cache's key: raise it with any change to the trees
 BUILDERS = {
     "verb": clause,
     "noun": nominal,
@@ -24,7 +24,6 @@ BUILDERS = {
     "function": function_word,
     "interjection": interjection,
 }
-ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 
 
 def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:
@@ -47,7 +46,6 @@ def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:
         if phrase.children:
             pending.extend([(child, number) for child in reversed(phrase.children)])
         else:
-            text = words[phrase.first].text
-            labels.append(ESCAPES.get(text, text))
+            labels.append(escape(words[phrase.first].text))
             parents.append(number)
     return tuple(labels), tuple(parents)
