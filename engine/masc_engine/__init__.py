@@ -1,1 +1,8 @@
-"""A multi-document summarizer that runs on .trim rules."""
+"""A multi-document summarizer that runs on .trim rules.
+
+The public names are listed in `__init__.pyi`. Each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,15 +1,22 @@
 """The `masc-dsl` command. A sub-command's module is imported only when it runs."""
 
+import io
 import logging
+import os
 import sys
-from importlib.metadata import version
+from dataclasses import replace
 
 from cyclopts import App, CycloptsError, Parameter
 
 from masc_dsl.errors import MascError
+from masc_engine.cli.invocation import Invocation
+from masc_engine.cli.options import Destination
+from masc_engine.cli.terminal import NoticeHandler
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
+    "compress": ("compress:compress", "Shorten sentences."),
+    "train": ("train:train", "Refit a learned part."),
     "evaluate": ("evaluate:evaluate", "Score summaries with ROUGE."),
 }
 
@@ -20,22 +27,61 @@ def build_app() -> App:
     app = App(
         name="masc-dsl",
         help="Write rules that trim sentences, and summarize documents with them.",
-        version=lambda: f"masc-dsl {version('masc-dsl')}",
+        version=_version,
         default_parameter=Parameter(negative=()),
-        result_action="return_value",
         print_error=False,
         exit_on_error=False,
     )
-    for position, (name, (function, summary)) in enumerate(COMMANDS.items()):
-        app.command(f"masc_engine.cli.{function}", name=name, help=summary, sort_key=position)
+    add_commands(app, COMMANDS)
+    app.register_install_completion_command(help="Install completion for your shell.")
     return app
 
 
+def add_commands(app: App, table: dict[str, tuple[str, str]]) -> None:
+    for position, (name, (function, summary)) in enumerate(table.items()):
+        # The summary lists a command without importing it, but would hide the docstring of the one that is named.
+        listing = None if name in sys.argv else summary
+        app.command(f"masc_engine.cli.{function}", name=name, help=listing, sort_key=position)
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"masc-dsl {version('masc-dsl')}"
+
+
 def main() -> int:
-    log.addHandler(logging.StreamHandler(sys.stderr))
+    # The matrices are small, so threads cost more than they save; --jobs is the way to use more cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log.addHandler(NoticeHandler())
     log.propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        return build_app()() or 0
-    except (CycloptsError, MascError) as error:
+        status = _run_command()
+        sys.stdout.flush()
+    except CycloptsError as error:
+        log.error("%s See --help.", " ".join(str(error).split()))
+        return 2
+    except MascError as error:
         log.error("%s", error)
         return 2
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        if isinstance(error, BrokenPipeError):
+            return 141
+        log.error("%s: %s", error.filename or "output", error.strerror or error)
+        return 2
+    return status
+
+
+def _run_command() -> int:
+    command, bound, _ = build_app().parse_args()
+    invocation = Invocation.of(command.__name__, bound.arguments)
+    invocation.refuse_to_overwrite_inputs()
+    for name, value in bound.arguments.items():
+        if isinstance(value, Destination):
+            bound.arguments[name] = replace(value, invocation=invocation)
+    return int(command(*bound.args, **bound.kwargs) or 0)

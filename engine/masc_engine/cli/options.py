@@ -1,12 +1,14 @@
 """The flags that several commands share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
 
-Input = Annotated[Path, Parameter(name="INPUT", help="Files or folders; `-` is standard input.")]
+from masc_engine.cli.invocation import Invocation
+
+Input = Annotated[Path, Parameter(name="INPUT", help="Files or folders; `-`, or none, is standard input.")]
 Rules = Annotated[str | None, Parameter(help="A .trim file, or the name of a shipped rule set.")]
 Column = Annotated[str | None, Parameter(help="The column of a CSV file that holds the text.")]
 Trace = Annotated[bool, Parameter(help="Show what was done, and why, on standard error.")]
@@ -33,6 +35,12 @@ class Running:
     jobs: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 1
     "How many processes share the work."
 
+    scheduler: str | None = None
+    "The address of a Dask scheduler, whose workers then do the work."
+
+    resume: bool = False
+    "Go on with the -o file of a run that was stopped."
+
 
 @Parameter(name="*")
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class Destination:
     "Write the results to this file in place of standard output."
 
     format: str = "text"
+    invocation: Annotated[Invocation, Parameter(parse=False)] = field(default_factory=Invocation, kw_only=True)
 
 
 @Parameter(name="*")

@@ -1,16 +1,23 @@
-"""How every command writes its rows."""
+"""How every command runs its job and writes its rows."""
 
 import json
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
-from masc_dsl.errors import InputError
+from masc_dsl.errors import InputError, MascError
 from masc_engine.cli.options import Destination, Running
-from masc_engine.running.batches import Item, Job, Result, attempt, in_batches
+from masc_engine.cli.terminal import progress_bar
+from masc_engine.corpus.items import Items
+from masc_engine.corpus.records import NumericId
+from masc_engine.running.batches import Item, Job, Result, in_batches
+from masc_engine.running.destination import Checkpoint, UnfinishedFile, is_replaceable, open_to_append
+from masc_engine.running.dispatch import dispatch
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -21,6 +28,29 @@ log = logging.getLogger("masc")
 class Row(NamedTuple):
     fields: Mapping[str, object]  # for JSON Lines
     text: str  # for every other format
+
+
+@dataclass(slots=True)
+class _Sheet:
+    """Where rows go, and the tally of the items behind them."""
+
+    stream: TextIO | None  # standard output is looked up late, since the progress bar stands in for it
+    format: str
+    items: int = 0
+    failed: int = 0
+
+    @property
+    def status(self) -> int:
+        return 0 if not self.failed else 1 if self.failed < self.items else 2
+
+    def add(self, outcome: Row | Iterable[Row] | InputError) -> None:
+        self.items += 1
+        if isinstance(outcome, InputError):
+            log.error("%s", outcome)
+            self.failed += 1
+            return
+        for row in [outcome] if isinstance(outcome, Row) else outcome:
+            (self.stream or sys.stdout).write((_json_line(row.fields) if self.format == "jsonl" else row.text) + "\n")
 
 
 @cache
@@ -41,28 +71,70 @@ def run(
     batch: int = 64,
 ) -> int:
     """Do the job for each item, write the rows in input order, and return the exit status."""
-
-    def rows() -> Iterator[Row | InputError]:
-        for some in in_batches(items, batch):
-            for item, result in zip(some, attempt(job, some), strict=True):
-                if isinstance(result, InputError):
-                    yield result
-                elif not isinstance(item, InputError):
-                    rendered = render(item, result)
-                    yield from [rendered] if isinstance(rendered, Row) else rendered
-
-    return write_rows(rows(), output)
+    file = _file_for(output)
+    start = _starting_point(file, output, running)
+    measured = items.with_progress() if isinstance(items, Items) else ((item, 0.0) for item in items)
+    batches = in_batches(islice(measured, start.items, None), batch)
+    done = dispatch(job, batches, lambda some: [item for item, _ in some], running.jobs, running.scheduler)
+    with progress_bar(console) as advance, _sheet(output, file, start) as sheet, closing(done):
+        for some, results in done:
+            for (item, _), result in zip(some, results, strict=True):
+                if isinstance(item, InputError):
+                    sheet.add(item)
+                else:
+                    sheet.add(result if isinstance(result, InputError) else render(item, result))
+            (sheet.stream or sys.stdout).flush()
+            if file:
+                file.record(Checkpoint(start.run, sheet.items, sheet.failed, file.partial.stat().st_size))
+            advance(sheet.items, some[-1][1])
+    return sheet.status
 
 
 def write_rows(rows: Iterable[Row | InputError], output: Destination) -> int:
     """Write rows that need no job, and return the exit status."""
-    done = failed = 0
-    with output.output.open("w", encoding="utf-8") if output.output else nullcontext(sys.stdout) as stream:
+    with _sheet(output, _file_for(output), Checkpoint("")) as sheet:
         for row in rows:
-            if isinstance(row, InputError):
-                log.error("%s", row)
-                failed += 1
-            else:
-                print(json.dumps(row.fields, ensure_ascii=False) if output.format == "jsonl" else row.text, file=stream)
-                done += 1
-    return 0 if not failed else 1 if done else 2
+            sheet.add(row)
+    return sheet.status
+
+
+def _file_for(output: Destination) -> UnfinishedFile | None:
+    return UnfinishedFile(output.output) if output.output and is_replaceable(output.output) else None
+
+
+def _starting_point(file: UnfinishedFile | None, output: Destination, running: Running) -> Checkpoint:
+    if not running.resume:
+        return Checkpoint(output.invocation.digest() if file else "")
+    if file is None:
+        raise MascError("--resume goes on with a file; name it with -o FILE")
+    if not output.invocation.reads_only_files():
+        raise MascError("--resume cannot tell whether a pipe gives the same input again; give a file")
+    start = file.checkpoint(output.invocation.digest())
+    if start.items:
+        log.warning("%s: going on after %d items, of which %d failed", output.output, start.items, start.failed)
+    return start
+
+
+@contextmanager
+def _sheet(output: Destination, file: UnfinishedFile | None, start: Checkpoint) -> Iterator[_Sheet]:
+    if output.output is None:
+        yield _Sheet(None, output.format)
+        return
+    with file.writing(after=start.size) if file else open_to_append(output.output) as stream:
+        yield (sheet := _Sheet(stream, output.format, start.items, start.failed))
+    if file and sheet.status == 2:
+        file.discard()
+    elif file:
+        file.finish()
+
+
+def _json_line(fields: Mapping[str, object]) -> str:
+    if isinstance(given := fields.get("id"), NumericId):
+        fields = {**fields, "id": int(given)}
+    # Some readers of lines would break the row at these.
+    return (
+        json.dumps(fields, ensure_ascii=False)
+        .replace("\u2028", r"\u2028")
+        .replace("\u2029", r"\u2029")
+        .replace("\x85", r"\u0085")
+    )

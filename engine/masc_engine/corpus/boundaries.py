@@ -11,8 +11,8 @@ FOOTNOTE = r"(?:\[(?:\d{1,3}|[a-z]|[a-z]+ [a-z]+)\])"
 
 # A stop, what closes with it, footnote marks, and a look at the next word.
 _STOP = re.compile(
-    rf"""[.!?…](?P<more>(?:[.!?…]|\s\.(?!\w))*+)
-         (?P<closers>(?:['"”’»)]|\](?!\w)|\s(?:''|["”)])(?!\S))*+)
+    rf"""[.!?…](?P<more>(?:[.!?…]|\s+\.(?!\w))*+)
+         (?P<closers>(?:['"”’»)]|\](?!\w)|\s+(?:''|["”)])(?!\S))*+)
          {FOOTNOTE}*+(?P<gap>\s*+)
          (?=(?P<marks>\W{{0,8}})(?P<next>\w++)(?P<after>.?))""",
     re.VERBOSE | re.DOTALL,

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pl", "pt", "sv", "tr", "id")
+_FEWEST_WORDS_TO_JUDGE = 5
 
 
 @cache
 def word_lists() -> Mapping[str, frozenset[str]]:
-    text = (files("masc_rules") / "sentences.trim").read_text()
-    found = re.findall(r"^words (\S+) =(.*(?:\n  .*)*)", text, re.M)
+    from importlib.resources import files
+
+    found = re.findall(r"^words (\S+) =(.*(?:\n  .*)*)", (files("masc_rules") / "sentences.trim").read_text(), re.M)
     return {name: frozenset(w.strip('"') for w in re.findall(r'"[^"]*"|\S+', words)) for name, words in found}
 
 
@@ -17,3 +21,31 @@ def any_of(name: str) -> str:
     """A regular expression for the words of one list, in any case."""
     longest_first = sorted(word_lists()[name], key=lambda word: (-len(word), word))
     return rf"(?i:{'|'.join(map(re.escape, longest_first))})(?!\w)"
+
+
+def is_english(text: str) -> bool:
+    """Text that is too short to judge passes."""
+    words = _LETTERS.findall(text[:1000].lower())
+    telltales = word_lists()["telltales"]
+    if sum(word in telltales for word in words) * 16 >= len(words):
+        return True
+    words = _LETTERS.findall(text[:10_000])
+    letters = "".join(words)
+    if sum(letter > "\u024f" for letter in letters) * 2 > len(letters) > 2 * _FEWEST_WORDS_TO_JUDGE:
+        return False
+    # Names say nothing of the language.
+    common = [word for word in words if word.islower() and len(word) > 1][:300]
+    return len(common) < _FEWEST_WORDS_TO_JUDGE or _is_most_like_english(common)
+
+
+def _is_most_like_english(words: list[str]) -> bool:
+    from wordfreq import zipf_frequency
+
+    def familiarity(language: str) -> float:
+        return sum(zipf_frequency(word, language, "small") for word in words) / len(words)
+
+    # English prose scores about 5.5 on this scale, a list of technical terms 2, and an unknown word 0.
+    english = familiarity("en")
+    if english > 4.5 or (english < 1.5 and len(words) > 4 * _FEWEST_WORDS_TO_JUDGE):
+        return english > 4.5
+    return not any(familiarity(language) > english + 1 for language in _OTHER_LANGUAGES)

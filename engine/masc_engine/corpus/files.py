@@ -1,18 +1,66 @@
 """From paths to text: folders, standard input, gzip, encodings, and the limit on size."""
 
+import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
+from masc_dsl.decoding import decode
 from masc_dsl.errors import InputError
 
 STANDARD_INPUT = Path("-")
-MAX_BYTES = 32 * 2**20  # of one document or one line of a corpus, unpacked
+UNFINISHED_SUFFIX = ".partial"  # marks an output that is still being written
+MAX_BYTES = 32 * 2**20  # of one document, or one line of a corpus, unpacked
+_HEAD_BYTES = 2**16
+_TOO_LARGE = f"is larger than the limit of {MAX_BYTES // 2**20} MB; split it up"
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An open file, unpacked, of which nothing has been consumed yet."""
+
+    path: Path
+    head: str  # its first few thousand characters
+    stream: io.BufferedReader
+    packed: io.BufferedReader
+    is_utf16: bool
+
+    @property
+    def name(self) -> str:
+        return name_of(self.path)
+
+    @property
+    def short_name(self) -> str:
+        return "stdin" if self.path == STANDARD_INPUT else self.path.name.removesuffix(".gz")
+
+    def text(self) -> str:
+        data = self.stream.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{self.name}: {_TOO_LARGE}")
+        return decode(data)
+
+    def lines(self) -> Iterator[str]:
+        # Latin-1 passes bytes through, so that one line in Windows-1252 need not be foreseen from the head.
+        reader = io.TextIOWrapper(self.stream, "utf-16" if self.is_utf16 else "latin-1", "replace", newline="")
+        try:
+            for number, line in enumerate(iter(lambda: reader.readline(MAX_BYTES + 1), ""), 1):
+                if len(line) > MAX_BYTES:
+                    raise InputError(f"{self.name}:{number}: the line {_TOO_LARGE}")
+                yield line if self.is_utf16 or line.isascii() else decode(line.encode("latin-1"))
+        finally:
+            if not reader.closed:
+                reader.detach()
+
+    def bytes_read(self) -> int:
+        return self.packed.tell() if self.packed.seekable() else 0
 
 
 def name_of(path: Path) -> str:
@@ -23,48 +71,58 @@ def list_files(paths: Iterable[str | Path]) -> list[Path]:
     """The files named, and those in the folders named, hidden ones aside."""
     files: list[Path] = []
     for path in map(Path, paths):
-        if path.is_dir():
-            found = sorted(file for file in path.rglob("*") if file.is_file() and not _is_hidden(file, path))
-            if not found:
-                raise InputError(f"{path}: the folder holds no files")
-            files += found
-        elif path.exists() or path == STANDARD_INPUT:
+        if path == STANDARD_INPUT or (path.exists() and not path.is_dir()):
             files.append(path)
-        else:
+        elif not path.exists():
             raise InputError(f"{path}: no such file or folder; check the path")
+        elif found := sorted(file for file in path.rglob("*") if _is_content(file, path)):
+            files += found
+        else:
+            raise InputError(f"{path}: the folder holds no files")
     return files
 
 
-def _is_hidden(file: Path, folder: Path) -> bool:
-    return any(part.startswith(".") for part in file.relative_to(folder).parts)
-
-
-@contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
-    try:
-        with ExitStack() as stack:
-            stream = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
-            if stream.peek(2).startswith(b"\x1f\x8b"):
-                stream = stack.enter_context(gzip.open(stream))
-            yield stream
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{name_of(path)}: cannot be read: {error}") from error
-
-
-def decode(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best())
+def _is_content(file: Path, folder: Path) -> bool:
+    is_hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts)
+    is_litter = file.name.endswith((UNFINISHED_SUFFIX, "~")) or file.name.lower() in ("thumbs.db", "desktop.ini")
+    return not is_hidden and not is_litter and file.is_file()
 
 
 def read_text(path: Path) -> str:
-    with open_bytes(path) as stream:
-        return decode(stream.read(MAX_BYTES))
+    with open_source(path) as source:
+        return source.text()
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    with open_bytes(path) as stream:
-        yield from map(decode, iter(partial(stream.readline, MAX_BYTES), b""))
+@contextmanager
+def open_source(path: Path) -> Iterator[Source]:
+    name = name_of(path)
+    try:
+        with ExitStack() as stack:
+            file = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb", _HEAD_BYTES))
+            stream = packed = cast(io.BufferedReader, file)
+            if (head := packed.peek()).startswith(b"\x1f\x8b"):
+                if len(zlib.decompressobj(wbits=31).decompress(head, MAX_BYTES)) == MAX_BYTES:
+                    raise InputError(f"{name}: unpacked, it {_TOO_LARGE}")
+                stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=packed), _HEAD_BYTES))
+                head = stream.peek()
+            is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            opening = head[:8192].decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+            if opening.startswith(("%PDF", "{\\rtf", "<svg")) or len(_NOT_TEXT.findall(opening)) * 100 > len(opening):
+                raise InputError(f"{name}: {_describe(head, path)}; save its text as UTF-8 and give that")
+            yield Source(path, opening, stream, packed, is_utf16)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{name}: the gzip data is damaged or cut short; get the file again") from error
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read: {error.strerror}") from error
+
+
+def _describe(head: bytes, path: Path) -> str:
+    import puremagic
+
+    if head[:200].replace(b"\0", b"").isascii() and 0 not in head[:200].strip(b"\0")[::2]:
+        return "is UTF-16 without a byte-order mark"
+    try:
+        kind = puremagic.magic_string(head, path.name)[0]
+    except (puremagic.PureError, IndexError):
+        return "is binary data, not text"
+    return f"is not text but {kind.extension.lstrip('.').upper()} ({kind.name})"

@@ -17,10 +17,13 @@ from masc_engine.corpus.furniture import BULLET, dateline_length, is_note_paragr
 
 _LINE = re.compile(r"\S[^\r\n\f\x85\u2028\u2029]*")
 _BREAK = re.compile(r"\r\n|[\r\n\f\x85\u2028\u2029]")
-_ENDS_IN_STOP = re.compile(rf"[.!?…。][{re.escape(CLOSING_MARKS)}\s]*+{FOOTNOTE}*+[^\w\s,;:]{{0,4}}\s?[^\w\s,;:]{{0,4}}$")
+_ENDS_IN_STOP = re.compile(
+    rf"[.!?…。][{re.escape(CLOSING_MARKS)}\s]*+{FOOTNOTE}*+[^\w\s,;:]{{0,4}}\s?[^\w\s,;:]{{0,4}}$"
+)
 _OPENS_ITEM = re.compile(rf"{BULLET}\s|[A-Z][\w.]*(?: [A-Z][\w.]*){{0,2}}:\s|\[?\d+:\d\d")
 _STANDS_APART = re.compile(r"#{1,6} |\|.*\||[\W_]{3,}$")
 _ADDRESS = re.compile(r"https?:|www\.|\S+@")
+_LEFT_OPEN = re.compile(r"\([^)]*$|(?:``|“)[^'”]*$")
 _COLUMN_GAP = re.compile(r"\S(?:\t| {3})\s*+(?=\S)")
 _POSSIBLE_WIDTHS = range(20, 200)
 _USUAL_WIDTHS = range(55, 101)
@@ -86,10 +89,10 @@ def _measure(lines: list[_Line]) -> _Page:
         and len(line.text) > width * 0.6
         and _opens_in_lower_case(following)
     ]
-    too_short_to_tell = len(lines) < 10 and width in _USUAL_WIDTHS
+    looks_wrapped = len(running_on) * 16 > len(lines) or (len(lines) < 10 and width in _USUAL_WIDTHS)
     return _Page(
         width,
-        wrapped=width in _POSSIBLE_WIDTHS and (len(running_on) * 8 > len(lines) or too_short_to_tell),
+        wrapped=width in _POSSIBLE_WIDTHS and looks_wrapped,
         punctuated=lines[-1].finished or sum(line.finished or ". " in line.text for line in lines) * 8 > len(lines),
         breaks=max((line.breaks for line in running_on), default=1),
         indent=max((line.indent for line in running_on), default=lines[-1].indent),
@@ -126,7 +129,7 @@ def _goes_on(line: _Line, following: _Line, page: _Page, *, opens_paragraph: boo
 def _is_heading(line: _Line, following: _Line, room: int) -> bool:
     """Whether a paragraph's first line is a heading that only happens to be full."""
     first = following.text.split(None, 1)[0].rstrip(",")
-    if line.text.endswith((",", ":", "-", "_", "—")) or dateline_length(line.text):
+    if line.text.endswith((",", ":", "-", "_", "—")) or dateline_length(line.text) or _LEFT_OPEN.search(line.text):
         return False
     if first != "I" and first.istitle() and first.lower() in word_lists()["openers"] - word_lists()["titles"]:
         return True

@@ -1,12 +1,29 @@
 """What every input format yields: named fields, checked as they are asked for."""
 
 import datetime
+import logging
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from masc_dsl.errors import InputError
+from masc_engine.corpus.dates import parse_date
 from masc_engine.corpus.documents import Document
+from masc_engine.corpus.english import is_english
+
+log = logging.getLogger("masc")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell these, and UTF-8 cannot
+
+
+class NothingToReadError(InputError):
+    """An empty file or document: a notice among others, an error where there is nothing else."""
+
+
+class NumericId(str):
+    """An id that was a JSON number, and is written back as one."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,27 +38,45 @@ class Record:
     @property
     def id(self) -> str:
         given = self.fields.get("id")
-        return self.default_id if given is None else str(given)
+        return NumericId(given) if type(given) is int else _mend(self.string("id", "") or self.default_id)
+
+    def require(self, name: str) -> Any:
+        if self.fields.get(name) is None:
+            raise self.fault(f'"{name}" is missing; the fields are: {", ".join(self.fields)[:200] or "none"}')
+        return self.fields[name]
 
     def string(self, name: str, default: str | None = None) -> str:
-        value = self.fields.get(name)
-        if value is None and default is None:
-            raise self.fault(f'"{name}" is missing; the fields are {", ".join(self.fields) or "none"}')
-        if not isinstance(found := default if value is None else value, str):
+        value = self.require(name) if default is None else self.fields.get(name)
+        if value is None and default is not None:
+            return default
+        if not isinstance(value, str):
             raise self.fault(f'"{name}" must be a string')
-        return found
+        return _mend(value)
 
     def strings(self, name: str) -> tuple[str, ...]:
         values = self.fields.get(name) or []
         if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
             raise self.fault(f'"{name}" must be a list of strings')
-        return tuple(values)
+        return tuple(map(_mend, values))
 
     def document(self) -> Document:
-        date = self.string("date", "")
+        text = self.string("text")
+        if not text.strip():
+            raise NothingToReadError(f"{self.place}: the document is empty")
+        if not is_english(text):
+            raise self.fault("the text is not English, the only language that the parser and the rules know")
+        headline = self.string("headline", "") or self.fields.get("title")
         return Document(
-            self.id,
-            self.string("text"),
-            datetime.date.fromisoformat(date) if date else None,
-            self.string("headline", "") or None,
+            self.id, text, self._date(), _mend(headline) if headline and isinstance(headline, str) else None
         )
+
+    def _date(self) -> datetime.date | None:
+        given = str(self.fields.get("date") or "").strip()
+        date = parse_date(given) if given else None
+        if given and date is None:
+            log.warning('%s: the date "%.40s" is unclear and is ignored; write it as YYYY-MM-DD', self.place, given)
+        return date
+
+
+def _mend(text: str) -> str:
+    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from masc_dsl.errors import InputError
 from masc_engine.corpus.clusters import documents_in
 from masc_engine.corpus.documents import Sentence
-from masc_engine.corpus.files import list_files
-from masc_engine.corpus.formats import Items, convert
-from masc_engine.corpus.records import Record
+from masc_engine.corpus.inputs import Input, convert, list_inputs
+from masc_engine.corpus.items import Items
+from masc_engine.corpus.records import NothingToReadError, Record
 from masc_engine.corpus.sentences import split_sentences
 
 
@@ -43,34 +44,53 @@ class SummaryRow:
     fields: Mapping[str, Any] = field(default_factory=dict)
 
 
-def _sentences(record: Record) -> Iterator[SentenceRow]:
-    if "sentence" in record.fields:
-        yield SentenceRow(record.id, Sentence.alone(record.string("sentence"), record.id), record.fields)
-        return
-    for document in documents_in(record):
-        for sentence in split_sentences(document, fragments=True):
-            yield SentenceRow(f"{document.id}:{sentence.position + 1}", sentence)
-
-
 def read_sentences(paths: Iterable[str | Path], column: str | None = None) -> Items[SentenceRow]:
-    files = list_files(paths)
-    return Items(lambda: convert(files, column, _sentences))
+    """Rows that have a `sentence`, and the sentences of any document."""
+    inputs = list_inputs(paths, column)
+    return Items(lambda: convert(inputs, _sentences))
 
 
 def read_groups(paths: Iterable[str | Path]) -> Items[GroupRow]:
-    files = list_files(paths)
-    return Items(lambda: convert(files, None, lambda r: [GroupRow(r.id, r.strings("sentences"), r.fields)]))
+    """Rows that have `sentences`; the sentences of a document are one group."""
+    inputs = list_inputs(paths)
+    return Items(lambda: convert(inputs, _group))
 
 
 def read_pairs(paths: Iterable[str | Path]) -> Items[PairRow]:
-    files = list_files(paths)
-    return Items(
-        lambda: convert(
-            files, None, lambda r: [PairRow(r.id, r.string("a"), r.string("b"), str(r.fields.get("group")), r.fields)]
-        )
-    )
+    inputs = list_inputs(paths)
+    return Items(lambda: convert(inputs, _pair))
 
 
 def read_summaries(paths: Iterable[str | Path]) -> Items[SummaryRow]:
-    files = list_files(paths)
-    return Items(lambda: convert(files, None, lambda r: [SummaryRow(r.id, r.string("summary"), r.fields)]))
+    inputs = list_inputs(paths)
+    return Items(lambda: convert(inputs, _summary))
+
+
+def _sentences(record: Record, _: Input) -> Iterator[SentenceRow | InputError]:
+    if "sentence" in record.fields or not record.fields.keys() & {"text", "documents"}:
+        yield SentenceRow(record.id, Sentence.alone(record.string("sentence"), record.id), record.fields)
+        return
+    for document in documents_in(record):
+        if isinstance(document, InputError):
+            yield document
+        elif sentences := split_sentences(document, fragments=True):
+            yield from (SentenceRow(f"{document.id}:{each.position + 1}", each) for each in sentences)
+        else:
+            yield NothingToReadError(f"{record.place}: the document holds no sentence")
+
+
+def _group(record: Record, _: Input) -> Iterator[GroupRow]:
+    if "text" in record.fields and "sentences" not in record.fields:
+        yield GroupRow(record.id, tuple(each.text for each in split_sentences(record.document(), fragments=True)))
+    else:
+        record.require("sentences")
+        yield GroupRow(record.id, record.strings("sentences"), record.fields)
+
+
+def _pair(record: Record, _: Input) -> Iterator[PairRow]:
+    group = record.fields.get("group")
+    yield PairRow(record.id, record.string("a"), record.string("b"), "" if group is None else str(group), record.fields)
+
+
+def _summary(record: Record, _: Input) -> Iterator[SummaryRow]:
+    yield SummaryRow(record.id, record.string("summary"), record.fields)

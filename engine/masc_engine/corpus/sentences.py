@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from masc_engine.corpus.boundaries import FOOTNOTE, sentence_ranges
 from masc_engine.corpus.documents import Document, Sentence
-from masc_engine.corpus.furniture import dateline_length, is_note, is_note_paragraph, after_margin
+from masc_engine.corpus.furniture import after_margin, dateline_length, is_note, is_note_paragraph
 from masc_engine.corpus.paragraphs import ends_in_stop, paragraph_ranges
 from masc_engine.corpus.quotations import within_quotation
 
@@ -29,7 +29,7 @@ class _Piece(NamedTuple):
 
 def split_sentences(document: Document, *, fragments: bool = False) -> list[Sentence]:
     """With `fragments`, subheadings, list items and asides count as sentences too."""
-    pieces = list(_pieces(document.text))
+    pieces = list(_pieces(document.text.replace("\xa0", " ")))
     if _has_title(pieces):
         del pieces[0]
     return [

@@ -1,10 +1,11 @@
 """A job, and how one bad item in a batch is kept from spoiling the others."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from masc_dsl.errors import InputError
+from masc_dsl.errors import InputError, MascError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,7 +30,15 @@ def _isolate_faults(job: Job[Item, Result], items: Sequence[Item]) -> Sequence[R
     try:
         return job(items) if items else []
     except InputError as fault:
-        if len(items) == 1:
-            return [fault]
+        cause = str(fault)
+    except MascError:  # a faulty rule or a missing model would fail every item alike
+        raise
+    except Exception as bug:  # nor may a bug that one item sets off end a night's run
+        if os.environ.get("MASC_DEBUG"):
+            raise
+        cause = f"internal error ({bug!r:.200}); set MASC_DEBUG=1 to see where"
+    if len(items) == 1:
+        name = getattr(items[0], "id", "")
+        return [InputError(cause if not name or cause.startswith(f"{name}:") else f"{name}: {cause}")]
     middle = len(items) // 2
     return [*_isolate_faults(job, items[:middle]), *_isolate_faults(job, items[middle:])]

@@ -1,0 +1,12 @@
+from .corpus.clusters import read_clusters as read_clusters
+from .corpus.clusters import read_documents as read_documents
+from .corpus.documents import Cluster as Cluster
+from .corpus.documents import Document as Document
+from .corpus.documents import Query as Query
+from .corpus.documents import Sentence as Sentence
+from .corpus.sentences import split_sentences as split_sentences
+from .selection.features import Feature as Feature
+from .selection.settings import Settings as Settings
+from .summary import Summarizer as Summarizer
+from .summary import Summary as Summary
+from .summary import summarize as summarize

@@ -1,0 +1,61 @@
+"""What a command was called with: which files it reads, and what `--resume` must find unchanged."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+
+from masc_dsl.errors import InputError, MascError
+
+_WRITTEN = ("output", "report")
+_NO_BEARING_ON_ROWS = (*_WRITTEN, "jobs", "scheduler", "resume", "trace", "no_cache", "invocation")
+_NAMES_OR_FILES = ("rules", "weights", "old", "new", "parser")  # typed as strings, since they may name a shipped thing
+
+
+@dataclass(frozen=True, slots=True)
+class Invocation:
+    command: str = ""
+    arguments: tuple[tuple[str, object], ...] = ()
+
+    @classmethod
+    def of(cls, command: str, arguments: Mapping[str, object]) -> "Invocation":
+        return cls(command, tuple(pair for name, value in arguments.items() for pair in _flatten(name, value)))
+
+    def refuse_to_overwrite_inputs(self) -> None:
+        written = [(name, path) for name, path in self.arguments if name in _WRITTEN and isinstance(path, Path)]
+        if len({path.resolve() for _, path in written}) < len(written):
+            raise MascError(f"{written[0][1]}: --output and --report name the same file; choose two")
+        for name, path in written:
+            if not path.parent.is_dir():
+                raise MascError(f"{path}: cannot be written: there is no folder {path.parent}")
+            if path.is_file() and any(path.samefile(file) for file in self._files_read()):
+                raise MascError(f"{path}: is an input as well, and would be destroyed; give --{name} another file")
+
+    def reads_only_files(self) -> bool:
+        paths = [path for name, path in self.arguments if name not in _WRITTEN and isinstance(path, Path)]
+        return bool(paths) and all(path.is_file() or path.is_dir() for path in paths)
+
+    def digest(self) -> str:
+        settings = [pair for pair in self.arguments if pair[0] not in _NO_BEARING_ON_ROWS]
+        files = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in self._files_read()]
+        return hashlib.sha256(ascii((self.command, settings, files)).encode()).hexdigest()
+
+    def _files_read(self) -> Iterator[Path]:
+        from masc_engine.corpus.files import list_files
+
+        for name, value in self.arguments:
+            if name not in _WRITTEN and (isinstance(value, Path) or (name in _NAMES_OR_FILES and value)):
+                with suppress(InputError):  # the command itself reports a missing file
+                    yield from (file for file in list_files([str(value)]) if file.is_file())
+
+
+def _flatten(name: str, value: object) -> Iterator[tuple[str, object]]:
+    if is_dataclass(value) and not isinstance(value, Invocation):
+        for field in fields(value):
+            yield from _flatten(field.name, getattr(value, field.name))
+    elif isinstance(value, tuple | list):
+        for each in value:
+            yield from _flatten(name, each)
+    else:
+        yield name, value

@@ -1,0 +1,92 @@
+"""The records of the files and folders that a user names."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from masc_dsl.errors import InputError
+from masc_engine.corpus.files import STANDARD_INPUT, list_files, name_of, open_source
+from masc_engine.corpus.formats.duc import DucTree
+from masc_engine.corpus.formats.table import format_of
+from masc_engine.corpus.records import NothingToReadError, Record
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """One file, or one DUC tree."""
+
+    path: Path
+    column: str | None = None
+    tree: DucTree | None = None
+    shares_its_name: bool = False
+
+    @property
+    def can_be_reread(self) -> bool:
+        return self.tree is not None or (self.path != STANDARD_INPUT and self.path.is_file())
+
+    @property
+    def size(self) -> int:
+        files = [file for files in self.tree.clusters.values() for file in files] if self.tree else [self.path]
+        return sum(file.stat().st_size for file in files) if self.can_be_reread else 0
+
+    def records(self) -> Iterator[tuple[Record | InputError, float]]:
+        """Each with the share of this input that has been read."""
+        try:
+            yield from self._tree_records(self.tree) if self.tree else self._file_records()
+        except InputError as fault:
+            yield fault, 1.0
+
+    def _tree_records(self, tree: DucTree) -> Iterator[tuple[Record | InputError, float]]:
+        done = 0
+        for record in tree.records():
+            done += isinstance(record, Record)
+            yield record, done / len(tree.clusters)
+
+    def _file_records(self) -> Iterator[tuple[Record | InputError, float]]:
+        record, size = None, max(self.size, 1)
+        with open_source(self.path) as source:
+            for record in format_of(source).read(source, self.column) if source.head else ():
+                if (
+                    self.shares_its_name
+                    and isinstance(record, Record)
+                    and record.default_id.startswith(source.short_name)
+                ):
+                    record = replace(record, default_id=record.place)
+                yield record, min(source.bytes_read() / size, 1.0)
+        if record is None:
+            raise NothingToReadError(f"{name_of(self.path)}: the file is empty")
+
+
+def list_inputs(paths: Iterable[str | Path], column: str | None = None) -> list[Input]:
+    """With no path at all, standard input. A file that is named twice is read once."""
+    found: dict[Path, Input] = {}
+    for path in [Path(each) for each in paths] or [STANDARD_INPUT]:
+        files = list_files([path])
+        tree = DucTree.find(path, files) if path.is_dir() else None
+        for each in [Input(path, tree=tree)] if tree else [Input(file, column) for file in files]:
+            found.setdefault(each.path.resolve(), each)
+    names = Counter(each.path.name.removesuffix(".gz") for each in found.values())
+    return [replace(each, shares_its_name=names[each.path.name.removesuffix(".gz")] > 1) for each in found.values()]
+
+
+def convert(
+    inputs: Sequence[Input], make: Callable[[Record, Input], Iterable[T | InputError]]
+) -> Iterator[tuple[T | InputError, float]]:
+    """What `make` makes of each record, and the share of all the inputs that lies behind it."""
+    sizes = [each.size for each in inputs]
+    total, behind, last = max(sum(sizes), 1), 0, 0.0
+    for each, size in zip(inputs, sizes, strict=True):
+        for record, share in each.records():
+            try:
+                made = [record] if isinstance(record, InputError) else list(make(record, each))
+            except InputError as fault:
+                made = [fault]
+            now = (behind + share * size) / total
+            for number, item in enumerate(made, 1):
+                yield item, last + (now - last) * number / len(made)
+            last = now
+        behind += size
