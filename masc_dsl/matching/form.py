@@ -1,0 +1,190 @@
+"""The intermediate form that Tregex and Semgrex patterns share.
+
+`@NP=x < DT !< JJ` is a Node whose description tests the category, whose name is x, and whose constraint is AllOf a
+Relation and Not a Relation. Each part that a user typed keeps its span in the pattern's text.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal as OneOf
+from typing import NamedTuple
+
+On = OneOf["tree", "deps"]
+
+
+class Span(NamedTuple):
+    offset: int
+    length: int
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """`=name`. Where the name is bound already, the node must be that one."""
+
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Regex:
+    """`groups` holds the number and the variable of each `#1%x`."""
+
+    source: str
+    span: Span
+    groups: tuple[tuple[int, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """`%name`: a word list or a named pattern."""
+
+    name: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """The value in `{length:>3}`."""
+
+    operator: str
+    number: int
+    span: Span
+
+
+Value = Literal | Regex | Reference | Comparison
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    """The attribute has one of the values. With a `feature`, it is that morphological feature that has."""
+
+    attribute: str
+    values: tuple[Value, ...]
+    span: Span
+    negated: bool = False
+    feature: Literal | Regex | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Backreference:
+    """`=name` by itself: the node of that name."""
+
+    name: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`~name`: any node with the same label, or the same category, as the node of that name."""
+
+    name: str
+    attribute: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """`negated` turns the whole description round. `span` covers the description and the name."""
+
+    description: tuple[Test | Backreference | Link, ...]
+    span: Span
+    name: Name | None = None
+    constraint: "Constraint | None" = None
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """`symbol` is a key of `relations.RELATIONS`, in which `<2` and `<-1` are both `<i`."""
+
+    symbol: str
+    target: Node
+    span: Span
+    label: Test | None = None  # of the dependency
+    numbers: tuple[int, ...] = ()  # the i of `<i`, or the depths of `2,3>>`
+    via: Node | None = None  # the C of `<+(C)`
+    variable: str | None = None  # the r of `>~r` and `>=r`
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    part: "Constraint"
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Maybe:
+    part: "Constraint"
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class AllOf:
+    parts: tuple["Constraint", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    parts: tuple["Constraint", ...]
+
+
+Constraint = Relation | Not | Maybe | AllOf | AnyOf
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """`unique` holds the names after Semgrex's `:: uniq`."""
+
+    text: str
+    on: On
+    alternatives: tuple[Node, ...]
+    unique: tuple[Backreference, ...] | None = None
+
+
+Part = Pattern | Node | Constraint | Test | Backreference | Link | Name | Value
+
+
+def children(part: Part) -> tuple[Part, ...]:
+    inner: tuple[Part | None, ...] = ()
+    if isinstance(part, Node):
+        inner = (*part.description, part.name, part.constraint)
+    elif isinstance(part, Test):
+        inner = part.values
+    elif isinstance(part, Relation):
+        inner = (part.label, part.via, part.target)
+    elif isinstance(part, AllOf | AnyOf):
+        inner = part.parts
+    elif isinstance(part, Not | Maybe):
+        inner = (part.part,)
+    elif isinstance(part, Pattern):
+        inner = (*part.alternatives, *(part.unique or ()))
+    return tuple(filter(None, inner))
+
+
+def walk(top: Part) -> Iterator[tuple[Part, bool]]:
+    """Every part in the order of the text, and whether it lies under a negated relation."""
+    waiting = [(top, False)]
+    while waiting:
+        part, negated = waiting.pop()
+        yield part, negated
+        negated = negated or isinstance(part, Not)
+        waiting += [(child, negated) for child in reversed(children(part))]
+
+
+def either_node(nodes: tuple[Node, ...]) -> Node:
+    """A node that is any one of these."""
+    if len(nodes) == 1:
+        return nodes[0]
+    span = nodes[0].span
+    return Node((), span, constraint=AnyOf(tuple(Relation("==", node, node.span) for node in nodes)))
+
+
+def all_of(*constraints: Constraint | None) -> Constraint | None:
+    parts = [part for each in constraints if each for part in (each.parts if isinstance(each, AllOf) else (each,))]
+    return AllOf(tuple(parts)) if len(parts) > 1 else next(iter(parts), None)

@@ -1,0 +1,219 @@
+"""From the intermediate form to the evaluator's conditions: slots for names, and `%name` looked up."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal as OneOf
+from typing import NamedTuple, Protocol
+
+from masc_dsl.matching.attributes import LABELS
+from masc_dsl.matching.binders import Bind, Group, Reading, Refer, edge_label, head_word, itself
+from masc_dsl.matching.descriptions import Check, Choices, Description, Subpattern
+from masc_dsl.matching.evaluator import Binder, Condition, Every, Negated, NodeFinder, Optional, Related, Some
+from masc_dsl.matching.form import (
+    AllOf,
+    AnyOf,
+    Backreference,
+    Comparison,
+    Constraint,
+    Link,
+    Literal,
+    Maybe,
+    Name,
+    Node,
+    Not,
+    On,
+    Pattern,
+    Reference,
+    Regex,
+    Relation,
+    Test,
+    Value,
+    either_node,
+    walk,
+)
+from masc_dsl.matching.regexes import spelled_out
+from masc_dsl.matching.relations import RELATIONS
+
+Slot = tuple[OneOf["tree", "deps", "variable"], str]
+
+
+class NamedPattern(Subpattern, Protocol):
+    @property
+    def needs(self) -> frozenset[str]: ...
+
+
+class Plan(NamedTuple):
+    root: NodeFinder
+    slots: dict[Slot, int]  # the lines of the table
+    shown: list[Slot]  # those that are bound outside negation, in the order of the text
+
+
+class Planner:
+    """With `every_name` false, only what decides whether a root matches is bound."""
+
+    def __init__(
+        self,
+        words: Mapping[str, frozenset[str]],
+        patterns: Mapping[str, NamedPattern],
+        first_only: bool,
+        every_name: bool,
+    ) -> None:
+        self._words, self._patterns = words, patterns
+        self._first_only, self._every_name = first_only, every_name
+        self._slots: dict[Slot, int] = {}
+        self._filled: set[Slot] = set()  # the slots that may be bound at the point reached
+        self._mentions: Counter[Slot] = Counter()
+
+    def plan(self, clauses: Sequence[Pattern], unless: Sequence[Pattern]) -> Plan:
+        self._mentions = Counter(slot for pattern in (*clauses, *unless) for slot in _mentions(pattern))
+        first = clauses[0]
+        root = self._node(either_node(first.alternatives), first.on)
+        later = [self._anywhere(either_node(clause.alternatives), first.on, clause.on) for clause in clauses[1:]]
+        shown = [slot for slot in self._slots if slot in self._filled]
+        for clause in unless:
+            later.append(Negated(self._anywhere(either_node(clause.alternatives), first.on, clause.on)))
+            self._filled = set(shown)
+        if later:
+            root = NodeFinder(root.description, root.binders, root.conditions + later, consults=not root.exact)
+        return Plan(root, self._slots, shown)
+
+    def _anywhere(self, node: Node, source: On, on: On) -> Condition:
+        references = [part.name for part in node.description if isinstance(part, Backreference) and not node.negated]
+        name = node.name.text if node.name else next(iter(references), "")
+        slot = self._slots[on, name] if (on, name) in self._filled else None
+        return Related(source, None, self._node(node, on), slot=slot, binds_target=self._is_bound(node, on))
+
+    def _node(self, node: Node, on: On, label: Test | None = None, variable: str | None = None) -> NodeFinder:
+        tests = [part for part in node.description if isinstance(part, Test)]
+        references = [part for part in node.description if not isinstance(part, Test)]
+        if label and node.negated:
+            return self._node(Node((), node.span, constraint=Relation("==", node, node.span)), on, label, variable)
+        binders: list[Binder] = [self._refer(part, on, node.negated) for part in references]
+        binds = self._variables(tests, on) if not node.negated else []
+        if variable:
+            binds += self._bind(("variable", variable), edge_label)
+        if node.name:
+            binds += self._name(node.name.text, on)
+        description = self._description(tests + ([label] if label else []), on, node.negated and not references)
+        parts = node.constraint.parts if isinstance(node.constraint, AllOf) else filter(None, [node.constraint])
+        conditions = [self._condition(part, on) for part in parts]
+        consults = bool(references) or any(bind.full for bind in binds)
+        return NodeFinder(description, [*binders, *binds], conditions, consults)
+
+    def _condition(self, constraint: Constraint, on: On) -> Condition:
+        before = set(self._filled)
+        match constraint:
+            case AllOf(parts):
+                return Every([self._condition(part, on) for part in parts])
+            case Maybe(part):
+                return Optional(self._condition(part, on), self._first_only)
+            case Not(part):
+                negated, self._filled = Negated(self._condition(part, on)), before
+                return negated
+            case AnyOf(parts):
+                branches, after = [], set(before)
+                for part in parts:
+                    self._filled = set(before)
+                    branches.append(self._condition(part, on))
+                    after |= self._filled
+                self._filled = after
+                return Some(branches)
+            case Relation():
+                return self._relation(constraint, on)
+
+    def _relation(self, relation: Relation, on: On) -> Condition:
+        if relation.symbol == ":":
+            return self._anywhere(relation.target, on, on)
+        kind, label, via = RELATIONS[on][relation.symbol], relation.label, relation.via
+        through = None
+        if via:
+            through = self._description([part for part in via.description if isinstance(part, Test)], on, via.negated)
+        elif label and kind.label == "path":
+            through, label = self._description([label], on, False), None
+        target = self._node(relation.target, on, label, relation.variable)
+        return Related(
+            on, kind.route, target, relation.numbers, through, binds_target=self._is_bound(relation.target, on)
+        )
+
+    def _is_bound(self, node: Node, on: On) -> bool:
+        return node.name is not None and (on, node.name.text) in self._slots
+
+    def _name(self, name: str, on: On) -> list[Bind]:
+        """A name in both trees has a slot in each: for the phrase, and for its head word."""
+        shared = self._mentions["tree", name] > 0 and self._mentions["deps", name] > 0
+        binds = self._bind((on, name), itself, shared)
+        return binds + self._bind(("deps", name), head_word, shared) if shared and on == "tree" else binds
+
+    def _variables(self, tests: list[Test], on: On) -> list[Bind]:
+        binds = []
+        for test in tests:
+            for regex in (value for value in test.values if isinstance(value, Regex) and not test.negated):
+                for number, variable in regex.groups:
+                    group = Group(on, test.attribute, regex.source, _is_whole(test), number)
+                    binds += self._bind(("variable", variable), group)
+        return binds
+
+    def _bind(self, slot: Slot, reading: Reading, needed: bool = False) -> list[Bind]:
+        if not (needed or self._every_name or self._mentions[slot] > 1):
+            return []
+        bind = Bind(self._line(slot), reading, full=slot in self._filled)
+        self._filled.add(slot)
+        return [bind]
+
+    def _refer(self, reference: Backreference | Link, on: On, negated: bool) -> Binder:
+        if isinstance(reference, Link):
+            return Refer(self._line((on, reference.name)), itself, negated, reference.attribute)
+        if on == "tree" and ("tree", reference.name) not in self._filled:
+            return Refer(self._line(("deps", reference.name)), head_word, negated)
+        return Refer(self._line((on, reference.name)), itself, negated)
+
+    def _line(self, slot: Slot) -> int:
+        return self._slots.setdefault(slot, len(self._slots))
+
+    def _description(self, tests: list[Test], on: On, negated: bool) -> Description:
+        checks = tuple(map(self._check, tests))
+        used = [self._patterns[name] for test in tests for name in self._pattern_names(test)]
+        reads_marks = any(test.attribute == "was" for test in tests)
+        reads_marks |= any(need.startswith("was:") for pattern in used for need in pattern.needs)
+        return Description(on, checks, negated, reads_marks)
+
+    def _check(self, test: Test) -> Check:
+        feature = self._choices([test.feature], True) if test.feature else None
+        subpatterns = tuple(self._patterns[name] for name in self._pattern_names(test))
+        return Check(test.attribute, self._choices(test.values, _is_whole(test)), test.negated, feature, subpatterns)
+
+    def _pattern_names(self, test: Test) -> list[str]:
+        return [value.name for value in test.values if isinstance(value, Reference) and value.name not in self._words]
+
+    def _choices(self, values: Iterable[Value], whole: bool) -> Choices:
+        exact, regexes, comparisons = [], [], []
+        caseless: set[str] = set()
+        for value in values:
+            match value:
+                case Literal(text):
+                    exact.append(text)
+                case Regex(source) if (words := spelled_out(source, whole)) is not None:
+                    exact += words
+                case Regex(source):
+                    regexes.append(source)
+                case Reference(name):
+                    caseless.update(map(str.lower, self._words.get(name, ())))
+                case Comparison(operator, number):
+                    comparisons.append((operator, number))
+        return Choices(frozenset(exact), frozenset(caseless), tuple(regexes), whole, tuple(comparisons))
+
+
+def _is_whole(test: Test) -> bool:
+    """A regex may match any part of a label, as in Tregex, but must match all of a value in braces, as in Semgrex."""
+    return test.attribute not in LABELS
+
+
+def _mentions(pattern: Pattern) -> Iterable[Slot]:
+    for part, _ in walk(pattern):
+        match part:
+            case Name(name) | Backreference(name) | Link(name):
+                yield pattern.on, name
+            case Regex():
+                yield from (("variable", variable) for _, variable in part.groups)
+            case Relation(variable=str(variable)):
+                yield "variable", variable

@@ -1,0 +1,85 @@
+"""One pattern by itself, as `grep` and Python users search with it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from masc_dsl.errors import InputError
+from masc_dsl.matching.form import Backreference, Link, Name, On, Pattern, walk
+from masc_dsl.matching.query import Query
+from masc_dsl.matching.relations import graph_of
+from masc_dsl.syntax.pattern_errors import PatternError
+from masc_dsl.syntax.patterns import parse_pattern
+from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.tree import Tree
+
+
+class Match(NamedTuple):
+    """A phrase node is its index in preorder, leaves counted; a word is its CoNLL-U id, from 1."""
+
+    tree: int
+    node: int
+    names: dict[str, int]
+    forest: Forest
+    on: On
+
+    def __repr__(self) -> str:
+        return f"Match(tree={self.tree}, node={self.node}, names={self.names})"
+
+
+class CompiledPattern:
+    def __init__(self, pattern: Pattern, first_only: bool) -> None:
+        self.pattern = pattern
+        self.query = Query([pattern], first_only=first_only)
+
+    def __repr__(self) -> str:
+        return f"compile_pattern({self.pattern.text!r}, on={self.pattern.on!r})"
+
+    def count(self, trees: Iterable[Tree]) -> int:
+        """The number of distinct matched roots."""
+        return len(self.query.roots(self._forest(trees)))
+
+    def find(self, trees: Iterable[Tree]) -> Iterator[Match]:
+        """Each distinct root and binding of the names, in the order of the trees."""
+        return self._matches(self._forest(trees))
+
+    def _matches(self, forest: Forest) -> Iterator[Match]:
+        on = self.pattern.on
+        starts = graph_of(forest, on).starts
+        for roots, named in self.query.matches(forest):
+            trees = starts.searchsorted(roots, "right") - 1
+            first = starts[trees] - (on == "deps")
+            lines = [np.where(nodes < 0, -1, nodes - first).tolist() for nodes in named.values()]
+            rows = zip(*lines, strict=True) if lines else repeat((), len(roots))
+            names = ({name: node for name, node in zip(named, row, strict=True) if node >= 0} for row in rows)
+            yield from map(Match, trees.tolist(), (roots - first).tolist(), names, repeat(forest), repeat(on))
+
+    def _forest(self, trees: Iterable[Tree]) -> Forest:
+        forest = trees if isinstance(trees, Forest) else Forest.of(trees)
+        if self.pattern.on == "tree" and not forest.has_phrases and len(forest):
+            raise InputError("these sentences have no phrase trees; search their dependencies with a Semgrex pattern")
+        if self.pattern.on == "deps" and not forest.has_deps and len(forest):
+            raise InputError("these sentences have no dependencies; search their phrase trees with a Tregex pattern")
+        return forest
+
+
+def compile_pattern(text: str, on: On = "tree", each_optional: bool = False) -> CompiledPattern:
+    """A Tregex pattern, or with `on="deps"` a Semgrex pattern. Raises RuleError.
+
+    An optional relation binds its first candidate, as in those tools; with `each_optional` it binds each, as in a rule.
+    """
+    if on not in ("tree", "deps"):
+        raise ValueError(f"on must be 'tree' or 'deps', not {on!r}")
+    pattern = parse_pattern(text, on)
+    named: set[str] = set()
+    for part, _ in walk(pattern):
+        if isinstance(part, Name):
+            named.add(part.text)
+        elif isinstance(part, Backreference | Link) and part.name not in named:
+            reason = f"no node before this one is named `{part.name}`; put `={part.name}` after a description"
+            raise PatternError(text, part.span, "unbound-name", reason)
+    compiled = CompiledPattern(pattern, first_only=not each_optional)
+    compiled.query.check()
+    return compiled

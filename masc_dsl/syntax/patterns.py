@@ -1,0 +1,38 @@
+"""Reads Tregex and Semgrex patterns."""
+
+from functools import cache
+
+from lark import Lark, UnexpectedCharacters, UnexpectedToken
+
+from masc_dsl.matching.form import On, Pattern, Span
+from masc_dsl.syntax.pattern_builder import BuildError, PatternBuilder
+from masc_dsl.syntax.pattern_diagnosis import diagnose
+from masc_dsl.syntax.pattern_errors import MAX_LENGTH, PatternError, check_nesting
+
+_GRAMMARS = {"tree": "tregex.lark", "deps": "semgrex.lark"}
+
+
+def parse_pattern(text: str, on: On = "tree") -> Pattern:
+    """Tregex for `tree`, and Semgrex for `deps`. Raises PatternError."""
+    if len(text) > MAX_LENGTH:
+        reason = f"the pattern is longer than {MAX_LENGTH:,} characters; put long lists in `words`"
+        raise PatternError(text, Span(0, 1), "pattern-limit", reason)
+    try:
+        alternatives, unique = _parser(on).parse(text)  # type: ignore[misc]
+    except BuildError as error:
+        raise PatternError(text, error.span, error.code, error.reason) from None
+    except UnexpectedCharacters as error:
+        raise diagnose(text, on, error.pos_in_stream or 0, frozenset(error.allowed)) from None
+    except UnexpectedToken as error:
+        offset = len(text) if error.token.type == "$END" else error.token.start_pos
+        raise diagnose(text, on, offset or 0, frozenset(error.expected)) from None
+    pattern = Pattern(text, on, alternatives, unique)
+    check_nesting(pattern)
+    return pattern
+
+
+@cache
+def _parser(on: On) -> Lark:
+    return Lark.open_from_package(
+        "masc_grammars", _GRAMMARS[on], start="pattern", parser="lalr", transformer=PatternBuilder()
+    )

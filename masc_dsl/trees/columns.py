@@ -1,0 +1,122 @@
+"""Strings held as arrays of numbers, and the array operations that trees and the matcher share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+T = TypeVar("T", bound=Hashable)
+
+
+class Vocabulary:
+    """The distinct strings of a column."""
+
+    def __init__(self, values: Sequence[str]) -> None:
+        self.values = values
+        self.accepted: dict[Hashable, list[int]] = {}  # for each test made so far, the numbers of the values that pass
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return dict(zip(self.values, count()))
+
+    @cached_property
+    def caseless_numbers(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number, value in enumerate(self.values):
+            numbers[value.lower()].append(number)
+        return dict(numbers)
+
+    @cached_property
+    def features(self) -> "Features":
+        """The values read as morphology, such as Number=Sing|Person=3."""
+        pairs = [
+            (number, pair.partition("="))
+            for number, value in enumerate(self.values)
+            for pair in value.split("|")
+            if "=" in pair
+        ]
+        names, values = Column.of(pair[0] for _, pair in pairs), Column.of(pair[2] for _, pair in pairs)
+        rows = zip((number for number, _ in pairs), names.ids.tolist(), values.ids.tolist(), strict=True)
+        return Features(names.vocabulary, values.vocabulary, list(rows))
+
+
+class Features(NamedTuple):
+    names: Vocabulary
+    values: Vocabulary
+    rows: list[tuple[int, int, int]]  # the numbers of a morphology, of a feature in it, and of that feature's value
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A string for each word or node, as its number in the vocabulary."""
+
+    ids: Ints
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Column":
+        ids, values = encode(strings)
+        return cls(ids, Vocabulary(values))
+
+    @classmethod
+    def of_numbers(cls, numbers: Ints) -> "Column":
+        return cls(numbers, Vocabulary([str(number) for number in range(numbers.max(initial=0) + 1)]))
+
+    def take(self, rows: Ints) -> "Column":
+        return Column(self.ids[rows], self.vocabulary)
+
+    def map(self, change: Callable[[str], str]) -> "Column":
+        changed = Column.of(map(change, self.vocabulary.values))
+        return changed.take(self.ids)
+
+    def is_in(self, strings: Iterable[str]) -> Mask:
+        wanted = np.zeros(len(self.vocabulary.values), bool)
+        wanted[[self.vocabulary.numbers[string] for string in strings if string in self.vocabulary.numbers]] = True
+        return wanted[self.ids]
+
+    def strings(self, start: int, end: int) -> list[str]:
+        return list(map(self.vocabulary.values.__getitem__, self.ids[start:end].tolist()))
+
+
+def encode(items: Iterable[T]) -> tuple[Ints, list[T]]:
+    """Each item's number, and the distinct items in the order of those numbers."""
+    numbers: defaultdict[T, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, items), np.intp), list(numbers)
+
+
+def offsets(sizes: Sequence[int] | Ints | Mask) -> Ints:
+    """Where each of some consecutive runs starts, and last where they end."""
+    starts = np.zeros(len(sizes) + 1, np.intp)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
+def owners(starts: Ints) -> Ints:
+    """For each item of some consecutive runs, the number of its run."""
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
+
+
+def spread(lows: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Every number in each of some ranges, after the number of its range."""
+    ranges = np.arange(len(sizes)).repeat(sizes)
+    return ranges, np.arange(len(ranges)) + (lows + sizes - sizes.cumsum())[ranges]
+
+
+def chain_ends(step: Ints) -> Ints:
+    """Where each node comes to rest if it follows `step` until that gives -1."""
+    ends = np.where(step < 0, np.arange(len(step)), step)
+    while ((further := ends[ends]) != ends).any():
+        ends = further
+    return ends
+
+
+def follow(step: Ints, nodes: Ints) -> Ints:
+    """`step[nodes]`, where -1 stays -1."""
+    return np.where(nodes < 0, -1, step[nodes]) if len(step) else nodes

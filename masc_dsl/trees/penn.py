@@ -1,0 +1,151 @@
+"""Penn Treebank brackets, read straight into columns."""
+
+import re
+from itertools import accumulate
+
+import numpy as np
+
+from masc_dsl.trees.columns import Column, Ints, Vocabulary, encode
+from masc_dsl.trees.faults import TreeFault
+from masc_dsl.trees.forest import Field, Forest
+from masc_dsl.trees.graphs import PhraseGraph
+from masc_dsl.trees.spelling import TRACE_TAG, unescape
+from masc_dsl.trees.tree import MAX_DEPTH, Tree
+
+_SPACE, _OPEN, _CLOSE, _LETTER = range(4)
+_KINDS = bytes(
+    _SPACE if chr(byte) in " \t\n\r\f\v" else {"(": _OPEN, ")": _CLOSE}.get(chr(byte), _LETTER) for byte in range(256)
+)
+_WITHOUT_BRACKETS = bytes.maketrans(b"()", b"  ")
+_TOP = rb"\((?:\s*\(|(?:ROOT|TOP)\s)"
+_CERTAIN_START = re.compile(rb"\n" + _TOP)
+_COMMENT = re.compile(rb"^(?:\*x\*|#|%|;;).*", re.MULTILINE)
+_BEFORE_UNINDENTED_BRACKET = re.compile(rb"(?<=\n)(?=\()")
+
+
+def read_penn(text: str) -> tuple[Forest, list[TreeFault]]:
+    """The sound trees of a text, and what is wrong with the others. An unlabelled top node is called ROOT."""
+    brackets = _Brackets(text.encode(errors="replace"))
+    if not brackets.fault():
+        return brackets.forest(), []
+    sound, faults = _sort_out(_COMMENT.sub(b"", brackets.data))
+    return _Brackets(sound).forest(), faults
+
+
+def end_of_whole_trees(text: str) -> int:
+    """How much of the start of a longer text can be read by itself."""
+    cut = text.rfind("\n(") + 1
+    if cut and (text.count("(", 0, cut) == text.count(")", 0, cut) or re.match(_TOP, text[cut : cut + 99].encode())):
+        return cut
+    brackets = _Brackets(text.encode())
+    closed = (brackets.kinds == _CLOSE) & (brackets.level <= np.minimum.accumulate(np.minimum(brackets.level, 0)))
+    return len(brackets.data[: brackets.offsets[closed].max(initial=-1) + 1].decode())
+
+
+class _Brackets:
+    """The tokens of a text: brackets, and the labels and words between them."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        kinds = np.frombuffer(data.translate(_KINDS), np.int8)
+        begins = kinds != _SPACE
+        begins[1:] &= (kinds[1:] != _LETTER) | (kinds[:-1] != _LETTER)
+        self.offsets = begins.nonzero()[0]
+        self.kinds = kinds[self.offsets]
+        self.opens = self.kinds == _OPEN
+        self.level = (self.opens.view(np.int8) - (self.kinds == _CLOSE)).cumsum(dtype=np.int32)  # after each token
+        self.unlabelled = self.opens & np.append(self.kinds[1:] != _LETTER, True)[: len(self.kinds)]
+
+    def fault(self) -> str | None:
+        if not len(self.kinds):
+            return None
+        level = self.level
+        if level.min() < 0:
+            return "this tree has a ')' too many; remove it"
+        if level[-1] or self._runs_into_next_tree():
+            return "this tree has a '(' that is never closed; add a ')'"
+        if level.max() > MAX_DEPTH:
+            return f"this tree is more than {MAX_DEPTH:,} levels deep, which is the limit"
+        if (stray := (level == 0) & (self.kinds == _LETTER)).any():
+            word = self.data[self.offsets[stray.argmax()] :][:30].split()[0].decode(errors="ignore")
+            return f"{word!r} stands outside any tree; remove it, or check the brackets before it"
+        if (self.unlabelled & (level > 1)).any() or (self.opens[:-1] & (self.kinds[1:] == _CLOSE)).any():
+            return "a bracket in this tree has no label; give it one, and write a bracket that is a word as -LRB-"
+        return None
+
+    def _runs_into_next_tree(self) -> bool:
+        starts = [found.start() + 1 for found in _CERTAIN_START.finditer(self.data)]
+        return bool((self.level[self.offsets.searchsorted(starts)] > 1).any())
+
+    def forest(self) -> Forest:
+        is_node = self.opens | (self.kinds == _LETTER)
+        is_node[1:] &= self.opens[1:] | ~self.opens[:-1]  # a label belongs to the node that its bracket began
+        tokens = is_node.nonzero()[0]
+        depth = (self.level[tokens] - self.opens[tokens]).astype(np.int16)
+        ids, spellings = encode(self.data.translate(_WITHOUT_BRACKETS).split())
+        labels = b"\n".join(spellings).decode().split("\n") if spellings else []
+        if len(ids) < len(tokens):
+            labels += [] if "ROOT" in labels else ["ROOT"]
+            ids, named = np.full(len(tokens), labels.index("ROOT")), ids
+            ids[~self.unlabelled[tokens]] = named
+        starts = np.append((depth == 0).nonzero()[0], len(depth))
+        return _PennForest(PhraseGraph(starts, _parents(depth)), Column(ids, Vocabulary(labels)))
+
+
+def _parents(depth: np.ndarray) -> Ints:
+    """Among the nodes of one depth, each shares its parent with the last that was a first child."""
+    order = depth.argsort(kind="stable")
+    is_first = np.append(False, depth[1:] > depth[:-1])[order]
+    parent = np.empty(len(depth), np.intp)
+    parent[order] = np.append(-1, order[is_first] - 1)[is_first.cumsum()]
+    return parent
+
+
+def _sort_out(data: bytes) -> tuple[bytes, list[TreeFault]]:
+    """Try each tree by itself, taking an unindented bracket for a start unless an earlier tree closes around it."""
+    blocks = _BEFORE_UNINDENTED_BRACKET.split(data)
+    lines = list(accumulate((block.count(b"\n") for block in blocks), initial=1))
+    ends = _tree_ends(blocks)
+    trees, first = [], 0
+    while first < len(blocks):
+        text = b"".join(blocks[first : ends[first]])
+        trees.append((lines[first] + text.count(b"\n", 0, len(text) - len(text.lstrip())), text))
+        first = ends[first]
+    faults = [TreeFault(line, reason) for line, text in trees if (reason := _Brackets(text).fault())]
+    faulty = {fault.line for fault in faults}
+    return b"".join(text for line, text in trees if line not in faulty), faults
+
+
+def _tree_ends(blocks: list[bytes]) -> list[int]:
+    """For each block, the end of the run of blocks that balances it; a block that none balances stands alone."""
+    ends = list(range(1, len(blocks) + 1))
+    unclosed: list[tuple[int, int]] = []
+    level = 0
+    for number, block in enumerate(blocks):
+        if re.match(_TOP, block):
+            unclosed.clear()
+        unclosed.append((number, level))
+        level += block.count(b"(") - block.count(b")")
+        while unclosed and unclosed[-1][1] >= level:
+            ends[unclosed.pop()[0]] = number + 1
+    return ends
+
+
+class _PennForest(Forest):
+    def __init__(self, phrases: PhraseGraph, labels: Column) -> None:
+        super().__init__(phrases.word_starts, has_phrases=True, has_deps=False)
+        self.phrases, self.labels = phrases, labels
+
+    def _tree(self, number: int) -> Tree:
+        return Tree.from_phrases(*self._phrase_tree(number))
+
+    def _column(self, field: Field) -> Column:
+        leaves = self.phrases.leaves
+        if field == "tag":
+            return self.labels.take(self.phrases.parent[leaves])
+        if field == "text":
+            spelled = Column.of(["", *map(unescape, self.labels.vocabulary.values)])
+            return spelled.take(np.where(self.column("tag").is_in([TRACE_TAG]), 0, self.labels.ids[leaves] + 1))
+        if field == "after":
+            return Forest.of(self).column(field)
+        return Column(np.zeros(len(leaves), np.intp), Vocabulary([""]))

@@ -1,0 +1,47 @@
+"""How the Penn Treebank spells words and labels, and how its words are spaced as ordinary text."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+TRACE_TAG = "-NONE-"
+
+_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+_ESCAPES = str.maketrans(_BRACKETS | dict.fromkeys(" \t\n\r\f\v", "\N{NO-BREAK SPACE}"))
+_MEANINGS = {escape: bracket for bracket, escape in _BRACKETS.items()} | {"\\/": "/", "\\*": "*"}
+_ESCAPE = re.compile("|".join(map(re.escape, _MEANINGS)))
+_QUOTES = {"``": '"', "''": '"', "`": "'"}
+_CATEGORY = re.compile(r"(?:([-=|#^~_])(?:[^-=|#^~_]+\1)?)?[^-=|#^~_]*")
+_HUGS_LEFT = re.compile(r"[.,;:!?%)\]}”’…]+|(?i:n['’]t|['’](?:s|m|d|re|ve|ll)?)")
+_HUGS_RIGHT = re.compile(r"[(\[{“‘$£€#]|[A-Z]+\$")
+
+
+def escape(word: str) -> str:
+    """A word as the leaf of a bracketed tree."""
+    return word.translate(_ESCAPES)
+
+
+def unescape(leaf: str) -> str:
+    """The word that a leaf stands for."""
+    return _QUOTES.get(leaf) or _ESCAPE.sub(lambda found: _MEANINGS[found[0]], leaf)
+
+
+def basic_category(label: str) -> str:
+    """NP for NP-SBJ-1. A label such as -NONE- stays whole."""
+    found = None if label.isalnum() else _CATEGORY.match(label)
+    return found[0] if found else label
+
+
+def natural_gaps(texts: Sequence[str], tags: Sequence[str]) -> Iterator[str]:
+    """The space that a writer would put before each word. A trace has no text and takes none."""
+    hugged, in_quotes = True, False
+    for text, tag in zip(texts, tags, strict=True):
+        if not text:
+            yield ""
+            continue
+        is_quote = text == '"' or tag in ("``", "''")
+        opens = is_quote and (tag == "``" or (tag != "''" and not in_quotes))
+        if text == '"':
+            in_quotes = opens
+        hugs_left = not opens and (is_quote or tag == "HYPH" or _HUGS_LEFT.fullmatch(text))
+        yield "" if hugged or hugs_left else " "
+        hugged = opens or tag == "HYPH" or bool(_HUGS_RIGHT.fullmatch(text))
