@@ -18,6 +18,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "compress": ("compress:compress", "Shorten sentences."),
     "train": ("train:train", "Refit a learned part."),
     "evaluate": ("evaluate:evaluate", "Score summaries with ROUGE."),
+    "tune": ("tune:tune", "Fit the weights of the MASC method."),
 }
 
 log = logging.getLogger("masc")

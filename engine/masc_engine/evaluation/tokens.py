@@ -7,6 +7,7 @@ Its stemmer is Porter's, but with a fourth step that may strip up to three suffi
 import re
 from functools import lru_cache
 from itertools import chain
+from string import punctuation
 
 from rouge_score.tokenize import tokenize
 
@@ -50,18 +51,18 @@ def sentence_tokens(text: str, words: int | None = None, stemmed: bool = True) -
         kept = line.split()[:words]
         if words is not None:
             words -= len(kept)
-        if tokens := list(chain.from_iterable(map(_stems, kept))) if stemmed else tokenize(" ".join(kept), None):
+        if tokens := list(chain.from_iterable(map(word_stems, kept))) if stemmed else tokenize(" ".join(kept), None):
             sentences.append(tokens)
     return sentences
 
 
 @lru_cache(maxsize=1 << 16)
-def _stems(word: str) -> tuple[str, ...]:
-    plain = word.isascii() and word.isalnum()
-    return (stem(word.lower()),) if plain else tuple(map(stem, tokenize(word, None)))
+def word_stems(word: str) -> tuple[str, ...]:
+    if (bare := word.strip(punctuation).lower()) != word:
+        return word_stems(bare)
+    return (stem(word),) if word.isascii() and word.isalnum() else tuple(map(stem, tokenize(word, None)))
 
 
-@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     if len(word) <= 3:
         return word

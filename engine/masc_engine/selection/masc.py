@@ -30,16 +30,14 @@ _PLENTY = 2  # times the word limit, which the filter lets through if the docume
 
 
 class Masc(Method):
-    default_rules = "trimmer"
+    default_rules = "masc"
     limit = 16
 
     @cached_property
     def rules(self) -> RuleSet | None:
         rules = super().rules
         if rules and self.settings.masc.compression == "no-mcrs":
-            # Without options an MCR offers nothing, and a strategy that names it still runs.
-            muted = (replace(rule, options=()) if rule.kind == "mcr" else rule for rule in rules.rules)
-            return replace(rules, rules=tuple(muted))
+            return replace(rules, rules=tuple(rule for rule in rules.rules if rule.kind != "mcr"))
         return rules
 
     @cached_property
