@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
@@ -43,14 +43,19 @@ class Query:
         self,
         clauses: Sequence[Pattern],
         unless: Sequence[Pattern] = (),
-        words: Mapping[str, frozenset[str]] = MappingProxyType({}),
-        patterns: Mapping[str, "Query"] = MappingProxyType({}),
+        words: Mapping[str, frozenset[str]] | None = None,
+        patterns: Mapping[str, "Query"] | None = None,
         first_only: bool = False,
     ) -> None:
         self.clauses, self.unless = tuple(clauses), tuple(unless)
-        self.words, self.patterns = words, patterns
+        self.words = {} if words is None else words
+        self.patterns = {} if patterns is None else patterns
         self.first_only = first_only  # whether an optional relation binds its first candidate alone
         self._nesting: int | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plans hold functions, so another process makes its own."""
+        return {key: value for key, value in vars(self).items() if not key.endswith("_plan")}
 
     @property
     def on(self) -> On:
@@ -105,7 +110,7 @@ class Query:
         return _within_trees(search, table[0], dict(zip(slots, table[1:], strict=True)))
 
     def matches(self, forest: Forest) -> Iterator[tuple[Ints, dict[str, Ints]]]:
-        """For a query on one tree: batches of roots in order, and the nodes of their names, as the forest numbers them."""
+        """Batches of roots in order, with the nodes of their names in the same tree, as the forest numbers them."""
         plan = self._full_plan
         named = [line for line, (kind, _) in enumerate(plan.shown) if kind == self.on]
         for roots, table in self._ways(plan, Search(forest)):

@@ -33,9 +33,8 @@ def _brackets(text: str) -> Iterator[Finding]:
         elif sign == "/":
             yield span, "unclosed-bracket", "this regex is never closed; add a `/`"
         elif sign in _CLOSERS:
-            if unclosed and unclosed[-1][0] == "{" and not text[: unclosed[-1].start()].rstrip().endswith("<..."):
-                if not text[: found.start()].rstrip().endswith((":", "Number", "Person", "Gender")):
-                    yield _unclosed(unclosed[-1])
+            if unclosed and _holds_attributes(unclosed[-1]) and not text.endswith(":", 0, found.start()):
+                yield _unclosed(unclosed[-1])
             unclosed.append(found)
         elif sign in _OPENERS:
             if all(opening[0] != _OPENERS[sign] for opening in unclosed):
@@ -45,6 +44,10 @@ def _brackets(text: str) -> Iterator[Finding]:
             elif (opening := unclosed.pop())[0] != _OPENERS[sign]:
                 yield _unclosed(opening)
     yield from map(_unclosed, reversed(unclosed))
+
+
+def _holds_attributes(opening: re.Match[str]) -> bool:
+    return opening[0] == "{" and not opening.string[: opening.start()].rstrip().endswith("<...")
 
 
 def _unclosed(opening: re.Match[str]) -> Finding:
