@@ -1,3 +1,6 @@
+from .compression.compressing import Compressing as Compressing
+from .compression.compressing import Compression as Compression
+from .compression.compressing import compress as compress
 from .corpus.clusters import read_clusters as read_clusters
 from .corpus.clusters import read_documents as read_documents
 from .corpus.documents import Cluster as Cluster

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from masc_dsl.editing.cuts import Cut
+from masc_dsl.editing.mending import Replacements
 from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.documents import Sentence
 
@@ -27,12 +28,18 @@ class Candidate:
     tree: Tree | None = None  # the source's, untouched
     kept: int = -1  # bit i is set where word i of `tree` is kept
     cuts: tuple[Cut, ...] = ()
+    replaced: Replacements = field(default_factory=dict)
     features: Mapping[str, float] = field(default_factory=dict)
     score: float = 0.0  # how good a compression its compressor takes it for
 
     @classmethod
     def untouched(cls, sentence: Sentence, tree: Tree | None = None) -> "Candidate":
         return cls(sentence.text, (Span(sentence, 0, len(sentence.text)),), sentence, tree)
+
+    def rated(self, score: float, features: Mapping[str, float]) -> "Candidate":
+        return Candidate(
+            self.text, self.pieces, self.sentence, self.tree, self.kept, self.cuts, self.replaced, features, score
+        )
 
     @property
     def length(self) -> int:

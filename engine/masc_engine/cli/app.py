@@ -12,6 +12,7 @@ from masc_dsl.errors import MascError
 from masc_engine.cli.invocation import Invocation
 from masc_engine.cli.options import Destination
 from masc_engine.cli.terminal import NoticeHandler
+from masc_engine.parsing.startup import own_process
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
@@ -54,6 +55,7 @@ def _version() -> str:
 def main() -> int:
     # The matrices are small, so threads cost more than they save; --jobs is the way to use more cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    own_process()
     log.addHandler(NoticeHandler())
     log.propagate = False
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,0 +1,68 @@
+"""`masc-dsl compress`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from masc_dsl.errors import MascError
+from masc_dsl.trees.tree import Tree
+from masc_engine.cli.options import Column, Input, Output, Parsing, Rules, Running, Trace
+from masc_engine.cli.output import Row, console, run
+from masc_engine.compression.compressing import Compressing, Compression
+from masc_engine.compression.sources import Source, is_tree, read_sources
+from masc_engine.parsing.parser import Parser
+
+log = logging.getLogger("masc")
+
+
+def compress(
+    *inputs: Input,
+    sentence: Annotated[str | None, Parameter(alias="-s", allow_leading_hyphen=True)] = None,
+    ratio: float | None = None,
+    candidates: int = 1,
+    compressor: str = "trimmer",
+    model: Path | None = None,
+    rules: Rules = None,
+    column: Column = None,
+    parsing: Parsing = Parsing(),
+    running: Running = Running(),
+    output: Output = Output(),
+    trace: Trace = False,
+) -> int:
+    """Shorten each sentence of text files, JSON Lines or treebanks.
+
+    Example:
+
+        masc-dsl compress -s "The bridge, which opened in 1937, carries six lanes." --candidates 3
+
+    Parameters
+    ----------
+    sentence
+        One sentence, or one bracketed tree, in place of files.
+    ratio
+        The share of each sentence's words to keep.
+    candidates
+        How many alternatives to give, best first.
+    compressor
+        `trimmer` runs the rules; `hmm` is HMM Hedge.
+    model
+        A file that `train` made for the compressor.
+    """
+    if bool(inputs) == (sentence is not None) or (sentence is not None and not sentence.strip()):
+        raise MascError('give either input files or -s "A sentence."')
+    job = Compressing.load(rules, ratio, candidates, compressor, Parser(parsing.parser, parsing.cache), model)
+    given = [Source.of(Tree.from_penn(sentence) if is_tree(sentence) else sentence)] if sentence else None
+
+    def render(source: Source, compression: Compression) -> Row:
+        if compression.notice:
+            log.warning("%s", compression.notice if given else f"{source.id}: {compression.notice}")
+        if trace:
+            from masc_engine.cli.trace import draw_compression
+
+            console().print(draw_compression(compression.ranked))
+        fields = {"id": source.id, "text": compression.text, "candidates": compression.candidates}
+        return Row(fields, "\n".join(compression.candidates) + "\n" * (candidates > 1 and not given))
+
+    return run(job, given or read_sources(inputs, column), render, output, running, batch=256)

@@ -1,0 +1,34 @@
+"""`masc-dsl train ranker`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from masc_engine.cli.options import Output, Parsing
+from masc_engine.cli.output import Row, write_rows
+from masc_engine.compression.examples import read_examples
+from masc_engine.compression.ranker_training import fit_ranker
+from masc_engine.parsing.parser import Parser
+
+
+def train_ranker(
+    data: Path, /, *, parsing: Parsing = Parsing(), output: Annotated[Path | None, Parameter(alias="-o")] = None
+) -> int:
+    """Fit the ranker of compressions, for `compress --model`.
+
+    Example:
+
+        masc-dsl train ranker compressions.jsonl -o ranker.json
+
+    Parameters
+    ----------
+    data
+        JSON Lines, each with a `sentence` and a list of its `compressions`.
+    output
+        Write the ranker to this file in place of standard output.
+    """
+    sentences, compressions = zip(*read_examples(data), strict=True)
+    trees = Parser(parsing.parser, parsing.cache).parse(sentences)
+    ranker = fit_ranker(list(zip(trees, compressions, strict=True)))
+    return write_rows([Row({}, ranker.to_json(f"masc-dsl train ranker {data.name}"))], Output(output))

@@ -1,0 +1,65 @@
+"""Order-independent trimming: the best combinations of a sentence's cuts that its guards allow.
+
+Forty cuts have a trillion combinations. The search adds one cut at a time, and where it holds too many
+combinations it keeps the best few of each length, so that one is left near any length that is wanted.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+
+from masc_dsl.editing.cuts import Cut
+from masc_dsl.editing.guards import Guards
+
+Combinations = dict[int, tuple[float, tuple[Cut, ...]]]  # by the words kept: their worth, and the cuts made
+
+
+def combine(
+    words: int,
+    offered: Sequence[Cut],
+    required: Collection[str],
+    guards: Guards,
+    worth: Callable[[int], float],
+    width: int,
+) -> Combinations:
+    """Up to about `width` ways to cut `words`. Cuts of the `required` rules are made wherever they may be."""
+    distinct = {cut.dropped: cut for cut in sorted(reversed(offered), key=lambda cut: cut.rule in required)}
+    cuttable = 0
+    for dropped in distinct:
+        cuttable |= dropped
+    steps = [(cut, guards.must_go_with(cut.dropped)) for cut in distinct.values()]
+    # A guarded cut comes after those that may lift its guard, and an outer cut before those that it makes idle.
+    steps.sort(key=lambda step: (bool(step[1]), step[0].rule not in required, -step[0].dropped.bit_count()))
+
+    found: Combinations = {words: (worth(words), ())}
+    for cut, must_go in steps:
+        if must_go & ~cuttable:
+            continue
+        dropped, loss, forced = cut.dropped, worth(cut.dropped), cut.rule in required
+        for kept, (value, made) in list(found.items()):
+            gone, left = kept & dropped, kept & ~dropped
+            if not gone or left & must_go or not all(left & rest for rest in cut.rests_on):
+                continue
+            if forced:
+                del found[kept]
+            if left not in found:
+                found[left] = (value - (loss if gone == dropped else worth(gone)), (*made, cut))
+        if len(found) > 2 * width:
+            found = _best_of_each_length(found, width)
+    return found
+
+
+def effective(cuts: Sequence[Cut]) -> tuple[Cut, ...]:
+    """The cuts in the order of the sentence, less those that lie inside another."""
+    made = [cut for cut in cuts if not any(other is not cut and not cut.dropped & ~other.dropped for other in cuts)]
+    return tuple(sorted(made, key=lambda cut: cut.dropped & -cut.dropped))
+
+
+def _best_of_each_length(found: Combinations, width: int) -> Combinations:
+    taken: dict[int, int] = {}
+    tiers: list[list[int]] = []
+    for kept in sorted(found, key=lambda kept: -found[kept][0]):
+        tier = taken[length] = taken.get(length := kept.bit_count(), -1) + 1
+        if tier == len(tiers):
+            tiers.append([])
+        tiers[tier].append(kept)
+    best = tiers[0] + [kept for tier in tiers[1:] for kept in tier][: max(0, width - len(tiers[0]))]
+    return {kept: found[kept] for kept in best}

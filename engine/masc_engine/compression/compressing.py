@@ -1,0 +1,104 @@
+"""`compress`: the best compression of each sentence, and its ranked alternatives."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from masc_dsl.editing.outline import Outline
+from masc_dsl.errors import MascError
+from masc_dsl.rules import RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_engine.candidates import Candidate, Compressor
+from masc_engine.compression.compressors import load_compressor
+from masc_engine.compression.ranker import target_length
+from masc_engine.compression.sources import Source, trees_of
+from masc_engine.compression.trimming import MAX_CANDIDATES
+from masc_engine.parsing.parser import Parser
+from masc_engine.rulebook import load_rulebook
+
+log = logging.getLogger("masc")
+
+
+@dataclass(frozen=True, slots=True)
+class Compression:
+    ranked: tuple[Candidate, ...]  # best first
+    notice: str | None = None  # why the best is longer than was asked
+
+    @property
+    def text(self) -> str:
+        return self.ranked[0].text
+
+    @property
+    def candidates(self) -> list[str]:
+        return [candidate.text for candidate in self.ranked]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Compressing:
+    """The job, with all that it has loaded, so that it can be sent to a worker."""
+
+    rules: RuleSet
+    compressor: Compressor
+    parser: Parser
+    ratio: float | None
+    candidates: int
+
+    @classmethod
+    def load(
+        cls,
+        rules: str | Path | RuleSet | None = None,
+        ratio: float | None = None,
+        candidates: int = 1,
+        compressor: str = "trimmer",
+        parser: Parser = Parser(),
+        model: str | Path | None = None,
+    ) -> "Compressing":
+        if ratio is not None and not 0 < ratio <= 1:
+            raise MascError(f"the ratio {ratio} is not a share of the words; give one above 0 and at most 1, like 0.6")
+        if not 1 <= candidates <= MAX_CANDIDATES:
+            raise MascError(f"{candidates} candidates cannot be given; ask for 1 to {MAX_CANDIDATES}")
+        book = load_rulebook(rules or "brief")
+        # One more, since the untouched sentence may have to give way.
+        loaded = load_compressor(compressor, book, candidates + 1, parser, ratio, str(model) if model else None)
+        return cls(book, loaded, parser, ratio, candidates)
+
+    def __call__(self, sentences: Sequence[str | Tree | Source]) -> list[Compression]:
+        sources = [given if isinstance(given, Source) else Source.of(given) for given in sentences]
+        trees = trees_of(sources, self.rules, self.parser)
+        families = self.compressor.candidates([source.sentence for source in sources], trees)
+        return list(map(self._choose, families, trees))
+
+    def _choose(self, family: list[Candidate], tree: Tree) -> Compression:
+        if self.ratio is None:
+            # Who asks for a compression gets one, where there is any.
+            if len(family) > 1 and family[0].text == tree.text:
+                family = [family[1], family[0], *family[2:]]
+            return Compression(tuple(family[: self.candidates]))
+        outline = Outline(tree)
+        given, shortest = outline.length(outline.whole), min(family, key=lambda one: outline.length(one.kept))
+        if (kept := outline.length(shortest.kept)) <= target_length(given, self.ratio):
+            return Compression(tuple(family[: self.candidates]))
+        notice = f"the ratio {self.ratio:g} cannot be met; the shortest safe candidate keeps {kept} of {given} words"
+        return Compression((shortest, *(one for one in family if one is not shortest))[: self.candidates], notice)
+
+
+def compress(
+    sentence: str | Tree,
+    *,
+    rules: str | Path | RuleSet | None = None,
+    ratio: float | None = None,
+    candidates: int = 1,
+    compressor: str = "trimmer",
+    parser: str = "sm",
+    cache: bool = True,
+    model: str | Path | None = None,
+) -> Compression:
+    """Compress one sentence. For many, `Compressing.load(...)` takes a list and is several times as fast."""
+    [compression] = Compressing.load(rules, ratio, candidates, compressor, Parser(parser, cache), model)([sentence])
+    if compression.notice:
+        log.warning("%s", compression.notice)
+    return compression

@@ -1,0 +1,106 @@
+"""Trimming in a fixed order, as Trimmer does: a match at a time, matching again after each, until the sentence fits.
+
+All the sentences of a batch take each step together, so that each round is one run of the matcher.
+"""
+
+from collections.abc import Callable, Sequence
+
+from masc_dsl.editing.cuts import Bound, Cut, cuts, matches
+from masc_dsl.editing.outline import first_of, last_of
+from masc_dsl.rules import Fallback, Rule, Step
+from masc_engine.compression.batch import Batch, Draft
+
+MAX_BRANCHES = 12  # of one sentence, that go on after a multi-candidate rule
+
+_ORDER: dict[str, Callable[[Bound], int]] = {
+    "deepest": lambda bound: -bound.depth,
+    "shallowest": lambda bound: bound.depth,
+    "leftmost": lambda bound: first_of(bound.words),
+    "rightmost": lambda bound: -last_of(bound.words),
+}
+
+
+class StrategyRun:
+    def __init__(self, batch: Batch, fitting: Sequence[int]) -> None:
+        """A sentence fits once it has no more content words than its number in `fitting`."""
+        self._batch = batch
+        self._fitting = fitting
+        self._rules = {rule.name: rule for rule in batch.rules.of_kind("trim", "mcr")}
+        self._outputs: dict[tuple[int, int], Draft] = {}
+
+    def outputs(self, steps: Sequence[Step], drafts: Sequence[Draft]) -> list[Draft]:
+        """The drafts, and the output of every step."""
+        self._record(drafts)
+        self._follow(steps, drafts)
+        return list(self._outputs.values())
+
+    def _follow(self, steps: Sequence[Step], drafts: Sequence[Draft]) -> Sequence[Draft]:
+        for step in steps:
+            drafts = [draft for draft in drafts if not self._fits(draft)]
+            if isinstance(step, Fallback):
+                drafts = self._fall_back(step, drafts)
+            elif step not in self._rules:  # switched off, as in the experiment without MCRs
+                continue
+            elif self._rules[step].kind == "mcr":
+                drafts = self._branch(self._rules[step], drafts)
+            else:
+                drafts = self._repeat(self._rules[step], drafts)
+        return drafts
+
+    def _fall_back(self, step: Fallback, drafts: Sequence[Draft]) -> Sequence[Draft]:
+        for branch in step.branches[:-1]:
+            self._follow(branch, drafts)
+            fitted = [draft for draft in self._outputs.values() if self._fits(draft)]
+            origins = {(draft.sentence, draft.cuts[:made]) for draft in fitted for made in range(len(draft.cuts))}
+            drafts = [draft for draft in drafts if (draft.sentence, draft.cuts) not in origins]
+        return self._follow(step.branches[-1], drafts)
+
+    def _branch(self, rule: Rule, drafts: Sequence[Draft]) -> list[Draft]:
+        branches: dict[int, dict[int, Draft]] = {}
+        for draft in drafts:
+            branches.setdefault(draft.sentence, {})[draft.kept] = draft
+        for draft, allowed in zip(drafts, self._allowed(rule, drafts), strict=True):
+            siblings = branches[draft.sentence]
+            for cut in allowed[: max(0, MAX_BRANCHES - len(siblings))]:
+                siblings.setdefault(draft.kept & ~cut.dropped, _after(draft, cut))
+        return self._record([draft for siblings in branches.values() for draft in siblings.values()])
+
+    def _repeat(self, rule: Rule, drafts: Sequence[Draft]) -> list[Draft]:
+        """Each round drops a word or retires the draft, so a rule that matches its own output ends too."""
+        finished = []
+        while drafts:
+            shorter = []
+            for draft, allowed in zip(drafts, self._allowed(rule, drafts), strict=True):
+                if allowed:
+                    shorter.append(_after(draft, allowed[0]))
+                else:
+                    finished.append(draft)
+            drafts = [draft for draft in self._record(shorter) if not self._fits(draft)]
+        return finished
+
+    def _allowed(self, rule: Rule, drafts: Sequence[Draft]) -> list[list[Cut]]:
+        """For each draft, the cuts that the guards allow, in the rule's order."""
+        found: list[list[tuple[list[int], Cut]]] = [[] for _ in drafts]
+        if drafts:
+            mended = [draft._replace(kept=self._batch.mender(draft.sentence).mend(draft.kept).kept) for draft in drafts]
+            forest, outlines = self._batch.trimmed(mended, rule.scheme)
+            for at, match in matches(rule.query, forest, outlines):
+                draft, order = drafts[at], rule.order
+                bound = match.get(order.target.name) if order else None
+                rank = [_ORDER[key](bound) for key in order.keys] if order and bound else []
+                for cut in cuts(rule, match, outlines[at], mended[at].kept):
+                    if not self._batch.guards[draft.sentence].veto(draft.kept & ~cut.dropped):
+                        found[at].append((rank, cut))
+        return [[cut for _, cut in sorted(ranked, key=lambda pair: pair[0])] for ranked in found]
+
+    def _fits(self, draft: Draft) -> bool:
+        return draft.kept.bit_count() <= self._fitting[draft.sentence]
+
+    def _record(self, drafts: Sequence[Draft]) -> list[Draft]:
+        for draft in drafts:
+            self._outputs.setdefault((draft.sentence, draft.kept), draft)
+        return list(drafts)
+
+
+def _after(draft: Draft, cut: Cut) -> Draft:
+    return Draft(draft.sentence, draft.kept & ~cut.dropped, (*draft.cuts, cut))

@@ -1,0 +1,36 @@
+"""What one rule, or a whole rule set, makes of some sentences: the ground of tests and explanations."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_engine.compression.batch import Batch
+from masc_engine.compression.trimming import MAX_CANDIDATES, Trimmer
+from masc_engine.corpus.documents import Document, Sentence
+from masc_engine.parsing.parser import Parser
+
+
+class Trial(NamedTuple):
+    matched: bool
+    outputs: tuple[str, ...]  # those that differ from the sentence
+    vetoes: tuple[str, ...]  # the guards that stopped a cut
+
+
+def outputs(rules: RuleSet, rule: Rule | None, trees: Sequence[Tree], parser: Parser = Parser()) -> list[Trial]:
+    """Run a trim or an MCR alone, with the guards and repairs. Any other rule acts only within the whole set."""
+    if rule and rule.kind in ("trim", "mcr"):
+        rules = replace(rules, rules=(rule, *rules.of_kind("guard", "repair")), strategies=())
+    batch = Batch(rules, trees, parser)
+    sentences = [Sentence(Document("", tree.text), tree.text, 0, len(tree.text)) for tree in trees]
+    families = Trimmer(rules, MAX_CANDIDATES).trim(batch, sentences)
+    matched = {at for at, _, _ in batch.matches(rule)} if rule and rule.kind != "repair" else range(len(trees))
+    offered = batch.cuts([rule] if rule else [])
+    trials = []
+    for at, (tree, family) in enumerate(zip(trees, families, strict=True)):
+        content, guards = batch.outlines[at].content, batch.guards[at]
+        vetoes = (guards.veto(batch.mender(at).mend(content & ~cut.dropped).kept) for cut in offered[at])
+        changed = tuple(candidate.text for candidate in family if candidate.text != tree.text and candidate.cuts)
+        trials.append(Trial(at in matched, changed, tuple(dict.fromkeys(filter(None, vetoes)))))
+    return trials

@@ -1,0 +1,112 @@
+"""What the ranker knows of each word: its place in the tree and its neighbours, and nothing of any rule."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masc_dsl.editing.outline import Outline
+
+# Each word is described by its own traits and by some of these relatives'.
+SLOTS = {
+    "word": ("lemma", "tag", "dep", "side", "size", "depth", "start", "place", "end", "case", "rank", "enclosed"),
+    "sentence": ("length",),
+    "head": ("lemma", "tag", "dep", "size", "start"),
+    "grandhead": ("dep",),
+    "previous": ("tag",),
+    "next": ("tag", "dep"),
+    "first": ("lemma", "tag"),  # of the word's subtree
+    "before": ("tag",),  # the subtree
+    "after": ("tag", "dep"),
+    "left child": ("dep", "tag"),
+    "right child": ("dep", "lemma"),
+    "last child": ("dep",),
+    "root": ("lemma",),
+}
+COLUMNS = [(relative, trait) for relative, traits in SLOTS.items() for trait in traits]
+_STEPS = np.array([1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 33, 42, 55])
+
+
+class WordTable:
+    """The words of a batch end to end, with a blank one last that stands for a missing relative."""
+
+    def __init__(self, outlines: Sequence[Outline]) -> None:
+        words = [word for outline in outlines for word in outline.tree.words]
+        counts = np.array([len(outline.tree.words) for outline in outlines], dtype=np.intp)
+        self.starts = np.concatenate([[0], np.cumsum(counts)])
+        start, length, every = np.repeat(self.starts[:-1], counts), np.repeat(counts, counts), np.arange(len(words))
+        self.depth = np.array([depth for outline in outlines for depth in outline.depths], dtype=np.intp)
+        self.head = np.array([word.head for word in words], dtype=np.intp)
+        self.head = np.where(self.head < 0, -1, self.head + start)
+        subtrees = [subtree for outline in outlines for subtree in outline.subtrees]
+        first = start + np.array([(subtree & -subtree).bit_length() - 1 for subtree in subtrees], dtype=np.intp)
+        last = start + np.array([subtree.bit_length() - 1 for subtree in subtrees], dtype=np.intp)
+        is_word = np.array([word.dep != "punct" for word in words], dtype=bool)
+        left, right = every[is_word & (self.head > every)], every[is_word & (self.head >= 0) & (self.head < every)]
+
+        def inside(at: NDArray[np.intp]) -> NDArray[np.intp]:
+            return np.where((at >= start) & (at < start + length), at, -1)
+
+        root = np.where(self.head < 0, every, self.head)
+        for _ in range(int(self.depth.max(initial=0)).bit_length()):
+            root = root[root]
+        self.relatives = {
+            "word": every,
+            "sentence": every,
+            "head": self.head,
+            "grandhead": np.append(self.head, -1)[self.head],
+            "previous": inside(every - 1),
+            "next": inside(every + 1),
+            "first": first,
+            "before": inside(first - 1),
+            "after": inside(last + 1),
+            "left child": self._last_written(left[::-1]),
+            "right child": self._last_written(right[::-1]),
+            "last child": self._last_written(right),
+            "root": root,
+        }
+        tags = [word.tag for word in words]
+        self.strings = {"lemma": [word.lemma.lower() for word in words], "tag": tags, "dep": [w.dep for w in words]}
+        opened = np.cumsum([(tag in ("``", "-LRB-")) - (tag in ("''", "-RRB-")) for tag in tags], dtype=np.intp)
+        self.numbers = {
+            "side": np.where(self.head > every, 0, 7) + np.minimum(_step(abs(self.head - every)), 6),
+            "size": _step(last - first + 1),
+            "depth": np.minimum(self.depth, 9),
+            "start": _step(first - start),
+            "place": 10 * (every - start) // length,
+            "end": _step(start + length - 1 - last),
+            "case": np.array([word.text[:1].isupper() + word.text.isupper() for word in words], dtype=np.intp),
+            "rank": self._ranks(right),
+            "enclosed": (opened > np.append(0, opened)[start]).astype(np.intp),
+            "length": _step(length),
+        }
+
+    def _last_written(self, children: NDArray[np.intp]) -> NDArray[np.intp]:
+        found = np.full(len(self.head), -1)
+        found[self.head[children]] = children
+        return found
+
+    def _ranks(self, right: NDArray[np.intp]) -> NDArray[np.intp]:
+        """1 for the first dependent to the right of its head, 2 for the second, and so on; 0 for the others."""
+        ordered = right[np.argsort(self.head[right], kind="stable")]
+        heads = self.head[ordered]
+        ranks = np.zeros(len(self.head), dtype=np.intp)
+        ranks[ordered] = np.minimum(np.arange(len(ordered)) - np.searchsorted(heads, heads) + 1, 4)
+        return ranks
+
+    def codes(self, vocabularies: dict[str, dict[str, int]]) -> NDArray[np.intp]:
+        """A row for each word and a column for each of COLUMNS. 0 is a missing relative and 1 an unknown value."""
+        traits = {trait: values + 2 for trait, values in self.numbers.items()}
+        for trait, values in self.strings.items():
+            known = vocabularies[trait]
+            traits[trait] = np.array([known.get(value, 1) for value in values], dtype=np.intp)
+        padded = {trait: np.append(values, 0) for trait, values in traits.items()}
+        return np.stack([padded[trait][self.relatives[relative]] for relative, trait in COLUMNS], axis=1)
+
+
+def column_sizes(vocabularies: dict[str, dict[str, int]]) -> list[int]:
+    return [2 + (len(vocabularies[trait]) if trait in vocabularies else len(_STEPS) + 1) for _, trait in COLUMNS]
+
+
+def _step(values: NDArray[np.intp]) -> NDArray[np.intp]:
+    return np.searchsorted(_STEPS, values, side="right")

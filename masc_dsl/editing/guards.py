@@ -1,0 +1,42 @@
+"""What the guards demand of one sentence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from masc_dsl.editing.cuts import Match
+from masc_dsl.editing.outline import Outline
+from masc_dsl.rules import Rule
+
+
+class Protection(NamedTuple):
+    """A candidate that keeps the anchor keeps all of the words."""
+
+    guard: str
+    anchor: int
+    words: int
+
+
+def protections(guard: Rule, match: Match, outline: Outline) -> Iterator[Protection]:
+    for protect in guard.protects:
+        target, anchor = match.get(protect.target.name), match.get(protect.anchor.name)
+        if target and anchor:
+            words = target.of(protect.target) if protect.whole else 1 << target.head
+            yield Protection(guard.name, 1 << anchor.head, words & outline.content)
+
+
+@dataclass(slots=True)
+class Guards:
+    demands: list[Protection] = field(default_factory=list)
+
+    def veto(self, kept: int) -> str | None:
+        """The name of a guard that forbids keeping just these words."""
+        return next((guard for guard, anchor, words in self.demands if kept & anchor and words & ~kept), None)
+
+    def must_go_with(self, dropped: int) -> int:
+        """The further words that must go before these may."""
+        further = 0
+        for _, anchor, words in self.demands:
+            if words & dropped:
+                further |= anchor
+        return further & ~dropped

@@ -1,0 +1,110 @@
+"""What each punctuation mark is there for, so that it can stay or go with the words that call for it.
+
+In "In 1990, Ames, a baker, left." the first comma belongs to "In 1990" and the others to "a baker".
+"""
+
+from typing import NamedTuple
+
+from masc_dsl.editing.outline import Outline, between, first_of, last_of
+
+# Where several marks come to stand side by side, the strongest stays.
+STRENGTH = {",": 1, "-": 2, "--": 2, "---": 2, "–": 2, "—": 2, ":": 3, ";": 3}
+_CLOSERS = {
+    "(": ")", "[": "]", "{": "}", "“": "”\"", "‘": "’", "«": "»", "``": "''\"”", "`": "'", '"': "''\"”", "'": "'",
+}  # fmt: skip
+# Dependents before their head that no comma of their own follows.
+_UNMARKED = frozenset(["nsubj", "nsubjpass", "csubj", "csubjpass", "expl", "mark", "cc", "aux", "auxpass", "det"])
+# Dependents after their head that would have a comma of their own, were another's not there already.
+_DETACHED = frozenset(["appos", "relcl", "advcl", "parataxis", "conj", "cc", "acl", "ccomp"])
+
+Reason = tuple[int, int]  # holds while a word of each set is kept
+
+
+class Separator(NamedTuple):
+    at: int
+    strength: int
+    reasons: tuple[Reason, ...]
+
+
+class Pair(NamedTuple):
+    """Quotes or brackets."""
+
+    opening: int
+    closing: int
+    inside: int
+
+
+def mark_at(outline: Outline, at: int) -> str:
+    word = outline.tree.words[at]
+    return outline.tree.text[word.start : word.end]
+
+
+def pairs(outline: Outline, marks: list[int]) -> list[Pair]:
+    found, unclosed = [], []
+    words = outline.tree.words
+    for at in marks:
+        mark = mark_at(outline, at)
+        if words[at].tag == "POS":
+            continue
+        closed = next((opening for opening in reversed(unclosed) if mark in _CLOSERS[mark_at(outline, opening)]), None)
+        if closed is not None:
+            del unclosed[unclosed.index(closed) :]
+            found.append(Pair(closed, at, between(closed, at) & outline.content))
+        elif mark in _CLOSERS:
+            unclosed.append(at)
+    return found
+
+
+def separators(outline: Outline, marks: list[int]) -> list[Separator]:
+    """The commas, dashes, colons and semicolons that stand between words."""
+    words, content = outline.tree.words, outline.content
+    places = [at for at in marks if words[at].text in STRENGTH and not _is_hyphen(outline, at)]
+    places = [at for at in places if content & between(0, at) and content >> at]
+    followed = {last_of(content & between(0, at)) for at in places}
+    asides: dict[int, list[tuple[int, Reason]]] = {}  # by their last word: governor, and the opening mark's reason
+    found = []
+    for at in places:
+        before, after = content & between(0, at), content & ~between(0, at)
+        left, right = _phrase_within(outline, last_of(before), before), _phrase_within(outline, first_of(after), after)
+        closed = asides.get(last_of(before), [])
+        reasons = [reason for _, reason in closed]
+        if left >= 0 and words[left].head > at and words[left].dep not in _UNMARKED:
+            rest = outline.subtrees[right if words[left].dep == "amod" and right >= 0 else words[left].head]
+            reasons.append((outline.subtrees[left] & content, rest & after))
+        if right >= 0 and (governor := words[right].head) >= 0:
+            phrase, label = outline.subtrees[right] & content, words[right].dep
+            if governor > at:
+                opens = last_of(phrase) in followed and label not in _UNMARKED
+            else:
+                sisters = last_of(phrase) in followed and any(governor == other for other, _ in closed)
+                opens = not reasons or sisters or label in _DETACHED
+            if opens:
+                reasons.append((phrase, _host(outline, right, at) & content & ~phrase))
+                if label not in ("conj", "cc"):
+                    asides.setdefault(last_of(phrase), []).append((governor, reasons[-1]))
+        neighbours = (1 << last_of(before), 1 << first_of(after))
+        found.append(Separator(at, STRENGTH[words[at].text], tuple(reasons or [neighbours])))
+    return found
+
+
+def _is_hyphen(outline: Outline, at: int) -> bool:
+    word, text = outline.tree.words[at], outline.tree.text
+    glued = text[word.start - 1 : word.start] != " " or text[word.end : word.end + 1] != " "
+    numbers = text[word.start - 1 : word.start].isdigit() and text[word.end : word.end + 1].isdigit()
+    return (word.text == "-" and glued) or numbers
+
+
+def _phrase_within(outline: Outline, word: int, side: int) -> int:
+    """The head of the largest phrase around the word that lies wholly on this side; -1 where none does."""
+    top = -1
+    while word >= 0 and not outline.subtrees[word] & outline.content & ~side:
+        top, word = word, outline.tree.words[word].head
+    return top
+
+
+def _host(outline: Outline, aside: int, mark: int) -> int:
+    """What must stay for a phrase to be set off from it: an apposition that replaces its noun needs no commas."""
+    word = outline.tree.words[aside]
+    if word.dep == "appos":
+        return 1 << word.head
+    return between(0, mark) if word.dep in ("conj", "cc") else outline.subtrees[word.head]
