@@ -11,3 +11,4 @@ from .trees.forest import Forest as Forest
 from .trees.tree import Tree as Tree
 from .trees.treebank import read_treebank as read_treebank
 from .trees.treebank import stream_treebank as stream_treebank
+from .trees.treebank import stream_treebank as stream_treebank

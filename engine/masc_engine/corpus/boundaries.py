@@ -12,14 +12,14 @@ FOOTNOTE = r"(?:\[(?:\d{1,3}|[a-z]|[a-z]+ [a-z]+)\])"
 # A stop, what closes with it, footnote marks, and a look at the next word.
 _STOP = re.compile(
     rf"""[.!?…](?P<more>(?:[.!?…]|\s+\.(?!\w))*+)
-         (?P<closers>(?:['"”’»)]|\](?!\w)|\s+(?:''|["”)])(?!\S))*+)
+         (?P<closers>(?:['"”’»)]|\](?!\w)|``(?!\S)|\s+(?:''|["”)])(?!\S))*+)
          {FOOTNOTE}*+(?P<gap>\s*+)
          (?=(?P<marks>\W{{0,8}})(?P<next>\w++)(?P<after>.?))""",
     re.VERBOSE | re.DOTALL,
 )
 _PLAIN_CASE = re.compile(r"[a-z]{5}\. [`\"“]*[A-Z]")  # too long for an abbreviation
 _DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
-_INSIDE_WORD = re.compile(r"[^\w.']")
+_INSIDE_WORD = re.compile(r"[^\w.'&]")
 _LOOK_BACK = 80
 _LONGEST_ASIDE = 200
 
@@ -47,11 +47,11 @@ def _ends_sentence(text: str, start: int, end: int, stop: re.Match[str]) -> bool
     following = stop["next"]
     if not stop["gap"] and not _lacks_its_space(before[-1], stop):
         return False
-    if stop["more"] or stop[0][0] != ".":
+    if stop["more"] not in ("", ".") or stop[0][0] != ".":
         return _opens_after_other_stop(before, stop)
     if text[stop.start() - 1].isspace():
         return True
-    if stop["closers"]:
+    if stop["closers"] or stop["more"]:
         return not following[0].islower()
     word = _INSIDE_WORD.split(before[-1])[-1].lstrip("'.")
     if word.isdigit() and (len(before) == 1 or (len(word) < 3 and following.isdigit())):
@@ -78,7 +78,9 @@ def _opens_after_other_stop(before: list[str], stop: re.Match[str]) -> bool:
     following = stop["next"]
     is_opener = following[0].isupper() and following.lower() in word_lists()["openers"]
     if (stop["more"] or stop[0][0])[-1] in ".…":
-        return is_opener and (following != "I" or bool(stop["closers"]))
+        return (is_opener or (len(stop["more"]) > 2 and following[0].isupper())) and (
+            following != "I" or bool(stop["closers"])
+        )
     if following[0].islower():
         return not stop["closers"] and before[-1].islower() and before[0].islower() and not stop["marks"]
     return not (stop["closers"] and _names_speaker(stop.string[stop.end() : stop.end() + _LOOK_BACK]))
@@ -107,7 +109,7 @@ def _opens_after_word(word: str, previous: str, stop: re.Match[str]) -> bool:
         or ("." in word and _DOTTED.fullmatch(word))
     ):
         # An unknown short capital word before a number or a small letter is an abbreviation too.
-        return following[0].isupper() or not (word.istitle() and len(word) <= 4 and following[0].islower())
+        return following[0].isupper() or not (word.istitle() and len(word) <= (4 if following[0].islower() else 2))
     if not following[0].isupper() or (len(following) == 1 and stop["after"] in (".", "-")):
         return False
     name = following.lower()

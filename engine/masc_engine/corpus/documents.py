@@ -1,7 +1,15 @@
 """Clusters, documents and sentences."""
 
 import datetime
+import re
 from dataclasses import dataclass, field
+
+_UNPRINTED = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xa0\ufeff](?:(?<=\x1b)\[[\d;]*[A-Za-z])?")
+
+
+def with_plain_spaces(text: str) -> str:
+    """Control characters, a terminal's colour codes and no-break spaces become as many spaces."""
+    return _UNPRINTED.sub(lambda found: " " * len(found[0]), text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +38,9 @@ class Cluster:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`text` is `document.text[start:end]` with each run of white space made one space."""
+    """`text` is `document.text[start:end]` with each run of white space made one space (or none, where a line
+    was wrapped at a hyphen).
+    """
 
     document: Document
     text: str
@@ -43,12 +53,14 @@ class Sentence:
     @classmethod
     def alone(cls, text: str, document_id: str = "") -> "Sentence":
         """A sentence that is its own document."""
-        start = len(text) - len(text.lstrip())
-        return cls(Document(document_id, text), " ".join(text.split()), start, start + len(text.strip()))
+        plain = with_plain_spaces(text)
+        start = len(plain) - len(plain.lstrip())
+        return cls(Document(document_id, text), " ".join(plain.split()), start, start + len(plain.strip()))
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Turn a range of `text` that begins and ends in a word into a range of the document's text."""
         if self.end - self.start == len(self.text):
             return self.start + start, self.start + end
-        given = [at for at in range(self.start, self.end) if not self.document.text[at].isspace()]
+        plain = with_plain_spaces(self.document.text[self.start : self.end])
+        given = [at for at, character in enumerate(plain, self.start) if not character.isspace()]
         return given[start - self.text.count(" ", 0, start)], given[end - 1 - self.text.count(" ", 0, end)] + 1

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
+from masc_dsl.loading import load_rules
+
 _LETTERS = re.compile(r"[^\W\d_]+")
 _OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pl", "pt", "sv", "tr", "id")
 _FEWEST_WORDS_TO_JUDGE = 5
@@ -11,10 +13,7 @@ _FEWEST_WORDS_TO_JUDGE = 5
 
 @cache
 def word_lists() -> Mapping[str, frozenset[str]]:
-    from importlib.resources import files
-
-    found = re.findall(r"^words (\S+) =(.*(?:\n  .*)*)", (files("masc_rules") / "sentences.trim").read_text(), re.M)
-    return {name: frozenset(w.strip('"') for w in re.findall(r'"[^"]*"|\S+', words)) for name, words in found}
+    return load_rules("sentences").words
 
 
 def any_of(name: str) -> str:

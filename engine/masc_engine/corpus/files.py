@@ -1,24 +1,21 @@
 """From paths to text: folders, standard input, gzip, encodings, and the limit on size."""
 
 import codecs
-import gzip
 import io
+import os
 import re
-import sys
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 
 from masc_dsl.decoding import decode
 from masc_dsl.errors import InputError
+from masc_dsl.streams import STANDARD_INPUT, name_of, open_bytes
 
-STANDARD_INPUT = Path("-")
 UNFINISHED_SUFFIX = ".partial"  # marks an output that is still being written
 MAX_BYTES = 32 * 2**20  # of one document, or one line of a corpus, unpacked
-_HEAD_BYTES = 2**16
+MAX_UNPACKING = 500  # times its size on disk; text reaches about 3
 _TOO_LARGE = f"is larger than the limit of {MAX_BYTES // 2**20} MB; split it up"
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]")
 
@@ -30,7 +27,6 @@ class Source:
     path: Path
     head: str  # its first few thousand characters
     stream: io.BufferedReader
-    packed: io.BufferedReader
     is_utf16: bool
 
     @property
@@ -50,21 +46,23 @@ class Source:
     def lines(self) -> Iterator[str]:
         # Latin-1 passes bytes through, so that one line in Windows-1252 need not be foreseen from the head.
         reader = io.TextIOWrapper(self.stream, "utf-16" if self.is_utf16 else "latin-1", "replace", newline="")
+        size = checked = 0
         try:
             for number, line in enumerate(iter(lambda: reader.readline(MAX_BYTES + 1), ""), 1):
                 if len(line) > MAX_BYTES:
                     raise InputError(f"{self.name}:{number}: the line {_TOO_LARGE}")
+                if (size := size + len(line)) > checked + 2**19 and (
+                    checked := size
+                ) > MAX_UNPACKING * self.bytes_read() > 0:
+                    raise InputError(f"{self.name}: unpacks to over {MAX_UNPACKING} times its size; unpack it first")
                 yield line if self.is_utf16 or line.isascii() else decode(line.encode("latin-1"))
         finally:
             if not reader.closed:
                 reader.detach()
 
     def bytes_read(self) -> int:
-        return self.packed.tell() if self.packed.seekable() else 0
-
-
-def name_of(path: Path) -> str:
-    return "standard input" if path == STANDARD_INPUT else str(path)
+        """Of the file on disk; 0 for a pipe."""
+        return os.lseek(self.stream.fileno(), 0, os.SEEK_CUR) if self.path.is_file() else 0
 
 
 def list_files(paths: Iterable[str | Path]) -> list[Path]:
@@ -93,27 +91,20 @@ def read_text(path: Path) -> str:
         return source.text()
 
 
+def read_lines(path: Path) -> Iterator[str]:
+    with open_source(path) as source:
+        yield from source.lines()
+
+
 @contextmanager
 def open_source(path: Path) -> Iterator[Source]:
-    name = name_of(path)
-    try:
-        with ExitStack() as stack:
-            file = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb", _HEAD_BYTES))
-            stream = packed = cast(io.BufferedReader, file)
-            if (head := packed.peek()).startswith(b"\x1f\x8b"):
-                if len(zlib.decompressobj(wbits=31).decompress(head, MAX_BYTES)) == MAX_BYTES:
-                    raise InputError(f"{name}: unpacked, it {_TOO_LARGE}")
-                stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=packed), _HEAD_BYTES))
-                head = stream.peek()
-            is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            opening = head[:8192].decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
-            if opening.startswith(("%PDF", "{\\rtf", "<svg")) or len(_NOT_TEXT.findall(opening)) * 100 > len(opening):
-                raise InputError(f"{name}: {_describe(head, path)}; save its text as UTF-8 and give that")
-            yield Source(path, opening, stream, packed, is_utf16)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{name}: the gzip data is damaged or cut short; get the file again") from error
-    except OSError as error:
-        raise InputError(f"{name}: cannot be read: {error.strerror}") from error
+    with open_bytes(path) as stream:
+        head = stream.peek()
+        is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        opening = head.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+        if opening.startswith(("%PDF", "{\\rtf", "<svg")) or len(_NOT_TEXT.findall(opening)) * 100 > len(opening):
+            raise InputError(f"{name_of(path)}: {_describe(head, path)}; save its text as UTF-8 and give that")
+        yield Source(path, opening, stream, is_utf16)
 
 
 def _describe(head: bytes, path: Path) -> str:

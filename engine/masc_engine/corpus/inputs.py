@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from masc_dsl.errors import InputError
-from masc_engine.corpus.files import STANDARD_INPUT, list_files, name_of, open_source
+from masc_dsl.streams import STANDARD_INPUT, name_of
+from masc_engine.corpus.files import list_files, open_source
 from masc_engine.corpus.formats.duc import DucTree
 from masc_engine.corpus.formats.table import format_of
 from masc_engine.corpus.records import NothingToReadError, Record

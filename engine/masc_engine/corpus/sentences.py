@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from masc_engine.corpus.boundaries import FOOTNOTE, sentence_ranges
-from masc_engine.corpus.documents import Document, Sentence
+from masc_engine.corpus.documents import Document, Sentence, with_plain_spaces
 from masc_engine.corpus.furniture import after_margin, dateline_length, is_note, is_note_paragraph
 from masc_engine.corpus.paragraphs import ends_in_stop, paragraph_ranges
 from masc_engine.corpus.quotations import within_quotation
@@ -29,7 +29,7 @@ class _Piece(NamedTuple):
 
 def split_sentences(document: Document, *, fragments: bool = False) -> list[Sentence]:
     """With `fragments`, subheadings, list items and asides count as sentences too."""
-    pieces = list(_pieces(document.text.replace("\xa0", " ")))
+    pieces = list(_pieces(with_plain_spaces(document.text)))
     if _has_title(pieces):
         del pieces[0]
     return [

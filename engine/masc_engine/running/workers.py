@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from masc_dsl.errors import MascError
+from masc_engine.parsing.startup import own_process
 
 log = logging.getLogger("masc")
 _CONNECT_SECONDS = 3
@@ -45,6 +46,7 @@ def _processes(jobs: int) -> Iterator[Workers]:
 
 def _serve_parent() -> None:
     """Leave Ctrl-C to the parent, use one core, and end when the parent does, even by `kill -9`."""
+    own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -1,12 +1,13 @@
 """Files that hold one document: plain text, Markdown and saved web pages."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from masc_dsl.errors import InputError
 from masc_engine.corpus.dates import find_date
-from masc_engine.corpus.documents import Document
+from masc_engine.corpus.documents import Document, with_plain_spaces
 from masc_engine.corpus.files import Source
 from masc_engine.corpus.furniture import is_note_paragraph
 from masc_engine.corpus.paragraphs import paragraph_ranges
@@ -30,7 +31,7 @@ def read_plain(source: Source, column: str | None) -> Iterator[Record]:
 def _document(source: Source, text: str, headline: str | None = None, date: str | None = None) -> Record:
     """Where the format gives no headline or date, they are looked for above the first sentence."""
     sentences = split_sentences(Document("", text[:_TOP]))
-    above = text[: sentences[0].start] if sentences else ""
+    above = with_plain_spaces(text[: sentences[0].start]) if sentences else ""
     lines = [" ".join(above[start:end].split()) for start, end in paragraph_ranges(above)]
     if lines and not above[len(above.rstrip()) :].count("\n"):
         del lines[-1]  # the dateline
@@ -45,7 +46,8 @@ def _document(source: Source, text: str, headline: str | None = None, date: str 
 
 
 def read_html(source: Source, column: str | None) -> Iterator[Record]:
-    from trafilatura import bare_extraction
+    with warnings.catch_warnings(action="ignore"):  # urllib3 remarks on proxies, and nothing is fetched here
+        from trafilatura import bare_extraction
 
     page = bare_extraction(
         source.text(),
