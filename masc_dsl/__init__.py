@@ -1,4 +1,4 @@
-"""The .trim language: trees, syntax, static checks, matching and editing."""
+"""The .trim language: trees, syntax, static checks, matching and editing.
 
 The public names are listed in `__init__.pyi`. Each is imported when it is first used.
 """

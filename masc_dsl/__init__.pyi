@@ -11,4 +11,3 @@ from .trees.forest import Forest as Forest
 from .trees.tree import Tree as Tree
 from .trees.treebank import read_treebank as read_treebank
 from .trees.treebank import stream_treebank as stream_treebank
-from .trees.treebank import stream_treebank as stream_treebank
