@@ -4,16 +4,15 @@ import hashlib
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
 from masc_dsl.errors import InputError
 from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.documents import Cluster, Document, Query, Sentence
-from masc_engine.parsing.parser import Parser
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.features import Feature
+from masc_engine.selection.masc_options import MascOptions
 from masc_engine.selection.methods import load_method
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.settings import DEFAULT_WORDS, Settings
@@ -34,6 +33,19 @@ class Summary:
         """A sentence a line."""
         return "\n".join(sentence.text for sentence in self.sentences)
 
+    def fields(self) -> dict[str, object]:
+        """As a row of JSON Lines."""
+        sentences = [
+            {
+                "text": each.text,
+                "rules": each.rules,
+                "sources": [{"document": name, "spans": spans} for name, spans in each.sources.items()],
+                "added": each.added,
+            }
+            for each in self.sentences
+        ]
+        return {"id": self.cluster.id, "summary": self.text, "sentences": sentences, "signature": self.signature}
+
     def __str__(self) -> str:
         return self.text
 
@@ -44,7 +56,7 @@ class Summarizer:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.method = load_method(settings)
-        self.parser = Parser(settings.parser, cache=settings.cache)
+        self.signature = self._signature()
 
     def summarize(self, cluster: Cluster) -> Summary:
         pool = self.pool(cluster)
@@ -60,14 +72,14 @@ class Summarizer:
         trees = self._parse(shortlist)
         return self.method.candidates(topic, shortlist, trees)
 
-    @cached_property
-    def signature(self) -> str:
+    def _signature(self) -> str:
         """All that a result depends on besides its input."""
         parts = {"version": version("masc-dsl"), "method": self.settings.method}
-        if rules := self.method.rules:
-            parts |= {"parser": self.settings.parser, "compressor": self.settings.compressor, "rules": rules.digest[:8]}
+        if rules := "".join(each.digest for each in self.method.rule_sets):
+            parts |= {"parser": self.method.parser.signature, "compressor": self.settings.compressor}
+            parts["rules"] = _hash(rules)
         if weights := self.method.weights_text:
-            parts["weights"] = hashlib.sha256(weights.encode()).hexdigest()[:8]
+            parts["weights"] = _hash(weights)
         if self.settings.features:
             parts["features"] = ",".join(f"{each.name}={each.weight:g}" for each in self.settings.features)
         return "|".join(f"{name}:{value}" for name, value in parts.items())
@@ -83,7 +95,7 @@ class Summarizer:
     def _parse(self, sentences: Sequence[Sentence]) -> Sequence[Tree]:
         if self.method.rules is None:
             return ()
-        return self.parser.parse([sentence.text for sentence in sentences], entities=self.method.entities)
+        return self.method.parser.parse([sentence.text for sentence in sentences], entities=self.method.entities)
 
 
 def summarize(
@@ -99,10 +111,11 @@ def summarize(
     features: Iterable[Feature] = (),
     parser: str = "sm",
     cache: bool = True,
+    masc: MascOptions = MascOptions(),
 ) -> Summary:
     """Summarize texts in at most `words` words. Plain texts are cited as d1, d2 and so on."""
     settings = Settings(
-        method, words, rules, compressor, Path(weights) if weights else None, tuple(features), parser, cache
+        method, words, rules, compressor, Path(weights) if weights else None, tuple(features), parser, cache, masc
     )
     cluster = Cluster(
         "documents",
@@ -111,6 +124,10 @@ def summarize(
         already_read=_documents(already_read, "read"),
     )
     return Summarizer(settings).summarize(cluster)
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def _documents(given: Iterable[str | Document] | str, prefix: str) -> tuple[Document, ...]:

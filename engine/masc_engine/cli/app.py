@@ -16,6 +16,7 @@ from masc_engine.parsing.startup import own_process
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
+    "summarize": ("summarize:summarize", "Summarize documents."),
     "compress": ("compress:compress", "Shorten sentences."),
     "train": ("train:train", "Refit a learned part."),
     "evaluate": ("evaluate:evaluate", "Score summaries with ROUGE."),

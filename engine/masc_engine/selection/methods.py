@@ -9,6 +9,7 @@ from masc_dsl.errors import MascError
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate, Compressor
+from masc_engine.compression.compressors import load_compressor
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.selection.choices import Choice
@@ -46,10 +47,13 @@ class Method(ABC):
 
     @cached_property
     def compressor(self) -> Compressor:
-        from masc_engine.compression.trimming import Trimmer
-
         assert self.rules
-        return Trimmer(self.rules, limit=self.limit, parser=self.parser)
+        return load_compressor(self.settings.compressor, self.rules, self.limit, self.parser)
+
+    @property
+    def rule_sets(self) -> Sequence[RuleSet]:
+        """All the rules in use, for the signature."""
+        return [self.rules] if self.rules else []
 
     @property
     def weights_text(self) -> str:

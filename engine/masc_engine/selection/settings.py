@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from masc_dsl.errors import MascError
 from masc_engine.selection.features import Feature
 from masc_engine.selection.masc_options import MascOptions
 
@@ -20,3 +21,7 @@ class Settings:
     parser: str = "sm"
     cache: bool = True
     masc: MascOptions = MascOptions()
+
+    def __post_init__(self) -> None:
+        if self.words is not None and self.words < 1:
+            raise MascError(f"the word limit must be 1 or more, not {self.words}")

@@ -83,6 +83,12 @@ class Text:
         _, term, pair = self.find([stems(text) for text in texts])
         return total(term[term >= 0], None, len(self.terms)), total(pair[pair >= 0], None, self.pairs)
 
+    def among(self, terms: Iterable[str]) -> Flags:
+        """For each term, whether it is one of these."""
+        found = np.zeros(len(self.terms), np.bool_)
+        found[[self.terms[term] for term in terms if term in self.terms]] = True
+        return found
+
     def spell(self, pair: int) -> str:
         """A pair as it is first written."""
         at = self.pair_at[np.argmax(self.pair == pair)]

@@ -5,15 +5,18 @@ No column names a content word, so a model fitted on one subject serves any othe
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from masc_engine.selection.text import Floats, Text, firsts, highest, total
 from masc_engine.selection.terms import WORD_CLASSES
+from masc_engine.selection.text import Floats, Ints, Text, firsts, highest, total
 
 Columns = Iterator[tuple[str, Floats]]
 
+_USUAL_SIZE = 25_000  # tokens; the counts of a larger cluster are scaled down to those that the model has seen
+_SUBJECT = 0.45  # of the topicality of the most topical term
 _ENDINGS = ("ed", "ing", "s", "ly")
 
 
@@ -27,15 +30,14 @@ class Evidence:
         self.in_title = text.counts_in([query.title] if query else [])
         self.in_query = text.counts_in([query.title, query.narrative] if query else [])
         self.in_headlines = text.counts_in(document.headline or "" for document in text.topic.documents)
-
-    def table(self) -> tuple[list[str], NDArray[np.float32]]:
-        """The names of the columns, and a row for each pair."""
-        text = self.text
         pair_names, of_pairs = zip(*self._of_pairs(), strict=True)
         term_names, of_terms = zip(*self._of_terms(), strict=True)
-        by_term = np.array(of_terms, np.float32).T.copy()
-        names = [*pair_names, *(f"{side}-{name}" for side in ("left", "right") for name in term_names)]
-        return names, np.hstack([np.array(of_pairs, np.float32).T, by_term[text.left], by_term[text.right]])
+        self.columns = (*pair_names, *(f"{side}-{name}" for side in ("left", "right") for name in term_names))
+        self._by_pair, self._by_term = (np.array(each, np.float32).T.copy() for each in (of_pairs, of_terms))
+
+    def rows(self, pairs: Ints) -> NDArray[np.float32]:
+        left, right = self.text.left[pairs], self.text.right[pairs]
+        return np.hstack([self._by_pair[pairs], self._by_term[left], self._by_term[right]])
 
     @cached_property
     def spread(self) -> Floats:
@@ -51,6 +53,13 @@ class Evidence:
         return topicality
 
     @cached_property
+    def subjects(self) -> frozenset[str]:
+        """The terms that the cluster, or its query, is about. In a single document, "we" is clear as well."""
+        main = (self.in_title[0] > 0) | (self.topicality >= _SUBJECT * self.topicality.max(initial=0))
+        writer = WORD_CLASSES["speaker"] if self.documents == 1 else ()
+        return frozenset(compress(self.text.terms, main)).union(writer)
+
+    @cached_property
     def qualities(self) -> dict[str, Floats]:
         """For each sentence, from 0 to about 1: reasons to think that it matters."""
         text = self.text
@@ -63,7 +72,7 @@ class Evidence:
             "first": (text.position == 0).astype(np.float64),
             "early": 1 / np.sqrt(1 + text.position),
             "relevance": relevance,
-            "narrow-relevance": self._likeness(asked * np.log((1 + self.sentences) / np.sqrt(self.count)) / np.sqrt(self.count)),
+            "narrow-relevance": self._likeness(asked / np.sqrt(self.count)),
             "wide-relevance": self._likeness(answers * text.rarity * text.is_content),
             "centrality": centrality,
             "agreement": self._agreement(),
@@ -71,9 +80,8 @@ class Evidence:
             "document-relevance": self._by_document(relevance),
             "document-centrality": self._by_document(centrality),
             "quoted": self._share(text.quoted),
-            "personal": (self._share(self._in_class("speaker")[text.term]) > 0).astype(np.float64),
+            "personal": (self._share(text.among(WORD_CLASSES["speaker"])[text.term]) > 0).astype(np.float64),
             "size": np.log1p(text.sizes) / 4,
-            "lateness": text.document_of_sentence / self.documents,
         }
 
     def _of_pairs(self) -> Columns:
@@ -81,17 +89,18 @@ class Evidence:
         sentence = text.sentence[at]
         once = firsts(pair, text.document[at])
         count, spread = total(pair, None, text.pairs), total(pair[once], None, text.pairs)
-        yield "documents", np.full(text.pairs, np.log(self.documents))
-        yield "tokens", np.full(text.pairs, np.log1p(len(text.term)))
+        yield "documents", np.full(text.pairs, self._log(self.documents))
+        yield "tokens", np.full(text.pairs, self._log(len(text.term) + 1))
+        yield "limit", np.full(text.pairs, np.log(text.topic.words))
         yield "query", np.full(text.pairs, float(bool(text.topic.query)))
-        yield "count", np.log(count)
-        yield "spread", np.log(spread)
+        yield "count", self._log(count)
+        yield "spread", self._log(spread)
         yield "share", spread / self.documents
-        yield "contexts", np.log(self._contexts())
+        yield "contexts", self._log(self._contexts())
         yield "in-title", self.in_title[1].clip(max=1)
         yield "in-query", self.in_query[1].clip(max=1)
-        yield "in-headlines", np.log1p(self.in_headlines[1])
-        yield "punctuated", total(pair, text.gap_has(",;:()_—\"“”`")[at + 1], text.pairs) / count
+        yield "in-headlines", self._log(1 + self.in_headlines[1])
+        yield "punctuated", total(pair, text.gap_has(',;:()_—"“”`')[at + 1], text.pairs) / count
         yield "joined", total(pair, ~text.gap_has(" ")[at + 1], text.pairs) / count
         yield "in-quotes", total(pair, text.quoted[at], text.pairs) / count
         starts = np.cumsum(text.sizes) - text.sizes
@@ -103,13 +112,13 @@ class Evidence:
 
     def _of_terms(self) -> Columns:
         text = self.text
-        yield "count", np.log(self.count)
+        yield "count", self._log(self.count)
         yield "share", self.spread / self.documents
         yield "rarity", text.rarity
         yield "topicality", np.sqrt(_scaled(self.topicality))
         yield "in-title", self.in_title[0].clip(max=1)
         yield "in-query", self.in_query[0].clip(max=1)
-        yield "in-headlines", np.log1p(self.in_headlines[0])
+        yield "in-headlines", self._log(1 + self.in_headlines[0])
         for name in ("early", "relevance", "centrality", "quoted"):
             yield name, total(text.term, self.qualities[name][text.sentence], self.terms) / self.count
         shapes = {
@@ -119,13 +128,11 @@ class Evidence:
         } | {ending: [form.endswith(ending) for form in text.forms] for ending in _ENDINGS}
         for name, shape in shapes.items():
             yield name, total(text.term, np.array(shape, np.bool_)[text.form], self.terms) / self.count
-        for name in WORD_CLASSES:
-            yield f"is-{name}", self._in_class(name)
+        for name, members in WORD_CLASSES.items():
+            yield f"is-{name}", text.among(members).astype(np.float64)
 
-    def _in_class(self, name: str) -> Floats:
-        members = np.zeros(self.terms)
-        members[[self.text.terms[term] for term in WORD_CLASSES[name] if term in self.text.terms]] = 1
-        return members
+    def _log(self, counts: Floats | int) -> Floats:
+        return np.log1p((np.asarray(counts, np.float64) - 1) * _USUAL_SIZE / max(len(self.text.term), _USUAL_SIZE))
 
     def _contexts(self) -> Floats:
         """For each pair, its distinct surroundings: a sentence that many papers reprint is one witness, not many."""

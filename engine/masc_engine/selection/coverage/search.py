@@ -12,7 +12,7 @@ import numpy as np
 
 from masc_engine.selection.text import Flags, Floats, Ints, total
 
-_TRIALS = 120  # of taking sentences out and filling the room again
+_TRIALS, _LATER_TRIALS = 120, 30  # of taking sentences out and filling the room again
 _NEGLIGIBLE = 1e-9
 
 
@@ -69,45 +69,68 @@ class Problem:
         return self.concept * (self.weights.shape[1] + 1) + earlier
 
 
-def solve(problem: Problem) -> list[int]:
-    best = _filled(problem, [], ())
+def solve(problem: Problem, allowed: Flags, start: Sequence[int] = ()) -> list[int]:
+    """`start` is an earlier answer, to be improved on; it may have grown too long."""
+    start = [each for each in start if allowed[each]]
+    if problem.lengths[start].sum() <= problem.limit:
+        best = _refilled(problem, allowed, start, ())
+    else:
+        trials = (_refilled(problem, allowed, _fitting(problem, rest), ()) for rest in _remainders(start, 1))
+        best = max(trials, key=problem.value)
     value, tried = problem.value(best), set[frozenset[int]]()
-    while len(tried) < _TRIALS:
-        kept = next((rest for rest in _remainders(problem, best) if frozenset(rest) not in tried), None)
+    while len(tried) < (_LATER_TRIALS if start else _TRIALS):
+        kept = next((rest for rest in _remainders(best, 1, 2) if frozenset(rest) not in tried), None)
         if kept is None:
             break
         tried.add(frozenset(kept))
-        trial = _filled(problem, kept, [each for each in best if each not in kept])
+        trial = _refilled(problem, allowed, kept, [each for each in best if each not in kept])
         if (reached := problem.value(trial)) > value + _NEGLIGIBLE:
             best, value = trial, reached
     return best
 
 
-def _remainders(problem: Problem, chosen: Sequence[int]) -> Iterator[list[int]]:
-    """The chosen candidates less one, then less two."""
-    for size in (1, 2):
+def filled(problem: Problem, allowed: Flags, start: Sequence[int], share: float) -> list[int]:
+    """Add the best value for its words, whatever that is, until a share of the limit is used."""
+    chosen = list(start)
+    while problem.lengths[chosen].sum() < share * problem.limit and (free := _free(problem, allowed, chosen)).any():
+        chosen.append(int(np.where(free, problem.gains(chosen) / problem.lengths, -np.inf).argmax()))
+    return chosen
+
+
+def _remainders(chosen: Sequence[int], *sizes: int) -> Iterator[list[int]]:
+    for size in sizes:
         for dropped in combinations(reversed(chosen), size):
             yield [each for each in chosen if each not in dropped]
 
 
-def _filled(problem: Problem, start: Sequence[int], barred: Sequence[int]) -> list[int]:
-    """Add the best value for its words, again and again; but end on the best value outright where that gives more."""
-    chosen = list(start)
-    room = problem.limit - int(problem.lengths[chosen].sum())
-    free = np.ones(len(problem.lengths), np.bool_)
+def _fitting(problem: Problem, chosen: list[int]) -> list[int]:
+    return chosen[: np.cumsum(problem.lengths[chosen]).searchsorted(problem.limit, side="right")]
+
+
+def _free(problem: Problem, allowed: Flags, chosen: list[int]) -> Flags:
+    free: Flags = allowed & (problem.lengths <= problem.limit - problem.lengths[chosen].sum())
     for each in chosen:
         free &= ~problem.clashes(each)
-    first = free.copy()
-    first[list(barred)] = False
-    gained, best, most = 0.0, list(chosen), 0.0
-    while (allowed := first & free & (problem.lengths <= room)).any():
-        gains = np.where(allowed, problem.gains(chosen), -np.inf)
+    return free
+
+
+def _refilled(problem: Problem, allowed: Flags, start: Sequence[int], dropped: Sequence[int]) -> list[int]:
+    """Add the best value for its words, again and again; but end on the best value outright where that gives more.
+
+    The first to be added is not one that has just been dropped, or the search would go round in a circle.
+    """
+    chosen, best, gained, most = list(start), list(start), 0.0, 0.0
+    free = _free(problem, allowed, chosen)
+    offered = free.copy()
+    offered[list(dropped)] = False
+    while offered.any():
+        gains = np.where(offered, problem.gains(chosen), -np.inf)
         largest, densest = int(gains.argmax()), int((gains / problem.lengths).argmax())
-        if gained + gains[largest] > most or not best:
+        if gained + gains[largest] > most:
             best, most = [*chosen, largest], gained + gains[largest]
         chosen.append(densest)
         gained += gains[densest]
-        room -= int(problem.lengths[densest])
-        free &= ~problem.clashes(densest)
-        first = free
+        offered = free = (
+            free & ~problem.clashes(densest) & (problem.lengths <= problem.limit - problem.lengths[chosen].sum())
+        )
     return best

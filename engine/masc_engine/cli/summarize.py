@@ -1,0 +1,91 @@
+"""`masc-dsl summarize`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter, validators
+
+from masc_dsl.errors import InputError
+from masc_engine.cli.citations import markdown
+from masc_engine.cli.options import Column, Destination, Input, Parsing, Rules, Running, Trace
+from masc_engine.cli.output import Row, console, run
+from masc_engine.corpus.clusters import read_clusters, read_documents
+from masc_engine.corpus.documents import Cluster, Query
+from masc_engine.corpus.items import Items
+from masc_engine.selection.masc_options import MascOptions
+from masc_engine.selection.settings import Settings
+from masc_engine.summary import Summarizer, Summary
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class SummaryOutput(Destination):
+    format: Literal["text", "markdown", "jsonl"] = "text"
+    "A sentence a line; Markdown, with numbered sources; or JSON Lines, with the spans and rules of each sentence."
+
+
+@dataclass(frozen=True)
+class _Job:
+    summarizer: Summarizer
+
+    def __call__(self, clusters: Sequence[Cluster]) -> list[Summary]:
+        return [self.summarizer.summarize(cluster) for cluster in clusters]
+
+
+def summarize(
+    *inputs: Input,
+    query: str | None = None,
+    words: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
+    already_read: list[Path] | None = None,
+    method: str = "coverage",
+    compressor: str = "trimmer",
+    weights: Path | None = None,
+    rules: Rules = None,
+    column: Column = None,
+    masc: Annotated[MascOptions, Parameter(name="*")] = MascOptions(),
+    parsing: Parsing = Parsing(),
+    running: Running = Running(),
+    output: SummaryOutput = SummaryOutput(),
+    trace: Trace = False,
+) -> int:
+    """Summarize documents. Files and folders make one cluster; JSON Lines or a DUC tree may hold many.
+
+    Example:
+
+        masc-dsl summarize examples/articles --words 100 --trace
+
+    Parameters
+    ----------
+    query
+        What the summary should be about, in place of each cluster's own query.
+    words
+        The most words that a summary may have, in place of each cluster's own limit. With neither, 250.
+    already_read
+        A file or folder that the reader knows, so that the summary tells what is new. May be repeated.
+    method
+        coverage, masc or fusion, or one of the baselines lead, mmr and centroid.
+    compressor
+        `trimmer` runs the rules; `hmm` is HMM Hedge.
+    weights
+        A weights file from `tune` or `train coverage`, in place of the shipped one.
+    """
+    job = _Job(Summarizer(Settings(method, words, rules, compressor, weights, (), parsing.parser, parsing.cache, masc)))
+    known = tuple(read_documents(already_read, column).strict()) if already_read else ()
+
+    def clusters() -> Iterator[tuple[Cluster | InputError, float]]:
+        for cluster, progress in read_clusters(inputs, column).with_progress():
+            if isinstance(cluster, Cluster):
+                asked = Query(query) if query else cluster.query
+                cluster = replace(cluster, query=asked, already_read=cluster.already_read + known)
+            yield cluster, progress
+
+    def render(_: Cluster, summary: Summary) -> Row:
+        if trace:
+            from masc_engine.cli.trace import draw_summary
+
+            console().print(draw_summary(summary))
+        return Row(summary.fields(), markdown(summary) if output.format == "markdown" else summary.text)
+
+    return run(job, Items(clusters), render, output, running, batch=1)

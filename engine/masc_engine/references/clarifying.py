@@ -1,0 +1,124 @@
+"""Make candidates stand alone where that can be done, and mark those where it cannot."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from masc_dsl.editing.cuts import Cut, Match
+from masc_dsl.editing.outline import each_of
+from masc_dsl.editing.wording import Piece
+from masc_engine.candidates import Candidate
+from masc_engine.compression.finishing import revise
+from masc_engine.corpus.documents import Sentence
+from masc_engine.references import antecedents
+from masc_engine.references.context import Context
+from masc_engine.references.dates import dated
+from masc_engine.references.findings import Reading
+from masc_engine.selection.terms import stem
+
+FAULTS = ("flaw", "blemish")
+
+
+class Fault(NamedTuple):
+    kind: str  # a flaw bars a candidate while others will do; a blemish costs a little; what is known, nothing
+    pattern: str
+    word: int
+
+
+class Remedy(NamedTuple):
+    pattern: str
+    word: int
+    dropped: int = 0
+    pieces: tuple[Piece, ...] = ()  # in place of the word
+    settles: int = 0  # further words that it makes clear
+
+
+def faults_of(candidate: Candidate, kind: str) -> list[str]:
+    """The patterns that found a fault of this kind."""
+    return [name.removeprefix(f"{kind}=") for name in candidate.features if name.startswith(f"{kind}=")]
+
+
+def leans_on_context(candidate: Candidate) -> bool:
+    """Whether it is unfit to open a text."""
+    return any(name.partition("=")[0] in (*FAULTS, "known") for name in candidate.features)
+
+
+def sources_needed(context: Context, reading: Reading) -> Iterator[Sentence]:
+    """The sentences in which `Clarifier` will look for antecedents."""
+    if any(reading.binding("pronoun")):
+        yield from antecedents.pronoun_sources(context, reading.sentence)
+    for _, match in reading.binding("body"):
+        yield from antecedents.body_sources(context, reading.sentence, _phrase(reading, match))
+
+
+class Clarifier:
+    """For the candidates of one sentence. Without a context, it looks for no antecedent outside the sentence."""
+
+    def __init__(self, reading: Reading, context: Context | None, subjects: Collection[str]) -> None:
+        self._reading = reading
+        self._antecedents: dict[Fault, int] = {}  # any one of which, if it is kept, excuses the fault
+        for kind in FAULTS:
+            for pattern, match in reading.binding(kind):
+                known = "known" in match and stem(reading.word(match["known"].head).lower()) in subjects
+                fault = Fault("known" if known else kind, pattern, match[kind].head)
+                excuse = 1 << match["antecedent"].head if "antecedent" in match else 0
+                self._antecedents[fault] = self._antecedents.get(fault, 0) | excuse
+        if reading.sentence.quoted:
+            self._antecedents |= {Fault("flaw", "stray-quotation", at): 0 for at in each_of(reading.outline.content)}
+        self._remedies = [*self._dates(), *(self._names(context) if context else ()), *self._cuts()]
+
+    def clarified(self, family: Sequence[Candidate]) -> list[Candidate]:
+        distinct: dict[str, Candidate] = {}
+        for candidate in map(self._clarified, family):
+            distinct.setdefault(candidate.text, candidate)
+        return list(distinct.values())
+
+    def _clarified(self, candidate: Candidate) -> Candidate:
+        kept, settled = candidate.kept, 0
+        replaced: dict[int, tuple[Piece, ...]] = {}
+        made = []
+        for pattern, word, dropped, pieces, settles in self._remedies:
+            if kept >> word & 1 and not settled >> word & 1 and kept & self._reading.outline.content & ~dropped:
+                kept &= ~dropped
+                settled |= 1 << word | settles
+                if pieces:
+                    aside = isinstance(pieces[-1], str) and "," in pieces[-1]  # as the year is, after a day
+                    replaced[word] = pieces + self._reading.closing_comma(kept, word) * aside
+                made.append(Cut(pattern, dropped & candidate.kept))
+        if made:
+            candidate = revise(candidate, replaced, made)
+        faults = {
+            f"{kind}={pattern}": 1.0
+            for (kind, pattern, word), excuses in self._antecedents.items()
+            if (kept & ~settled) >> word & 1 and not kept & excuses
+        }
+        return candidate.rated(candidate.score, {**candidate.features, **faults}) if faults else candidate
+
+    def _cuts(self) -> Iterator[Remedy]:
+        for pattern, match in self._reading.binding("spare"):
+            yield Remedy(pattern, match["spare"].head, match["spare"].words)
+
+    def _dates(self) -> Iterator[Remedy]:
+        reading = self._reading
+        written = reading.sentence.document.date
+        for pattern, match in reading.binding("time"):
+            if written and (date := dated(match, written)):
+                time = match["time"]
+                yield Remedy(pattern, time.head, time.words & ~(1 << time.head), (date,))
+
+    def _names(self, context: Context) -> Iterator[Remedy]:
+        reading = self._reading
+        pronouns = {match["pronoun"].head: (pattern, match) for pattern, match in reading.binding("pronoun")}
+        for at, (pattern, match) in sorted(pronouns.items()):
+            gender = antecedents.gender_of(reading, at)
+            if gender and (name := antecedents.person_meant(context, reading.sentence, gender)):
+                alike = sum(
+                    1 << each for each in pronouns if each > at and antecedents.gender_of(reading, each) == gender
+                )
+                yield Remedy(pattern, at, 0, (name, "'s") if "possessive" in match else (name,), alike)
+        for pattern, match in reading.binding("body"):
+            if name := antecedents.body_meant(context, reading.sentence, _phrase(reading, match)):
+                yield Remedy(pattern, match["body"].head, 1 << match["article"].head, (name,))
+
+
+def _phrase(reading: Reading, match: Match) -> str:
+    return reading.run(1 << match["article"].head | 1 << match["body"].head).text.lower()

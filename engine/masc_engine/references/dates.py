@@ -1,0 +1,52 @@
+"""Times that are relative to the day of writing, as dates."""
+
+import calendar
+import datetime
+from collections.abc import Callable
+from typing import NamedTuple
+
+from masc_dsl.editing.cuts import Match
+
+_DIRECTIONS = {"back": -1, "ahead": 1}
+_MONTHS = "January February March April May June July August September October November December"  # in any locale
+
+
+class Unit(NamedTuple):
+    preposition: str
+    spell: Callable[[datetime.date, int], str | None]  # from the day of writing and a step of -1, 0 or 1
+
+
+def dated(match: Match, written: datetime.date) -> str | None:
+    """The words that take the place of a time, or None where there is no single answer."""
+    step = sum(step for name, step in _DIRECTIONS.items() if name in match)
+    unit = next((unit for name, unit in UNITS.items() if name in match), None)
+    if not unit or not datetime.MINYEAR < written.year < datetime.MAXYEAR or not (date := unit.spell(written, step)):
+        return None
+    return date if "preposition" in match else f"{unit.preposition} {date}"
+
+
+def _day(written: datetime.date, step: int) -> str:
+    day = written + datetime.timedelta(step)
+    return f"{_MONTHS.split()[day.month - 1]} {day.day}, {day.year}"
+
+
+def _week(written: datetime.date, step: int) -> str | None:
+    """Its month, if it has just one. At a weekend, "this week" may be the one that ends or the one that begins."""
+    monday = written + datetime.timedelta(7 * step - written.weekday())
+    weekend = written.weekday() >= calendar.SATURDAY
+    if (monday + datetime.timedelta(13 if weekend else 6)).month == monday.month:
+        return _month(monday, 0)
+    return None if weekend else f"the week of {_day(monday, 0)}"
+
+
+def _month(written: datetime.date, step: int) -> str:
+    year, month = divmod(12 * written.year + written.month - 1 + step, 12)
+    return f"{_MONTHS.split()[month]} {year}"
+
+
+UNITS = {
+    "day": Unit("on", _day),
+    "week": Unit("in", _week),
+    "month": Unit("in", _month),
+    "year": Unit("in", lambda written, step: str(written.year + step)),
+}

@@ -1,0 +1,160 @@
+"""A person's first mention in a summary has the full name and a description; later ones have the short name."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from masc_dsl.editing.cuts import Cut
+from masc_dsl.editing.wording import Piece, Run
+from masc_engine.candidates import Candidate
+from masc_engine.compression.finishing import revise
+from masc_engine.corpus.documents import Sentence
+from masc_engine.references.context import Context, Person, people
+from masc_engine.references.findings import Reading, words_of
+from masc_engine.selection.terms import STOP_STEMS, stem
+
+_LONGEST_DESCRIPTION = 8  # words
+_WORD_OR_MARK = re.compile(r"\w+(?:-\w+|['’](?!s\b)\w+)*\.?|\S")
+
+
+class Mention(NamedTuple):
+    """A proper name in a candidate, which may be a person's."""
+
+    pattern: str
+    head: int
+    text: str
+    modifiers: int = 0  # the words before the head: other names, and titles
+    description: int = 0  # in apposition
+    tight: bool = False  # no apposition may follow it, as none may before "'s"
+
+    @property
+    def last_word(self) -> str:
+        return self.text.split()[-1]
+
+
+class Use(NamedTuple):
+    """One place where a document has a name, and the capitalised words on either side of it."""
+
+    sentence: Sentence
+    before: str
+    after: str
+
+
+def introduce(candidates: Sequence[Candidate], readings: Sequence[Reading], context: Context) -> list[Candidate]:
+    """The candidates stand in the order in which they will be read, each with the reading of its sentence."""
+    mentions = [list(_mentions(*each)) for each in zip(candidates, readings, strict=True)]
+    uses = {
+        (number, mention): _uses(mention.last_word, context.around(candidates[number].sentence))
+        for number, own in enumerate(mentions)
+        for mention in own
+    }
+    fuller = {key: found for key, found in uses.items() if found and (found[0].before or found[0].after)}
+    sources = context.readings(found[0].sentence for found in fuller.values())
+    persons = {
+        key: _person(key[1], source, found) for (key, found), source in zip(fuller.items(), sources, strict=True)
+    }
+    full_names = {person.name.text for person in persons.values() if person}
+
+    revised, said = list(candidates), ""
+    for number, own in enumerate(mentions):
+        for mention in own:
+            if person := persons.get((number, mention)):
+                if person.name.text not in said:
+                    revised[number] = _in_full(revised[number], readings[number], mention, person)
+                else:
+                    revised[number] = _in_short(revised[number], mention, _short_name(person, context, full_names))
+                said += f" {person.name.text}"
+        said += f" {revised[number].text}"
+    return revised
+
+
+def _mentions(candidate: Candidate, reading: Reading) -> Iterator[Mention]:
+    found: dict[int, Mention] = {}
+    for pattern, match in reading.binding("mention"):
+        head = match["mention"].head
+        if candidate.kept >> head & 1 and head not in candidate.replaced:
+            known = found.get(head, Mention(pattern, head, ""))
+            modifiers = known.modifiers | words_of(match, "modifier") & candidate.kept
+            description = known.description | words_of(match, "description") & candidate.kept
+            text = reading.run(modifiers | 1 << head).text
+            found[head] = Mention(pattern, head, text, modifiers, description, "tight" in match)
+    for pattern, match in reading.binding("pronoun"):
+        head = match["pronoun"].head
+        if (pieces := candidate.replaced.get(head)) and isinstance(pieces[0], Run):
+            found[head] = Mention(pattern, head, pieces[0].text, tight="possessive" in match)
+    return (found[head] for head in sorted(found))
+
+
+def _uses(word: str, sentences: Sequence[Sentence]) -> list[Use]:
+    found = []
+    for sentence in sentences:
+        if word in sentence.text:
+            words = ["", *_WORD_OR_MARK.findall(sentence.text), ""]
+            found += [
+                Use(sentence, _if_name(words[at - 1]), _if_name(words[at + 1]))
+                for at, each in enumerate(words)
+                if each.removesuffix(".") == word
+            ]
+    return found
+
+
+def _if_name(word: str) -> str:
+    """A word such as "But" has a capital only because it opens its sentence."""
+    return word if word[:1].isupper() and (word.endswith(".") or stem(word.lower()) not in STOP_STEMS) else ""
+
+
+def _person(mention: Mention, source: Reading, uses: Sequence[Use]) -> Person | None:
+    """Whom the document's first use of the name introduces, unless it also has a namesake."""
+    person = next((each for each in people(source) if mention.last_word in each.words), None)
+    if not person or len(person.words) < 2:
+        return None
+    own = {"", *person.titled.text.split()}
+    others = {
+        word for use in uses for word in (use.before, use.after) if {word, word.removesuffix(".")}.isdisjoint(own)
+    }
+    # A paper that writes "Ms. Okafor" never writes "Okafor" alone.
+    house_style = len(others) == 1 and min(others).endswith(".") and all(use.before or use.after for use in uses)
+    return person if not others or house_style else None
+
+
+def _short_name(person: Person, context: Context, full_names: Collection[str]) -> Run:
+    """The part of the name that the document uses alone: not always the last, and for some names none."""
+    name = person.name
+    assert isinstance(name.source, Sentence)
+    for word in reversed(person.words):
+        uses = _uses(word, context.around(name.source))
+        if any(use.before not in person.words and not use.after for use in uses[1:]):
+            if sum(word in other.split() for other in full_names) > 1:
+                break
+            start = name.start + name.text.rindex(word)
+            inside = [at for at, each in enumerate(name.tree.words) if start <= each.start < start + len(word)]
+            return name._replace(first=inside[0], stop=inside[-1] + 1)
+    return name
+
+
+def _in_full(candidate: Candidate, reading: Reading, mention: Mention, person: Person) -> Candidate:
+    """A description that the trimming rules have cut from this very sentence is not put back."""
+    named = person.name.text in mention.text
+    if (
+        named and (mention.description or mention.text != person.name.text)
+    ) or person.name.source is candidate.sentence:
+        return candidate
+    pieces: tuple[Piece, ...] = (person.name if mention.description else person.titled,)
+    description = person.description if person.titled == person.name and not mention.description else None
+    if description and not mention.tight and len(description.text.split()) <= _LONGEST_DESCRIPTION:
+        pieces += (",", description, *reading.closing_comma(candidate.kept, mention.head))
+    return candidate if named and pieces == (person.name,) else _renamed(candidate, mention, pieces, mention.modifiers)
+
+
+def _in_short(candidate: Candidate, mention: Mention, short: Run) -> Candidate:
+    if len(mention.text) <= len(short.text) and not mention.description:
+        return candidate
+    dropped = mention.modifiers | mention.description
+    if mention.last_word == short.text and mention.head not in candidate.replaced:
+        return revise(candidate, {}, [Cut(mention.pattern, dropped)])
+    return _renamed(candidate, mention, (short,), dropped)
+
+
+def _renamed(candidate: Candidate, mention: Mention, pieces: tuple[Piece, ...], dropped: int) -> Candidate:
+    ending = candidate.replaced.get(mention.head, ())[1:]  # the "'s" of a name that stands for "her"
+    return revise(candidate, {mention.head: pieces + ending}, [Cut(mention.pattern, dropped)])

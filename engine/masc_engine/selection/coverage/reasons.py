@@ -1,0 +1,72 @@
+"""Why each sentence was chosen, and why its strongest rivals were not."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from masc_engine.references.clarifying import faults_of
+from masc_engine.selection.choices import Choice, Rival
+from masc_engine.selection.coverage.scoring import Scoring
+from masc_engine.selection.text import Floats
+
+_CONCEPTS, _RIVALS = 4, 2
+
+
+def explained(scoring: Scoring, chosen: Sequence[int]) -> list[Choice]:
+    """A candidate's score is what it adds to all the other chosen ones."""
+    candidates, choices = scoring.pool.candidates, []
+    for winner in chosen:
+        others = [each for each in chosen if each != winner]
+        gains = scoring.problem.gains(others)
+        rivals = tuple(
+            Rival(candidates[at], gains[at], _why_not(scoring, at, winner, others), _shares(scoring, gains, at))
+            for at in _rivals(scoring, gains, winner, chosen)
+        )
+        why = _why(scoring, winner, others)
+        choices.append(Choice(candidates[winner], float(gains[winner]), why, _shares(scoring, gains, winner), rivals))
+    return choices
+
+
+def _shares(scoring: Scoring, gains: Floats, at: int) -> dict[str, float]:
+    parts = {name: float(values[at]) for name, values in scoring.shares.items() if values[at]}
+    return {"concepts": float(gains[at]) - sum(parts.values()), **parts}
+
+
+def _why(scoring: Scoring, winner: int, others: Sequence[int]) -> str:
+    text, mentions = scoring.pool.topic.text, scoring.problem.mentions(winner)
+    pairs = scoring.concepts[0][scoring.problem.concept[mentions]]
+    worths = scoring.problem.worths(others)[mentions] * (
+        1 + 2 * text.is_content[text.left[pairs]] * text.is_content[text.right[pairs]]
+    )
+    best = [pair for pair in pairs[np.argsort(-worths, kind="stable")].tolist()]
+    named = ", ".join(f"“{text.spell(pair)}”" for pair in list(dict.fromkeys(best))[:_CONCEPTS])
+    why = f"it adds {named}" if named else "it is all that there is"
+    flaws = faults_of(scoring.pool.candidates[winner], "flaw")
+    return f"{why}; taken in spite of {', '.join(flaws)}, for want of a better sentence" if flaws else why
+
+
+def _rivals(scoring: Scoring, gains: Floats, winner: int, chosen: Sequence[int]) -> Iterator[int]:
+    """The best of each of the strongest families that resemble this winner more than any other."""
+    pool, overlap = scoring.pool, scoring.repeats.overlap
+    near = overlap(winner) >= np.max([overlap(each) for each in chosen], axis=0)
+    near[list(chosen)] = False
+    strength = np.where(near, gains / np.sqrt(pool.lengths), -np.inf)
+    for _ in range(_RIVALS):
+        if np.isfinite(strength[best := int(strength.argmax())]):
+            yield best
+        strength[pool.families == pool.families[best]] = -np.inf
+
+
+def _why_not(scoring: Scoring, rival: int, winner: int, others: Sequence[int]) -> str:
+    pool = scoring.pool
+    if flaws := faults_of(pool.candidates[rival], "flaw"):
+        return f"it cannot stand alone ({', '.join(flaws)})"
+    if scoring.stale[rival]:
+        return "the reader has read it already"
+    if any(scoring.repeats.same_fact(each)[rival] for each in others):
+        return "it repeats another sentence of the summary"
+    if pool.lengths[rival] > pool.topic.words - pool.lengths[list(others)].sum():
+        return "what it adds is not worth the further words"
+    if pool.families[rival] == pool.families[winner]:
+        return "this form of the same sentence adds less"
+    return "it says much the same, and adds less" if scoring.repeats.same_fact(winner)[rival] else "it adds less"

@@ -1,0 +1,41 @@
+"""Which candidates say the same thing."""
+
+import numpy as np
+
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.text import Flags, Floats, firsts, total
+
+SAME_FACT = 0.45  # of the content of the slighter candidate
+SAME_WORDS = 0.8
+
+
+class Repeats:
+    """A term tells two candidates apart as far as it is rare in the cluster: they all name its subject."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool, text = pool, pool.topic.text
+        owner, term, _ = pool.tokens
+        counted = (term >= 0) & firsts(term + 1, owner)
+        self._owner, self._term = owner[counted], term[counted]
+        sentences = total(text.term[firsts(text.term, text.sentence)], None, len(text.terms))
+        self._weights = np.log((len(pool.topic.sentences) + 10) / sentences) * np.where(text.is_content, 1, 0.02)
+        self._sizes = total(self._owner, self._weights[self._term], len(pool))
+        self._overlaps: dict[int, Floats] = {}
+
+    def overlap(self, candidate: int) -> Floats:
+        """With each candidate, from 0 to 1."""
+        if candidate not in self._overlaps:
+            own = self._term[self._owner == candidate]
+            weights = np.zeros_like(self._weights)
+            weights[own] = self._weights[own]
+            shared = total(self._owner, weights[self._term], len(self._pool))
+            overlap = shared / np.minimum(self._sizes, self._sizes[candidate]).clip(1e-9)
+            overlap[self._pool.families == self._pool.families[candidate]] = 1
+            self._overlaps[candidate] = overlap
+        return self._overlaps[candidate]
+
+    def same_fact(self, candidate: int) -> Flags:
+        return self.overlap(candidate) >= SAME_FACT
+
+    def same_words(self, candidate: int) -> Flags:
+        return self.overlap(candidate) >= SAME_WORDS

@@ -1,0 +1,85 @@
+"""What each candidate is worth: its concepts, its features, and its faults."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from masc_engine.references.clarifying import faults_of
+from masc_engine.selection.contents import contents
+from masc_engine.selection.coverage.repeats import Repeats
+from masc_engine.selection.coverage.search import Problem
+from masc_engine.selection.features import Feature, measure
+from masc_engine.selection.greedy import STALE
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.text import Flags, Floats, Ints, Text
+
+_BLEMISH = 4  # its cost, in words of usual worth
+_WORD = 0.1  # of the usual worth, which any word has: a fuller summary is the better one
+_READ = 0.5  # what is left of the weight of a concept that the reader has met as often as it occurs now
+
+
+def for_reader(text: Text, weights: Floats) -> Floats:
+    """A concept loses weight as far as the documents already read had it, unless it is the query's own."""
+    topic = text.topic
+    if not topic.already_read:
+        return weights
+    before = text.counts_in(sentence.text for sentence in topic.already_read)[1] / len(topic.already_read)
+    now = np.bincount(text.pair, minlength=text.pairs) / len(topic.sentences)
+    telling = text.is_content & ~text.among(topic.query)
+    stale = (before / now).clip(max=1) * (telling[text.left] | telling[text.right])
+    return weights * (1 - (1 - _READ) * stale)[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    pool: Pool
+    weights: Floats  # of the topic's pairs
+    features: Sequence[Feature]  # each with its weight
+
+    @cached_property
+    def repeats(self) -> Repeats:
+        return Repeats(self.pool)
+
+    @cached_property
+    def concepts(self) -> tuple[Ints, Ints, Ints]:
+        """The pairs that the candidates hold; then for each mention its candidate, and its place among those pairs."""
+        owner, _, pair = self.pool.tokens
+        pairs, concept = np.unique(pair[pair >= 0], return_inverse=True)
+        return pairs, owner[pair >= 0], concept
+
+    @cached_property
+    def usual_worth(self) -> float:
+        """Of a word of the shortlist. It is the unit of all the other scores, so they hold for any limit."""
+        pairs, _, concept = self.concepts
+        return float(self.weights[pairs, 0][concept].sum() / self.pool.lengths.sum()) or 1.0
+
+    @cached_property
+    def shares(self) -> Mapping[str, Floats]:
+        """What each candidate is worth besides its concepts, part by part."""
+        pool = self.pool
+        blemishes = np.array([len(faults_of(candidate, "blemish")) for candidate in pool.candidates])
+        parts = {"fullness": _WORD * pool.lengths, "blemishes": -_BLEMISH * blemishes}
+        for feature, values in zip(self.features, measure(self.features, pool).T, strict=True):
+            parts[feature.name] = feature.weight * values
+        return {name: self.usual_worth * values for name, values in parts.items()}
+
+    @cached_property
+    def flaws(self) -> Ints:
+        return np.array([len(faults_of(candidate, "flaw")) for candidate in self.pool.candidates])
+
+    @cached_property
+    def stale(self) -> Flags:
+        if not self.pool.topic.already_read:
+            return np.zeros(len(self.pool), np.bool_)
+        return contents(self.pool).familiarity > STALE
+
+    @cached_property
+    def problem(self) -> Problem:
+        pairs, candidate, concept = self.concepts
+        bonuses = np.sum(list(self.shares.values()), axis=0)
+        limit = self.pool.topic.words
+        return Problem(
+            candidate, concept, self.weights[pairs], bonuses, self.pool.lengths, limit, self.repeats.same_fact
+        )
