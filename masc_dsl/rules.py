@@ -1,14 +1,24 @@
 """What a rule file says, as data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from masc_dsl.editing.surgery_operands import Operation
 from masc_dsl.errors import Place
 from masc_dsl.matching.query import Query
-from masc_dsl.trees.tree import Scheme
+from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.tree import Scheme, Tree
 
 Kind = Literal["trim", "mcr", "guard", "repair", "paraphrase", "rewrite", "pattern"]
+
+# Kinds that draw their names from one stock: a strategy's step is a trim or an MCR, and `%x` a list or a pattern.
+_SHARED_NAMES = {"mcr": "trim", "words": "pattern"}
+
+
+def definition_key(kind: str, name: str) -> tuple[str, str]:
+    """A definition replaces an earlier one with the same key, so a trim never displaces a guard of its name."""
+    return _SHARED_NAMES.get(kind, kind), name
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +70,18 @@ class Order:
 
 
 @dataclass(frozen=True, slots=True)
+class Where:
+    """`where v n in nominal`: the two words align if the table pairs them, in this order."""
+
+    first: Target
+    second: Target
+    table: str  # a key of `RuleSet.pairs`
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
 class RuleTest:
-    """`given` is a sentence or a bracketed tree. `-> unchanged` has no `expected` texts."""
+    """`given` is a sentence or a bracketed tree. `-> unchanged` and `finds nothing` have no `expected` texts."""
 
     given: str
     relation: Literal["->", "never", "==", "!=", "finds"]
@@ -82,6 +102,14 @@ class Rule:
     order: Order | None = None
     protects: tuple[Protect, ...] = ()
     settings: tuple[SetFeature, ...] = ()
+    same: Query | None = None  # a paraphrase's other side; `query` is its first
+    wheres: tuple[Where, ...] = ()
+    operations: tuple[Operation, ...] = ()  # a rewrite's
+    scheme: Scheme = "spacy"  # of the file that it stands in
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return definition_key(self.kind, self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +139,13 @@ class RuleSet:
     words: Mapping[str, frozenset[str]]
     pairs: Mapping[str, frozenset[tuple[str, str]]]
     scheme: Scheme = "spacy"
+    digest: str = ""  # SHA-256 of the text of every file that was read
 
     def of_kind(self, *kinds: Kind) -> tuple[Rule, ...]:
         return tuple(rule for rule in self.rules if rule.kind in kinds)
+
+    def rewrite(self, trees: Iterable[Tree]) -> Forest:
+        """The trees after each `rewrite` rule in turn. Raises RuleError if a rule cannot be carried out."""
+        from masc_dsl.editing.surgery import rewrite
+
+        return rewrite(self.of_kind("rewrite"), trees)

@@ -1,6 +1,7 @@
 """Regular expressions as Java spells them, tried on all the distinct values of a column at once."""
 
 import re
+import time
 from functools import lru_cache
 
 import regex
@@ -29,7 +30,7 @@ _ESCAPE = re.compile(r"\\(?:Q(?P<quoted>.*?)(?:\\E|$)|(?P<sign>[pP])\{(?P<posix>
 _PLAIN = r"(?:[^\\.^$*+?()\[\]{}|]|\\[^\w])*"
 _WORDS = re.compile(rf"\^?(?:\((?:\?:)?(?P<group>{_PLAIN}(?:\|{_PLAIN})*)\)|(?P<bare>{_PLAIN}(?:\|{_PLAIN})*))\$?")
 # Nothing in such a regex can match a line break or look past one, so it can run over values joined as lines.
-_WITHIN_A_LINE = re.compile(r"(?:[^\\(\[]|\\[^\w]|\\[wdb]|\((?![?*])|\(\?:|\[(?!\^))*")
+_WITHIN_A_LINE = re.compile(r"(?:[^\\(\[]|\\[^\w]|\\[wdb]|\((?![?*])|\(\?i?[:)]|\[(?![\^:]))*")
 _HUGE_REPEAT = re.compile(r"\{\d*,?\d{4,}|(?:\{\d*,?\d{2,},?\d*\}.*){3}|(?:\{\d[\d,]*\}.*){12}")
 
 
@@ -64,9 +65,23 @@ def spelled_out(source: str, whole: bool) -> list[str] | None:
 
 def matching_values(source: str, whole: bool, vocabulary: Vocabulary) -> list[int]:
     """The numbers of the values that the regex matches, whole or in part. Raises TimeoutError."""
-    compiled = compile_java(source)
+    if _WITHIN_A_LINE.fullmatch(source):
+        text, starts = vocabulary.lines
+        ends = [found.end() for found in _for_lines(source, whole).finditer(text, timeout=MAX_SECONDS)]
+        return [number - 1 for number in starts.searchsorted(ends, "right").tolist() if number]
+    compiled, deadline = compile_java(source), time.process_time() + MAX_SECONDS + len(vocabulary.values) / 10_000
     test = compiled.fullmatch if whole else compiled.search
-    return [number for number, value in enumerate(vocabulary.values) if test(value, timeout=MAX_SECONDS)]
+    values = enumerate(vocabulary.values)
+    return [number for number, value in values if test(value, timeout=max(deadline - time.process_time(), 0))]
+
+
+@lru_cache(maxsize=1024)
+def _for_lines(source: str, whole: bool) -> "regex.Pattern[str]":
+    """It begins with the line break where it can, since a first character is quick to find."""
+    if whole:
+        return compile_java(f"(?m)\n(?:{source})$")
+    anchored = re.match(r"\^[\w(\[\\]", source) and "|" not in re.sub(r"\([^()\\\[]*\)", "", source)
+    return compile_java(f"(?m)\n{source[1:]}" if anchored else f"(?m)(?:{source}).*")
 
 
 def group_text(source: str, whole: bool, group: int, value: str) -> str | None:

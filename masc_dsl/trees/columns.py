@@ -34,6 +34,14 @@ class Vocabulary:
         return dict(numbers)
 
     @cached_property
+    def lines(self) -> tuple[str, Ints]:
+        """The values in one text, each after a line break, and where each starts."""
+        text = "\n".join(["", *self.values])
+        if text.count("\n") > len(self.values):
+            text = "\n".join(["", *(value.replace("\n", "\r") for value in self.values)])
+        return text, offsets(np.fromiter(map(len, self.values), np.intp) + 1)[:-1] + 1
+
+    @cached_property
     def features(self) -> "Features":
         """The values read as morphology, such as Number=Sing|Person=3."""
         pairs = [

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from masc_dsl.errors import InputError
 from masc_dsl.trees.tree import Tree
-from masc_engine.corpus.files import list_files
-from masc_engine.corpus.formats import Items, convert
+from masc_engine.corpus.inputs import Input, convert, list_inputs
+from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import Record
 
 
 def read_examples(path: Path) -> list[tuple[str, str]]:
-    def pairs(record: Record) -> Iterator[tuple[str, str]]:
+    def pairs(record: Record, _: Input) -> Iterator[tuple[str, str]]:
         sentence = " ".join(record.string("sentence").split())
         return ((sentence, compression) for compression in record.strings("compressions"))
 
-    examples = list(Items(lambda: convert(list_files([path]), None, pairs)).strict())
+    examples = list(Items(lambda: convert(list_inputs([path]), pairs)).strict())
     if not any(len(compression.split()) < len(sentence.split()) for sentence, compression in examples):
         raise InputError(f"{path}: no compression is shorter than its sentence, so there is nothing to learn from")
     return examples

@@ -1,0 +1,137 @@
+"""The matcher beside nltk.tgrep and spaCy's DependencyMatcher, in CPU time.
+
+Needs MASC_DATA and MASC_CONFORMANCE. Each of our runs reads the file anew and compiles the patterns anew.
+"""
+
+import json
+import os
+import sys
+import time
+from collections import deque
+from pathlib import Path
+
+import masc_dsl
+
+RUNS = 7
+# Patterns and a treebank that the matcher was not tuned to. Both tools spell them alike.
+OTHER_PATTERNS = (
+    "VP << (PP < (IN < /^(in|on|at)$/))",
+    "NN $.. NN !>> SBAR",
+    "/^S/ <<, /^[A-Z]/ <<- /^[.?]$/",
+    "DT .. (VBD . RB)",
+    "/^NP/ <2 JJ <- /^NN/",
+    "/ing$/ > (VBG >> /^PP/)",
+    "__ <: (__ <: (__ <: __))",
+    "CC $, /^VP/ $. /^VP/",
+)
+
+
+def seconds(work):
+    started = time.process_time()
+    result = work()
+    return time.process_time() - started, result
+
+
+def ours(path, patterns, on, search=lambda pattern, forest: pattern.count(forest)):
+    """The least time to read and to search, and the results."""
+    runs = []
+    for _ in range(RUNS):
+        compiled = [masc_dsl.compile_pattern(pattern, on) for pattern in patterns]
+        reading, forest = seconds(lambda: masc_dsl.read_treebank(path))
+        searching, results = seconds(lambda: [search(pattern, forest) for pattern in compiled])  # noqa: B023
+        runs.append((reading, searching))
+    return *map(min, zip(*runs, strict=True)), results
+
+
+def report(title, peer, their_seconds, their_counts, reading, searching, counts):
+    print(title)
+    print(f"  {peer:18} {their_seconds * 1000:9.1f} ms")
+    print(f"  {'count':18} {searching * 1000:9.1f} ms  {their_seconds / searching:6.0f} times as fast")
+    total = reading + searching
+    print(f"  {'read, then count':18} {total * 1000:9.1f} ms  {their_seconds / total:6.1f} times as fast")
+    print(f"  equal counts: {sum(map(int.__eq__, counts, their_counts))} of {len(counts)}")
+
+
+def against_tgrep(title, path, patterns, spellings):
+    from nltk import ParentedTree, tgrep
+
+    trees = [ParentedTree.fromstring(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    compiled = [tgrep.tgrep_compile(spelling) for spelling in spellings]
+    theirs = seconds(lambda: [sum(map(len, tgrep.tgrep_positions(pattern, trees))) for pattern in compiled])
+    del trees
+    report(title, "nltk.tgrep", *theirs, *ours(path, patterns, "tree"))
+
+
+def against_spacy(path, cases):
+    from spacy.matcher import DependencyMatcher
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
+
+    vocab, docs, matchers = Vocab(), [], []
+    for tree in masc_dsl.read_treebank(path):
+        texts, _, _, lemmas, tags, pos, _, _, heads, deps = map(list, zip(*tree.words, strict=True))
+        heads = [index if head < 0 else head for index, head in enumerate(heads)]
+        docs.append(Doc(vocab, texts, lemmas=lemmas, tags=tags, pos=pos, heads=heads, deps=deps))
+    for case in cases:
+        matchers.append(DependencyMatcher(vocab))
+        matchers[-1].add(case["name"], [case["spacy"]])
+
+    def count_roots():
+        return [sum(len({words[0] for _, words in matcher(doc)}) for doc in docs) for matcher in matchers]
+
+    theirs = min(seconds(count_roots) for _ in range(3))
+    patterns = [case["pattern"] for case in cases]
+    report(f"{len(cases)} dependency patterns, {path.name}", "DependencyMatcher", *theirs, *ours(path, patterns, "deps"))
+
+
+def with_names(pattern, on):
+    """The pattern with a name on each node that is not negated."""
+    from masc_dsl.matching.form import Node, walk
+
+    parts = walk(masc_dsl.compile_pattern(pattern, on).pattern)
+    ends = [sum(part.span) for part, negated in parts if isinstance(part, Node) and not negated]
+    for end in reversed(ends):
+        pattern = f"{pattern[:end]}=n{end}{pattern[end:]}"
+    return pattern
+
+
+def find_against_count(path, patterns, on):
+    named = [with_names(pattern, on) for pattern in patterns]
+    _, counting, _ = ours(path, patterns, on)
+    _, binding, _ = ours(path, named, on, lambda pattern, forest: deque(pattern.query.matches(forest), 0))
+    _, finding, found = ours(path, named, on, lambda pattern, forest: sum(1 for _ in pattern.find(forest)))
+    print(f"find with every node named, {path.name}")
+    print(f"  count {counting * 1000:.1f} ms; bindings {binding * 1000:.1f} ms ({binding / counting:.1f} times count);")
+    print(f"  then {(finding - binding) / sum(found) * 1e6:.1f} µs for each of {sum(found):,} matches")
+
+
+def one_sentence(path, patterns, on):
+    trees = list(masc_dsl.read_treebank(path)[200:700])
+    compiling, compiled = seconds(lambda: [masc_dsl.compile_pattern(with_names(each, on), on) for each in patterns])
+    forests = (masc_dsl.Forest.of([tree]) for tree in trees)
+    spent, _ = seconds(lambda: [list(pattern.find(forest)) for forest in forests for pattern in compiled])
+    print(f"one sentence at a time, {path.name}")
+    print(f"  {spent / len(trees) / len(patterns) * 1e6:.0f} µs a pattern to find;", end=" ")
+    print(f"{compiling / len(patterns) / 2 * 1e6:.0f} µs to compile")
+
+
+def main():
+    if not {"MASC_DATA", "MASC_CONFORMANCE"} <= os.environ.keys():
+        return print("skipped: MASC_DATA and MASC_CONFORMANCE must name the treebanks' and the patterns' folders")
+    data = Path(os.environ["MASC_DATA"])
+    cases = [*map(json.loads, Path(os.environ["MASC_CONFORMANCE"], "speed.jsonl").read_text("utf-8").splitlines())]
+    tree_cases, deps_cases = ([case for case in cases if case["on"] == on] for on in ("tree", "deps"))
+    gum, ewt = data / "gum.ptb", data / "en_ewt-ud-test.conllu"
+    for path, some, on in (gum, tree_cases, "tree"), (ewt, deps_cases, "deps"):
+        find_against_count(path, [case["pattern"] for case in some], on)
+        one_sentence(path, [case["pattern"] for case in some], on)
+    if "--alone" not in sys.argv:
+        patterns, spellings = ([case[key] for case in tree_cases] for key in ("pattern", "nltk_tgrep"))
+        against_tgrep(f"{len(patterns)} tree patterns, {gum.name}", gum, patterns, spellings)
+        against_tgrep("8 other patterns, sample1000.ptb", data / "sample1000.ptb", OTHER_PATTERNS, OTHER_PATTERNS)
+        against_spacy(ewt, deps_cases)
+    return None
+
+
+if __name__ == "__main__":
+    main()

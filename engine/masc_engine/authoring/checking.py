@@ -1,0 +1,119 @@
+"""Check a rule file: its diagnostics, and then its own tests."""
+
+import tomllib
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from masc_dsl.checks.linting import lint
+from masc_dsl.checks.vocabulary import Vocabulary
+from masc_dsl.errors import Diagnostic, InputError
+from masc_dsl.loading import NOTHING_UNSAVED, Reading, read_rules
+from masc_dsl.syntax.sources import find_rules, read_source, shipped_sets
+from masc_dsl.syntax.statements import RuleText
+from masc_engine.parsing.parser import Parser
+
+if TYPE_CHECKING:
+    from masc_engine.authoring.testing import Attempt, Case
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reading: Reading  # its diagnostics include the failed tests
+    tests: int = 0
+    failures: Mapping[Diagnostic, tuple["Case", "Attempt"]] = field(default_factory=dict)
+
+    @property
+    def file(self) -> str:
+        return self.reading.files[-1].name
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    table = tomllib.loads(resources.files(__package__).joinpath("data/labels.toml").read_text(encoding="utf-8"))
+    return Vocabulary(
+        frozenset(table["phrases"].split()),
+        {key: frozenset(values.split()) for key, values in table["attributes"].items()},
+        {scheme: frozenset(labels.split()) for scheme, labels in table["dependencies"].items()},
+        table["counterparts"],
+    )
+
+
+def check_statically(text: str, path: Path, unsaved: Mapping[Path, str] = NOTHING_UNSAVED) -> Reading:
+    return lint(read_rules(text, path, unsaved), vocabulary())
+
+
+def rule_files(sources: Sequence[str]) -> Iterator[Path | InputError]:
+    for source in sources or shipped_sets():
+        try:
+            path = find_rules(source)
+        except InputError as error:
+            yield error
+            continue
+        found = sorted(path.glob("*.trim")) if path.is_dir() else [path]
+        yield from found or [InputError(f"{source}: the folder holds no .trim files")]
+
+
+class Checker:
+    """Runs tests only if it has a parser. After an edit, it runs again only those that the edit may affect."""
+
+    def __init__(self, parser: Parser | None) -> None:
+        self._parser = parser
+        self._attempts: dict[str, dict[Hashable, Attempt]] = {}
+
+    def check_all(self, sources: Sequence[str]) -> Iterator[Verdict | InputError]:
+        """Files, folders or the names of shipped sets; with none, all the shipped rules."""
+        for path in rule_files(sources):
+            try:
+                yield path if isinstance(path, InputError) else self.test(check_statically(read_source(path), path))
+            except InputError as error:
+                yield error
+
+    def warm_up(self) -> None:
+        """Load the parser now, so that the first sentence that the cache lacks does not wait for it."""
+        if self._parser:
+            replace(self._parser, cache=False).parse(["The parser is ready."])
+
+    def test(self, reading: Reading) -> Verdict:
+        if self._parser is None:
+            return Verdict(reading)
+
+        from masc_engine.authoring.testing import attempt, judge
+
+        cases = list(_cases(reading))
+        known = self._attempts.get(reading.files[-1].name, {})
+        fresh = {key: case for key, case in cases if key not in known or known[key].fault}
+        known = known | dict(zip(fresh, attempt(reading.rules, list(fresh.values()), self._parser), strict=True))
+        self._attempts[reading.files[-1].name] = {key: known[key] for key, _ in cases}
+        failures = {reading.quoted(fault): (case, known[key]) for key, case in cases if (fault := judge(case, known[key]))}
+        return Verdict(reading.with_diagnostics(failures), len(cases), failures)
+
+
+def _cases(reading: Reading) -> Iterator[tuple[Hashable, "Case"]]:
+    """The file's own tests, each under a key that holds all that its result rests on."""
+    from masc_engine.authoring.testing import Case
+
+    rules = reading.rules
+    wordings = {key: text.wording() for key, text in reading.definitions.items() if isinstance(text, RuleText)}
+    read = {Path(file.name).resolve() for file in reading.files}
+    surroundings = hash(
+        (
+            *(wordings[rule.key] for rule in rules.of_kind("pattern", "guard", "repair")),
+            *rules.words.items(),
+            *rules.pairs.items(),
+            *(path.stat().st_mtime_ns for path in shipped_sets().values() if path.resolve() not in read),
+            rules.scheme,
+        )
+    )
+    whole = hash((*wordings.values(), *(strategy.steps for strategy in rules.strategies)))
+    for rule in rules.rules:
+        if rule.place.file == reading.files[-1].name:
+            for test in rule.tests:
+                alone = test.relation in ("->", "finds")
+                # With a rule left out for its errors, what the rest give together says nothing.
+                if alone or not reading.errors:
+                    key = surroundings, wordings[rule.key] if alone else whole, test.relation, test.given
+                    yield (key if test.relation in ("->", "finds", "never") else (key, test.expected)), Case(rule, test)

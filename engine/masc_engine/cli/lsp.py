@@ -1,0 +1,17 @@
+"""`masc-dsl lsp`."""
+
+from masc_engine.authoring.checking import Checker
+from masc_engine.authoring.server import build_server
+from masc_engine.cli.options import Parsing
+from masc_engine.parsing.parser import Parser
+
+
+def lsp(*, parsing: Parsing = Parsing()) -> int:
+    """Serve an editor over standard input and output, by the Language Server Protocol.
+
+    Example:
+
+        masc-dsl lsp
+    """
+    build_server(Checker(Parser(parsing.parser, parsing.cache))).start_io()
+    return 0

@@ -1,0 +1,106 @@
+"""What makes a rule impossible to run, whatever the vocabulary: missing parts, and names that nothing binds."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from masc_dsl.checks.catalogue import closest, either, report, suggestion
+from masc_dsl.editing.surgery_operands import Name, NewLabel, Operation, Position, Template
+from masc_dsl.errors import Diagnostic
+from masc_dsl.matching import form
+from masc_dsl.matching.regexes import compile_java
+from masc_dsl.rules import Keep, Rule, Target
+from masc_dsl.syntax.embedded import Embedded
+from masc_dsl.syntax.keywords import RULE_FORMS
+from masc_dsl.syntax.statements import RuleText
+
+
+def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Iterator[Diagnostic]:
+    shape = RULE_FORMS[rule.kind]
+    keywords = {clause.passage.first_word for clause in text.clauses}
+    if shape.actions and not keywords & {*shape.actions, "["}:
+        yield report("no-action", rule.place, kind=rule.kind, name=rule.name, actions=either(shape.actions))
+    for test in rule.tests:
+        if test.relation not in shape.outcomes:
+            advice = f"write {either(shape.outcomes)}"
+            yield report("misplaced-clause", test.place, word=test.relation, kind=rule.kind, advice=advice)
+    if not rule.query.clauses:
+        yield report("no-pattern", rule.place, kind=rule.kind, name=rule.name)
+        return
+    bound = {*rule.query.names, *(rule.same.names if rule.same else ())}
+    hidden = {name.text for pattern in patterns for name in pattern.names(form.Name)} - bound
+    if rule.kind != "pattern":
+        mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.Link))
+        yield from (fault for name in mentions for fault in _unbound(name, bound | hidden, set()))
+    for target in _targets(rule):
+        yield from _unbound(Name(target.name, target.place), bound, hidden)
+    for operation in rule.operations:
+        yield from _operation_faults(operation, bound, hidden)
+
+
+def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+    """The names that an operation gives to new nodes are added to `bound`, for the operations after it."""
+    for operand in (*(name for name, _ in operation.conditions), *operation.operands):
+        match operand:
+            case Name():
+                yield from _unbound(operand, bound, hidden)
+            case Position():
+                yield from _unbound(operand.anchor, bound, hidden)
+            case NewLabel(regex=str(source)):
+                yield from _substitution_faults(operand, source)
+                for kind, name in operand.pieces():
+                    if kind == "node":
+                        yield from _unbound(Name(name, operand.place), bound, hidden)
+            case Template():
+                bound.update(name for part in operand.walk() if (name := part.read()[1]))
+                yield from _template_faults(operand, operation.keyword)
+
+
+def _template_faults(template: Template, keyword: str) -> Iterator[Diagnostic]:
+    needs_foot = keyword.startswith("adjoin") or (keyword == "createSubtree" and template.children)
+    if needs_foot and template.feet != 1:
+        yield report("bad-foot", template.place, keyword=keyword, count=template.feet)
+    for part in template.walk():
+        label, _, is_foot = part.read()
+        if not label and not (keyword == "adjoinF" if is_foot else keyword == "adjoinH" and part is template):
+            yield report("syntax", part.place, found="a node has no label", expected="a label", form="(NP (NN word))")
+
+
+def _substitution_faults(new: NewLabel, source: str) -> Iterator[Diagnostic]:
+    try:
+        compiled = compile_java(source)
+    except (regex.error, RecursionError, ValueError, KeyError) as error:
+        yield report("bad-regex", new.place, reason=f"/{source}/ is not a regular expression: {error}")
+        return
+    groups = {*map(str, range(compiled.groups + 1)), *compiled.groupindex}
+    for kind, group in new.pieces():
+        if kind == "group" and group not in groups:
+            yield report("bad-regex", new.place, reason=f"/{source}/ has no group {group}; put `(` and `)` round one")
+
+
+def _unbound(name: Name, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+    if name.text in bound:
+        return
+    if name.text in hidden:
+        others = f", or use {either(sorted(bound))}" if bound else ""
+        yield report("negated-name", name.place, name=name.text, others=others)
+    elif not closest(name.text, bound) and (keyword := closest(name.text, ("in", "word"), 0.65)):
+        yield report("unbound-name", name.place, name=name.text, advice=f"did you mean {either(keyword)}?")
+    else:
+        advice = suggestion(name.text, bound, f"add `={name.text}` to a node of the pattern")
+        yield report("unbound-name", name.place, name=name.text, advice=advice)
+
+
+def _targets(rule: Rule) -> Iterator[Target]:
+    for option in rule.options:
+        for edit in option:
+            yield from edit.targets
+            if isinstance(edit, Keep) and edit.within:
+                yield edit.within
+    for protect in rule.protects:
+        yield from (protect.target, protect.anchor)
+    for where in rule.wheres:
+        yield from (where.first, where.second)
+    yield from dict.fromkeys(setting.target for setting in rule.settings)
+    if rule.order:
+        yield rule.order.target

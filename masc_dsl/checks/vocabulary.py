@@ -1,0 +1,131 @@
+"""Labels and attribute values that no parser gives. The caller says which ones exist."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from masc_dsl.checks.catalogue import closest, either, report, suggestion
+from masc_dsl.checks.contradictions import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
+from masc_dsl.errors import Diagnostic, Place
+from masc_dsl.matching import form
+from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
+from masc_dsl.matching.regexes import MAX_SECONDS, compile_java, spelled_out
+from masc_dsl.rules import SetFeature
+from masc_dsl.syntax.embedded import Embedded
+from masc_dsl.trees.spelling import basic_category
+
+_SCHEME_NAMES = {"spacy": "spaCy", "ud": "Universal Dependencies"}
+_CAPITALS = re.compile(r"[A-Z]{2,}\$?(?:-[A-Z0-9]+)*")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    phrases: frozenset[str]
+    attributes: Mapping[str, frozenset[str]]  # tag, cpos, ent and some morphological features
+    dependencies: Mapping[str, frozenset[str]]  # for each scheme
+    counterparts: Mapping[str, Mapping[str, str]]  # for each scheme, its labels for each of the other's
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return self.phrases | self.attributes["tag"]
+
+    def values_of(self, attribute: str) -> frozenset[str]:
+        """Empty for an attribute that may have any value."""
+        key = attribute if attribute in FEATURES or attribute not in ATTRIBUTES else ATTRIBUTES[attribute].need
+        return self.attributes.get(key, frozenset())
+
+
+def unknown_values(embedded: Embedded, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
+    for test in (part for part, _ in embedded.parts if isinstance(part, form.Test)):
+        attribute = test.feature.text if isinstance(test.feature, form.Literal) else test.attribute
+        known = vocabulary.dependencies[scheme] if attribute == "dep" else vocabulary.values_of(attribute)
+        for value in test.values if known else ():
+            for text in _strangers(value, known, whole=True):
+                if attribute == "dep":
+                    yield from _dependency_fault(text, embedded.place(value), vocabulary, scheme)
+                elif text not in ("", "_"):
+                    yield _value_fault(attribute, text, embedded.place(value), vocabulary)
+
+
+def unknown_setting(setting: SetFeature, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
+    known = vocabulary.values_of(setting.feature)
+    if setting.feature not in FEATURES:
+        reason = f"there is no feature `{setting.feature}`; {suggestion(setting.feature, FEATURES, 'try `Number`')}"
+        yield report("unknown-attribute", setting.target.place, reason=reason)
+    elif known and setting.value not in known:
+        yield _value_fault(setting.feature, setting.value, setting.target.place, vocabulary)
+
+
+def _strangers(value: form.Value, known: Collection[str], whole: bool) -> list[str]:
+    """What a value spells that is not known; or the regex itself, if nothing that is known fits it."""
+    if isinstance(value, form.Literal):
+        return [] if value.text in known else [value.text]
+    if not isinstance(value, form.Regex):
+        return []
+    if (spelled := spelled_out(value.source, whole)) is not None:
+        return [text for text in spelled if text not in known]
+    compiled = compile_java(value.source)
+    fits = compiled.fullmatch if whole else compiled.search
+    return [] if any(fits(text, timeout=MAX_SECONDS) for text in ("", *known)) else [value.source]
+
+
+def _dependency_fault(label: str, place: Place, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
+    known, other = vocabulary.dependencies[scheme], "ud" if scheme == "spacy" else "spacy"
+    base = label.partition(":")[0]
+    if scheme == "ud" and base in known and not closest(label, known - {base}, 0.85):
+        return  # each treebank has subtypes of its own
+    counterparts = vocabulary.counterparts[scheme]
+    if label in vocabulary.dependencies[other] or base in counterparts:
+        instead = either((counterparts.get(label) or counterparts.get(base) or "dep").split())
+        yield report("foreign-label", place, label=label, scheme=_SCHEME_NAMES[other], instead=instead, other=other)
+    else:
+        advice = suggestion(label, known, "write one such as `nsubj` or `amod`")
+        yield report("unknown-dependency", place, label=label, scheme=_SCHEME_NAMES[scheme], advice=advice)
+
+
+def _value_fault(attribute: str, value: str, place: Place, vocabulary: Vocabulary) -> Diagnostic:
+    advice = suggestion(value, vocabulary.values_of(attribute), "write a Penn Treebank tag such as `NN` or `VBD`")
+    for home in (key for key, values in vocabulary.attributes.items() if value in values):
+        advice = f"write `{home}:{value}`" + (f" or `upos:{value}`" if home == "cpos" else "")
+    return report("unknown-value", place, attribute=attribute, value=value, advice=advice)
+
+
+def unknown_labels(embedded: Embedded, vocabulary: Vocabulary, own: set[str], strict: bool) -> Iterator[Diagnostic]:
+    """A bare label may be a word, so it is judged by where it stands. Unless `strict`, only near misses count."""
+    nodes = [part for part, _ in embedded.parts if isinstance(part, form.Node)]
+    inner, leaves = _positions(nodes, vocabulary)
+    known = vocabulary.labels | own
+    for node in (node for node in nodes if id(node) not in leaves):
+        tests = (t for t in node.description if isinstance(t, form.Test) and t.attribute in ("label", "category"))
+        for test, value in ((test, value) for test in tests for value in test.values):
+            is_inner = id(node) in inner or test.attribute == "category"
+            for text in _strangers(value, known, whole=False):
+                text = text.strip("^$") if isinstance(value, form.Regex) else text
+                spelt_as_label = _CAPITALS.fullmatch(text)
+                certain = is_inner and strict and (spelt_as_label or isinstance(value, form.Literal))
+                category = basic_category(text)
+                if category in known or not (certain or spelt_as_label or (is_inner and text.upper() in known)):
+                    continue
+                if certain or closest(category, vocabulary.labels, 0.75):
+                    advice = suggestion(category, vocabulary.labels, "a word stands below its tag, as in `CC < and`")
+                    yield report("unknown-label", embedded.place(value), label=text, advice=advice)
+
+
+def _positions(nodes: list[form.Node], vocabulary: Vocabulary) -> tuple[set[int], set[int]]:
+    """The ids of the nodes that cannot be words, and of those that must be."""
+    inner: set[int] = set()
+    leaves: set[int] = set()
+    for node in nodes:
+        labels = spelled_labels(node)
+        for relation in relations_of(node):
+            target = relation.target
+            if relation.symbol in DOWNWARD | SISTER and (labels or target.description):
+                inner.add(id(node))
+            if relation.symbol in UPWARD | SISTER or (relation.symbol in CHILD and labels and labels <= vocabulary.phrases):
+                inner.add(id(target))
+            if relation.symbol in DOWNWARD and labels and labels <= vocabulary.attributes["tag"]:
+                leaves.add(id(target))
+            if relation.symbol in UPWARD and (above := spelled_labels(target)) and above <= vocabulary.attributes["tag"]:
+                leaves.add(id(node))
+    return inner, leaves - inner

@@ -1,0 +1,130 @@
+"""Run `rewrite` rules as Tsurgeon does: operate on a tree's first match, and match again until there is none.
+
+All the trees that are still changing are matched together, so a round costs one search of a forest. A match whose
+operations change nothing is passed over, and a rule that keeps finding work in one tree is stopped.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from masc_dsl.checks.catalogue import report
+from masc_dsl.editing.surgery_draft import Draft, SurgeryError
+from masc_dsl.editing.surgery_operations import Site
+from masc_dsl.errors import InputError, Place, RuleError
+from masc_dsl.matching import form
+from masc_dsl.matching.query import Query
+from masc_dsl.rules import Rule
+from masc_dsl.trees.columns import Ints
+from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.tree import Tree
+
+SPARE_STEPS = 200
+STEPS_PER_NODE = 4
+_ROOT = " root"  # no pattern can spell this name
+# Tregex tries the targets of these relations from the last in preorder to the first.
+_BACKWARDS = frozenset((">>", ">>,", ">>-", ">>:", ">>#", ">+", "$++", "$.."))
+
+Match = tuple[dict[str, int], dict[str, str | None]]  # nodes and captured strings, by name
+
+
+def rewrite(rules: Sequence[Rule], trees: Iterable[Tree]) -> Forest:
+    forest = trees if isinstance(trees, Forest) else Forest.of(trees)
+    if not forest.has_phrases:
+        raise InputError("`rewrite` rules change phrase trees, and the input has none; give it bracketed trees")
+    drafts: dict[int, Draft] = {}
+    for rule in rules:
+        _Run(rule, forest, drafts).finish()
+    if not drafts:
+        return forest
+    return Forest.of(drafts[number].tree() if number in drafts else forest[number] for number in range(len(forest)))
+
+
+class _Run:
+    """One rule over a forest. A tree gets its draft when a rule first matches it."""
+
+    def __init__(self, rule: Rule, forest: Forest, drafts: dict[int, Draft]) -> None:
+        self.rule = rule
+        self.forest = forest
+        self.drafts = drafts
+        self.backwards = _backward_names(rule.query)
+
+    def finish(self) -> None:
+        redrafted = list(self.drafts)
+        untouched = ((number, rows) for number, rows in self._matches(self.forest) if number not in self.drafts)
+        changing = [number for number, matches in untouched if self._operate(number, matches)]
+        self._repeat(changing + self._round(redrafted), 1)
+
+    def _repeat(self, changing: list[int], steps: int) -> None:
+        while changing:
+            draft = self.drafts[changing[0]]
+            if steps > SPARE_STEPS + STEPS_PER_NODE * len(draft.source.labels):
+                raise RuleError([report("endless-rewrite", self.rule.place, name=self.rule.name, steps=steps)])
+            if len(changing) > 1 and steps >= 4 and steps.bit_count() == 1:
+                # One tree goes ahead, so that an endless rule is found out without running on all of them.
+                self._repeat([changing.pop()], steps)
+            changing = self._round(changing)
+            steps += 1
+
+    def _round(self, numbers: list[int]) -> list[int]:
+        """Change each of these trees once, and give those that changed."""
+        numbers = [number for number in numbers if self.drafts[number].holder.children]
+        if not numbers:
+            return []
+        view = Draft.skeleton if self.rule.query.needs == {"tree"} else Draft.tree
+        forest = Forest.of(view(self.drafts[number]) for number in numbers)
+        return [numbers[index] for index, matches in self._matches(forest) if self._operate(numbers[index], matches)]
+
+    def _matches(self, forest: Forest) -> Iterator[tuple[int, Iterator[Match]]]:
+        """For each tree, its matches in the order in which Tregex finds them."""
+        found = self.rule.query.bindings(forest, root=_ROOT)
+        nodes = {
+            name: found.nodes[name] if name in found.nodes else _phrase_of(forest, found.tree, words)
+            for name, words in found.words.items()
+        }
+        keys = [-column if name in self.backwards else column for name, column in nodes.items() if name != _ROOT]
+        order = np.lexsort((*reversed(keys), nodes[_ROOT], found.tree)).tolist()
+        columns = {name: column.tolist() for name, column in nodes.items()}
+        for number, rows in groupby(order, found.tree.tolist().__getitem__):
+            yield number, (_match(columns, found.variables, row) for row in rows)
+
+    def _operate(self, number: int, matches: Iterator[Match]) -> bool:
+        if number not in self.drafts:
+            self.drafts[number] = Draft(self.forest[number])
+        draft = self.drafts[number]
+        for nodes, variables in matches:
+            site = Site(draft, {name: draft.nodes[node] for name, node in nodes.items()}, variables)
+            place = self.rule.place
+            try:
+                for operation in self.rule.operations:
+                    place = operation.place
+                    site.perform(operation)
+                if draft.settle():
+                    return True
+            except SurgeryError as error:
+                raise self._failure(place, draft.source, error) from None
+        return False
+
+    def _failure(self, place: Place, tree: Tree, error: SurgeryError) -> RuleError:
+        sentence = tree.text if len(tree.text) <= 60 else f"{tree.text[:57]}..."
+        return RuleError([report("impossible-operation", place, name=self.rule.name, sentence=sentence, reason=error)])
+
+
+def _match(columns: Mapping[str, list[int]], variables: Mapping[str, Sequence[str | None]], row: int) -> Match:
+    nodes = {name: column[row] for name, column in columns.items() if column[row] >= 0}
+    return nodes, {name: values[row] for name, values in variables.items()}
+
+
+def _phrase_of(forest: Forest, trees: Ints, words: Ints) -> Ints:
+    """A name from `deps` alone stands for the largest phrase that its word heads, the top node aside."""
+    below_top = (forest.phrases.parent >= 0).nonzero()[0]
+    largest = np.full(forest.word_starts[-1], forest.phrases.size)
+    np.minimum.at(largest, forest.head_words[below_top], below_top)
+    return np.where(words < 0, -1, largest[forest.word_starts[trees] + words] - forest.phrases.starts[trees])
+
+
+def _backward_names(query: Query) -> set[str]:
+    parts = (part for clause in query.expanded[0] for part, _ in form.walk(clause))
+    targets = (part.target for part in parts if isinstance(part, form.Relation) and part.symbol in _BACKWARDS)
+    return {target.name.text for target in targets if target.name}

@@ -1,0 +1,243 @@
+"""Look up the names in a set of files, and build the rules that are whole."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+from masc_dsl.checks.catalogue import report, suggestion
+from masc_dsl.checks.structure import rule_faults
+from masc_dsl.editing.surgery_operands import Name, Operation
+from masc_dsl.errors import Diagnostic, RuleError
+from masc_dsl.matching import form
+from masc_dsl.matching.form import On
+from masc_dsl.matching.query import Query
+from masc_dsl.rules import (
+    Delete,
+    Keep,
+    Order,
+    Protect,
+    Rule,
+    RuleSet,
+    RuleTest,
+    SetFeature,
+    Strategy,
+    Where,
+    definition_key,
+)
+from masc_dsl.syntax.clauses import as_operations
+from masc_dsl.syntax.embedded import Embedded, opening, parse_embedded
+from masc_dsl.syntax.pattern_errors import PatternError
+from masc_dsl.syntax.sources import read_pairs
+from masc_dsl.syntax.statements import (
+    Definition,
+    Explanation,
+    Option,
+    PairTable,
+    PatternText,
+    RuleFile,
+    RuleText,
+    StrategyText,
+    Unreadable,
+    WordList,
+)
+
+Key = tuple[str, str]
+MAX_REFERENCE_DEPTH = 50
+_NOUNS = {"pattern": "word list or pattern", "pairs": "table of pairs", "trim": "trim or MCR"}
+
+
+class Linker:
+    """Each definition is linked once, after those that it refers to; one that is faulty takes its users with it."""
+
+    def __init__(self, files: Sequence[RuleFile], complete: bool) -> None:
+        self.files = files
+        self.diagnostics: list[Diagnostic] = []
+        self.definitions: dict[Key, Definition] = {}
+        self.embedded: dict[PatternText, Embedded] = {}
+        self.references: list[tuple[Name, Key]] = []
+        self._complete = complete  # a file that is missing may hold any name
+        self._schemes = {file.name: file.scheme for file in files}
+        self._sound: dict[Key, bool] = {}
+        self._chain: list[Key] = []
+        self._rules: dict[Key, Rule] = {}
+        self._words: dict[str, frozenset[str]] = {}
+        self._patterns: dict[str, Query] = {}
+        self._pairs: dict[str, frozenset[tuple[str, str]]] = {}
+        for file in files:
+            for definition in file.definitions:
+                self._define(definition)
+
+    def link(self) -> RuleSet:
+        sound = [(key, definition) for key, definition in self.definitions.items() if self._link(key)]
+        return RuleSet(
+            tuple(self._rules[key] for key, _ in sound if key in self._rules),
+            tuple(Strategy(s.name.text, s.steps, s.name.place) for _, s in sound if isinstance(s, StrategyText)),
+            self._patterns,
+            self._words,
+            self._pairs,
+            self.files[-1].scheme,
+            hashlib.sha256(repr([[file.text for file in self.files], self._tables()]).encode()).hexdigest(),
+        )
+
+    def _tables(self) -> list[list[tuple[str, str]]]:
+        return [sorted(pairs) for pairs in self._pairs.values()]
+
+    def _define(self, definition: Definition) -> None:
+        name = definition.name
+        key = definition_key(definition.kind, name.text)
+        earlier = self.definitions.get(key)
+        if isinstance(definition, Unreadable):
+            self.definitions.setdefault(key, definition)
+        elif earlier and earlier.name.place.file == name.place.file and not isinstance(earlier, Unreadable):
+            self.diagnostics.append(report("repeated-name", name.place, name=name.text, line=earlier.name.place.line))
+            self.definitions[key[0], f"{name.text} {name.place}"] = definition
+        else:
+            if isinstance(definition, WordList) and isinstance(earlier, WordList):
+                definition = _extended(definition, earlier)
+            self.definitions.pop(key, None)
+            self.definitions[key] = definition
+
+    def _link(self, key: Key) -> bool:
+        if key not in self._sound:
+            self._chain.append(key)
+            match definition := self.definitions[key]:
+                case WordList():
+                    sound = self._link_words(definition)
+                case PairTable():
+                    sound = self._link_pairs(definition)
+                case StrategyText():
+                    sound = all([self._refer(step, "trim") for step in definition.mentions])  # noqa: C419
+                case RuleText():
+                    sound = self._link_rule(key, definition)
+                case Unreadable():
+                    sound = False
+            self._sound[self._chain.pop()] = sound
+        return self._sound[key]
+
+    def _refer(self, name: Name, kind: str) -> bool:
+        key = kind, name.text
+        self.references.append((name, key))
+        if key not in self.definitions:
+            if self._complete:
+                advice = self._advice(name.text, kind)
+                self.diagnostics.append(report("unknown-name", name.place, noun=_NOUNS[kind], name=name.text, advice=advice))
+            return False
+        if key in self._chain:
+            circle = " -> ".join(f"%{step}" for _, step in (*self._chain[self._chain.index(key) :], key))
+            self.diagnostics.append(report("circular-definition", name.place, circle=circle))
+            return False
+        if len(self._chain) > MAX_REFERENCE_DEPTH:
+            self.diagnostics.append(report("too-large", name.place, limit=f"{MAX_REFERENCE_DEPTH} levels of %names"))
+            return False
+        return self._link(key)
+
+    def _advice(self, name: str, kind: str) -> str:
+        for (_, other), definition in self.definitions.items():
+            if other == name and not isinstance(definition, Unreadable | RuleText if kind == "pattern" else Unreadable):
+                return f"`{name}` is defined by `{definition.kind}`, which will not do here"
+        known = [other for family, other in self.definitions if family == kind and " " not in other]
+        keywords = "`words` or `pattern`" if kind == "pattern" else f"`{kind}`"
+        return suggestion(name, known, f"define it with {keywords}, or `use` the file that does")
+
+    def _link_words(self, definition: WordList) -> bool:
+        words = {word.text.lower() for word in definition.words}
+        sound = True
+        for name in definition.includes:
+            if not self._refer(name, "pattern"):
+                sound = False
+            elif name.text in self._words:
+                words |= self._words[name.text]
+            else:
+                advice = "a list can include only what `words` defines, and this is a `pattern`"
+                self.diagnostics.append(report("unknown-name", name.place, noun="word list", name=name.text, advice=advice))
+        self._words[definition.name.text] = frozenset(words)
+        return sound
+
+    def _link_pairs(self, table: PairTable) -> bool:
+        pairs = frozenset((first.lower(), second.lower()) for first, second in table.pairs)
+        if table.source:
+            try:
+                pairs = read_pairs(Path(table.source.place.file).parent / table.source.text, table.source)
+            except RuleError as error:
+                self.diagnostics += error.diagnostics
+                return False
+        self._pairs[table.name.text] = pairs
+        return True
+
+    def _link_rule(self, key: Key, text: RuleText) -> bool:
+        written = text.parts(PatternText)
+        checks = [self._link_pattern(pattern) for pattern in written]
+        checks += [self._refer(Name(where.table, where.place), "pairs") for where in text.parts(Where)]
+        if not (text.intact and all(checks)):
+            return False
+        rule = self._build(text)
+        try:
+            faults = list(rule_faults(rule, text, [self.embedded[part] for part in written]))
+        except PatternError as error:
+            faults = [report(error.code, rule.place, reason=error.reason)]
+        self.diagnostics += faults
+        if any(fault.severity == "error" for fault in faults):
+            return False
+        self._rules[key] = rule
+        if rule.kind == "pattern":
+            self._patterns[rule.name] = rule.query
+        return True
+
+    def _link_pattern(self, written: PatternText) -> bool:
+        try:
+            embedded = parse_embedded(written.passage, written.on or self._tree_of(written))
+        except RuleError as error:
+            self.diagnostics += error.diagnostics
+            return False
+        self.embedded[written] = embedded
+        sound = [self._refer(name, "pattern") for name in embedded.names(form.Reference)]
+        return all(sound)
+
+    def _tree_of(self, written: PatternText) -> On:
+        for _ in range(MAX_REFERENCE_DEPTH):
+            braced, reference = opening(written.passage)
+            named = self.definitions.get(("pattern", reference or ""))
+            if not (isinstance(named, RuleText) and named.parts(PatternText)):
+                return "deps" if braced else "tree"
+            written = named.parts(PatternText)[0]
+            if written.on:
+                return written.on
+        return "tree"
+
+    def _build(self, text: RuleText) -> Rule:
+        query, same = (self._query(*side) for side in text.sides())
+        edits = cast(list[Delete | Keep], text.parts(Delete, Keep))
+        rule = Rule(
+            text.kind,
+            text.name.text,
+            " ".join(part.text for part in text.parts(Explanation)),
+            text.name.place,
+            query,
+            tests=tuple(text.parts(RuleTest)),
+            options=(tuple(edits),) if edits else tuple(option.edits for option in text.parts(Option)),
+            required=text.required,
+            order=next(iter(text.parts(Order)), None),
+            protects=tuple(text.parts(Protect)),
+            settings=tuple(text.parts(SetFeature)),
+            same=same if same.clauses else None,
+            wheres=tuple(text.parts(Where)),
+            scheme=self._schemes[text.name.place.file],
+        )
+        if text.kind != "rewrite":
+            return rule
+        steps = cast(list[Delete | Operation], text.parts(Delete, Operation))
+        return replace(rule, options=(), operations=tuple(step for part in steps for step in as_operations(part)))
+
+    def _query(self, *groups: list[PatternText]) -> Query:
+        clauses, unless = ([self.embedded[text].pattern for text in group] for group in groups)
+        return Query(clauses, unless, self._words, self._patterns)
+
+
+def _extended(definition: WordList, earlier: WordList) -> WordList:
+    """`words saying = %saying tweet` adds to the list that it replaces."""
+    others = tuple(name for name in definition.includes if name.text != definition.name.text)
+    if len(others) == len(definition.includes):
+        return definition
+    return WordList(definition.name, earlier.words + definition.words, earlier.includes + others)

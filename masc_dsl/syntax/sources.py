@@ -1,0 +1,115 @@
+"""Find a rule file, and read it together with the files that it uses."""
+
+import re
+from collections.abc import Mapping
+from importlib import resources
+from pathlib import Path
+
+from masc_dsl.checks.catalogue import closest, either, report, suggestion
+from masc_dsl.decoding import decode
+from masc_dsl.editing.surgery_operands import Name
+from masc_dsl.errors import Diagnostic, InputError, RuleError
+from masc_dsl.syntax.files import parse_file
+from masc_dsl.syntax.statements import RuleFile, Use
+
+MAX_FILE_BYTES = 5_000_000
+MAX_USE_DEPTH = 50
+SHIPPED = Path(str(resources.files("masc_rules")))
+
+
+def shipped_sets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.trim"))}
+
+
+def find_rules(source: str | Path) -> Path:
+    """The file at a path, or the shipped set of that name."""
+    path, shipped = Path(source), shipped_sets()
+    if str(source) in shipped and not (isinstance(source, Path) and path.is_file()):
+        return shipped[str(source)]
+    if not path.exists():
+        raise InputError(f"{source}: no such rule file; give a path, or one of the shipped sets: {', '.join(shipped)}")
+    return path
+
+
+def read_source(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}); name a readable file") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: a rule file or table may hold {MAX_FILE_BYTES:,} bytes; split it")
+    text = decode(data)
+    if "\0" in text:
+        raise InputError(f"{path}: is not text; name a file that was saved as plain text")
+    return text
+
+
+def used_path(use: Use, file: RuleFile) -> Path:
+    return SHIPPED / f"{use.target.text}.trim" if use.shipped else Path(file.name).parent / use.target.text
+
+
+def read_beside(path: Path, mention: Name) -> str:
+    """The text of a file that a rule file names. Raises RuleError, placed at the mention."""
+    if "\0" in mention.text or len(mention.text) > 255 or not path.is_file():
+        raise RuleError([report("missing-file", mention.place, name=mention.text, advice=_whereabouts(path, mention))])
+    try:
+        return read_source(path)
+    except InputError as error:
+        raise RuleError([report("missing-file", mention.place, name=mention.text, advice=error)]) from None
+
+
+def _whereabouts(path: Path, mention: Name) -> str:
+    folder, shipped = Path(mention.place.file).parent, shipped_sets()
+    neighbours = [file.name for file in folder.glob(f"*{'.tsv' if path.suffix == '.tsv' else '.trim'}")]
+    neighbours = [name for name in neighbours if name != Path(mention.place.file).name]
+    if folder != SHIPPED == path.parent:
+        own = [f'use "{name}"' for name in neighbours if name == path.name]
+        return f"a file of your own goes in quotes: {own[0]}" if own else suggestion(path.stem, shipped)
+    if path.stem in shipped and path.name not in neighbours and not closest(path.name, neighbours, 0.9):
+        return f"for the shipped set, write `use {path.stem}`"
+    if near := closest(path.name, neighbours):
+        return f"did you mean {either(near)}?"
+    return "give a path that starts from this file's folder"
+
+
+def read_pairs(path: Path, mention: Name) -> frozenset[tuple[str, str]]:
+    """A pair a line, its two words parted by a tab."""
+    pairs = set()
+    for number, line in enumerate(read_beside(path, mention).splitlines(), start=1):
+        cells = [cell.strip().lower() for cell in re.split("\t" if "\t" in line else r"\s+", line) if cell.strip()]
+        if cells and not line.startswith("#"):
+            if len(cells) != 2:
+                raise RuleError([report("bad-table", mention.place, name=mention.text, line=number, cells=len(cells))])
+            pairs.add((cells[0], cells[1]))
+    return frozenset(pairs)
+
+
+def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[list[RuleFile], list[Diagnostic]]:
+    """Every file once, after the files that it uses; and what is wrong with the `use` lines."""
+    done: dict[Path, RuleFile] = {}
+    diagnostics: list[Diagnostic] = []
+
+    def visit(file: RuleFile, chain: tuple[Path, ...]) -> None:
+        for use in file.uses:
+            target = used_path(use, file)
+            try:
+                source = read_beside(target, use.target)
+            except RuleError as error:
+                diagnostics.extend(error.diagnostics)
+                continue
+            real = target.resolve()
+            if real in chain:
+                circle = " -> ".join(step.name for step in (*chain[chain.index(real) :], real))
+                # The fault is shown in the file that was asked for, if the circle passes through it.
+                first = next(u for u in top.uses if used_path(u, top).resolve() == (*chain, real)[1])
+                diagnostics.append(report("circular-use", (first if real == chain[0] else use).target.place, circle=circle))
+            elif len(chain) > MAX_USE_DEPTH:
+                diagnostics.append(report("too-large", use.target.place, limit=f"{MAX_USE_DEPTH} levels of `use`"))
+            elif real not in done:
+                visit(parse_file(unsaved.get(real, source), str(target)), (*chain, real))
+        done[chain[-1]] = file
+
+    top = parse_file(text, str(path))
+    visit(top, (path.resolve(),))
+    return list(done.values()), diagnostics
