@@ -18,6 +18,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
     "summarize": ("summarize:summarize", "Summarize documents."),
     "compress": ("compress:compress", "Shorten sentences."),
+    "check": ("check:check", "Find faults in rule files, and run their tests."),
+    "lsp": ("lsp:lsp", "Serve an editor, by the Language Server Protocol."),
     "train": ("train:train", "Refit a learned part."),
     "evaluate": ("evaluate:evaluate", "Score summaries with ROUGE."),
     "tune": ("tune:tune", "Fit the weights of the MASC method."),

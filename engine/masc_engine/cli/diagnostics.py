@@ -66,14 +66,16 @@ def _lines(diagnostic: Diagnostic, verdict: Verdict, width: int) -> Iterator[Tex
 
 def _evidence(case: "Case", done: "Attempt", room: int) -> Iterator[Text]:
     from masc_engine.authoring.testing import comparable
+    from masc_engine.cli.drawing import draw_tree
 
     if done.fault:
         return
     for expected, actual in _contrasts(case, comparable(case, done)):
         yield Text.assemble((" diff: ", "dim"), _word_diff(expected, actual))
-    for tree in done.trees:
-        for number, line in enumerate(sketch(tree, case.rule.query.needs, room)):
-            yield Text.assemble((_MARGIN if number else " tree: ", "dim"), _printable(line))
+    for on in ("tree", "deps"):
+        if done.tree and on in case.rule.query.needs:
+            for number, line in enumerate(draw_tree(done.tree, on).split()):
+                yield Text.assemble((_MARGIN if number else f" {on}: ", "dim"), line)
 
 
 def _contrasts(case: "Case", outputs: Sequence[str]) -> Iterator[tuple[str, str]]:
