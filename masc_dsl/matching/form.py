@@ -6,10 +6,9 @@ Relation and Not a Relation. Each part that a user typed keeps its span in the p
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal as OneOf
 from typing import NamedTuple
 
-On = OneOf["tree", "deps"]
+from masc_dsl.trees.tree import On as On
 
 
 class Span(NamedTuple):

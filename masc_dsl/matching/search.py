@@ -28,6 +28,36 @@ class Match(NamedTuple):
     def __repr__(self) -> str:
         return f"Match(tree={self.tree}, node={self.node}, names={self.names})"
 
+    @property
+    def sentence(self) -> Tree:
+        return self.forest[self.tree]
+
+    @property
+    def text(self) -> str:
+        """The words of the matched phrase, or the matched word."""
+        return self.text_of()
+
+    def text_of(self, name: str | None = None) -> str:
+        """The same for a name."""
+        return self.sentence.text_at(self.position(name), self.on)
+
+    def position(self, name: str | None = None) -> int:
+        """Where the root or a name stands in the sentence's `labels`, or in its `words`."""
+        return (self.node if name is None else self.names[name]) - (self.on == "deps")
+
+    def marks(self) -> dict[int, str]:
+        """What a drawing highlights: the root, and each name."""
+        marks = {self.position(): ""}
+        for name in self.names:
+            marks[self.position(name)] = f"{marks.get(self.position(name), '')}={name}"
+        return marks
+
+    def _repr_html_(self) -> str:
+        """How Jupyter shows it."""
+        from masc_dsl.trees.notebook import tree_html
+
+        return tree_html(self.sentence, self.on, self.marks())
+
 
 class CompiledPattern:
     def __init__(self, pattern: Pattern, first_only: bool) -> None:

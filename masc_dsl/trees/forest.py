@@ -57,6 +57,12 @@ class Forest(Sequence[Tree]):
     def __repr__(self) -> str:
         return f"<Forest of {len(self):,} trees>"
 
+    def _repr_html_(self) -> str:
+        """How Jupyter shows it."""
+        from masc_dsl.trees.notebook import forest_html
+
+        return forest_html(self)
+
     def remember(self, key: Hashable, build: Callable[[], T]) -> T:
         """A column that is derived from this forest, built once."""
         if key not in self.memo:

@@ -10,6 +10,7 @@ _ESCAPES = str.maketrans(_BRACKETS | dict.fromkeys(" \t\n\r\f\v", "\N{NO-BREAK S
 _MEANINGS = {escape: bracket for bracket, escape in _BRACKETS.items()} | {"\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, _MEANINGS)))
 _QUOTES = {"``": '"', "''": '"', "`": "'"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _CATEGORY = re.compile(r"(?:([-=|#^~_])(?:[^-=|#^~_]+\1)?)?[^-=|#^~_]*")
 _HUGS_LEFT = re.compile(r"[.,;:!?%)\]}”’…]+|(?i:n['’]t|['’](?:s|m|d|re|ve|ll)?)")
 _HUGS_RIGHT = re.compile(r"[(\[{“‘$£€#]|[A-Z]+\$")
@@ -23,6 +24,11 @@ def escape(word: str) -> str:
 def unescape(leaf: str) -> str:
     """The word that a leaf stands for."""
     return _QUOTES.get(leaf) or _ESCAPE.sub(lambda found: _MEANINGS[found[0]], leaf)
+
+
+def printable(text: str) -> str:
+    """The text, no longer or shorter, without the control characters that a terminal would obey and XML refuses."""
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "\N{REPLACEMENT CHARACTER}", text)
 
 
 def basic_category(label: str) -> str:

@@ -11,6 +11,7 @@ from masc_dsl.trees.spelling import TRACE_TAG, escape, natural_gaps, unescape
 if TYPE_CHECKING:
     import nltk
 
+On = Literal["tree", "deps"]  # a sentence's phrases, or its dependencies
 Scheme = Literal["spacy", "ud"]
 MAX_DEPTH = 1000
 
@@ -131,6 +132,14 @@ class Tree:
         """The phrase node of each word."""
         return _leaves(self.parents)
 
+    def children(self, on: On) -> dict[int, list[int]]:
+        """The children of each phrase node, or the dependents of each word. The top ones are those of -1."""
+        parents = self.parents if on == "tree" else [word.head for word in self.words]
+        children: dict[int, list[int]] = {node: [] for node in range(-1, len(parents))}
+        for node, parent in enumerate(parents):
+            children[parent].append(node)
+        return children
+
     def subtree(self, node: int) -> range:
         """A phrase node and all that lie below it."""
         later = (other for other in range(node + 1, len(self.parents)) if self.parents[other] < node)
@@ -141,10 +150,25 @@ class Tree:
         below = self.subtree(node)
         return [index for index, leaf in enumerate(self.leaves()) if leaf in below]
 
+    def span_at(self, node: int, on: On) -> tuple[int, int]:
+        """Where a phrase, or a word, stands in `text`."""
+        words = [self.words[index] for index in (self.words_under(node) if on == "tree" else [node])]
+        overt = [word for word in words if word.text] or words[:1]
+        return (overt[0].start, overt[-1].end) if overt else (0, 0)
+
+    def text_at(self, node: int, on: On) -> str:
+        return self.text[slice(*self.span_at(node, on))]
+
     def gaps(self) -> list[str]:
         """What stands between each word and the next. A space follows the last."""
         between = [self.text[word.end : following.start] for word, following in pairwise(self.words)]
         return [*between, " "][: len(self.words)]
+
+    def _repr_html_(self) -> str:
+        """How Jupyter shows it."""
+        from masc_dsl.trees.notebook import tree_html
+
+        return tree_html(self)
 
     def _require_phrases(self) -> None:
         if not self.labels:

@@ -1,0 +1,21 @@
+"""What Jupyter shows for a tree, a match and a forest."""
+
+from collections.abc import Sequence
+from html import escape
+
+from masc_dsl.trees.svg import Marks, tree_svg
+from masc_dsl.trees.tree import On, Tree
+
+SHOWN = 5  # trees of a forest, or matches of a search
+
+
+def tree_html(tree: Tree, on: On | None = None, marks: Marks | None = None) -> str:
+    """The sentence over its tree, which scrolls sideways where it would otherwise shrink past reading."""
+    drawing = tree_svg(tree, on, marks).replace("<svg ", '<svg style="max-width:none" ', 1)
+    figure = f'<p>{escape(tree.text)}</p><div style="overflow-x:auto">{drawing}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{figure}</div>'  # or two dollar signs would make a formula
+
+
+def forest_html(forest: Sequence[Tree]) -> str:
+    count = f"{len(forest):,} trees" + (f", of which these are the first {SHOWN}" if len(forest) > SHOWN else "")
+    return f"<p><b>{count}</b></p>{''.join(map(tree_html, forest[:SHOWN]))}"
