@@ -20,6 +20,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "compress": ("compress:compress", "Shorten sentences."),
     "check": ("check:check", "Find faults in rule files, and run their tests."),
     "lsp": ("lsp:lsp", "Serve an editor, by the Language Server Protocol."),
+    "parse": ("parse:parse", "Show the trees of sentences."),
+    "cache": ("cache:cache", "Show or clear the parse cache."),
     "train": ("train:train", "Refit a learned part."),
     "evaluate": ("evaluate:evaluate", "Score summaries with ROUGE."),
     "tune": ("tune:tune", "Fit the weights of the MASC method."),

@@ -1,0 +1,28 @@
+"""`masc-dsl cache`."""
+
+from typing import Literal
+
+from masc_engine.cli.options import Output
+from masc_engine.cli.output import Row, write_rows
+from masc_engine.parsing import cache as parse_cache
+
+
+def cache(action: Literal["show", "clear"] = "show", /, *, output: Output = Output()) -> int:
+    """Show or clear the parse cache. MASC_CACHE moves it, and MASC_CACHE_MB bounds it.
+
+    Example:
+
+        masc-dsl cache clear
+
+    Parameters
+    ----------
+    action
+        Clearing costs only the time to parse again, and leaves the models where they are.
+    """
+    file, sentences, size, limit = parse_cache.usage()
+    held = f"{sentences:,} sentence{'s' * (sentences != 1)}, {size / 1e6:,.1f} MB"
+    if action == "clear":
+        parse_cache.clear()
+    fields = {"file": str(file), "sentences": sentences, "bytes": size, "limit": limit, "cleared": action == "clear"}
+    text = f"{file}: cleared of {held}" if action == "clear" else f"{file}: {held} of at most {limit // 10**6:,} MB"
+    return write_rows([Row(fields, text)], output)

@@ -1,0 +1,117 @@
+"""`masc-dsl parse`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from masc_dsl.errors import InputError, MascError
+from masc_dsl.trees.tree import Tree
+from masc_engine.cli.options import Column, Destination, Input, Parsing, Running
+from masc_engine.cli.output import Row, run
+from masc_engine.compression.sources import Source, read_sources
+from masc_engine.corpus.files import list_files, read_lines
+from masc_engine.parsing.parser import Parser
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class TreeOutput(Destination):
+    format: Literal["text", "ptb", "conllu", "jsonl"] = "text"
+    "Drawings, Penn brackets a tree a line, CoNLL-U, or JSON Lines."
+
+
+@dataclass(frozen=True)
+class _Trees:
+    """Text is parsed. A tree that the user gave gets what it lacks for the output, and keeps the rest."""
+
+    parser: Parser
+    pretokenized: bool
+    entities: bool
+    phrases: bool
+    dependencies: bool
+
+    def __call__(self, sources: Sequence[Source]) -> list[Tree]:
+        texts = [source.sentence.text for source in sources if source.tree is None]
+        parsed = iter(self.parser.parse(texts, self.entities, self.pretokenized))
+        given = [source.tree for source in sources if source.tree]
+        scheme = next((tree.scheme for tree in given if tree.scheme), "spacy") if self.dependencies else None
+        completed = iter(self.parser.complete(given, self.phrases, scheme, self.entities))
+        return [next(completed if source.tree else parsed) for source in sources]
+
+
+def parse(
+    *inputs: Input,
+    sentence: Annotated[str | None, Parameter(alias="-s", allow_leading_hyphen=True)] = None,
+    pretokenized: bool = False,
+    deps: bool = False,
+    entities: bool = False,
+    column: Column = None,
+    parsing: Parsing = Parsing(),
+    running: Running = Running(),
+    output: TreeOutput = TreeOutput(),
+) -> int:
+    """Show the trees that patterns see, for text files, JSON Lines or treebanks.
+
+    Example:
+
+        masc-dsl parse -s "The bridge, which opened in 1937, carries six lanes." --deps
+
+    Parameters
+    ----------
+    sentence
+        One sentence in place of files.
+    pretokenized
+        Read a sentence a line, with its tokens between spaces.
+    deps
+        Draw the dependencies in place of the phrases.
+    entities
+        Find named entities too, which takes longer.
+    """
+    if sentence is not None and (inputs or not sentence.strip()):
+        raise MascError('give either input files or -s "A sentence."')
+    form = output.format
+    if deps and form == "ptb":
+        raise MascError("brackets cannot hold dependencies; for those, give --format conllu")
+    phrases = form in ("ptb", "jsonl") or (form == "text" and not deps)
+    job = _Trees(Parser(parsing.parser, parsing.cache), pretokenized, entities, phrases, not phrases or form == "jsonl")
+    coloured = output.output is None and sys.stdout.isatty()
+
+    def render(source: Source, tree: Tree) -> Row:
+        if form == "jsonl":
+            words = [word._asdict() for word in tree.words]
+            return Row({"id": source.id, "text": tree.text, "tree": tree.penn(), "words": words}, "")
+        if form == "text":
+            return Row({}, _drawing(tree, deps, coloured))
+        return Row({}, tree.penn() if form == "ptb" else tree.conllu().removesuffix("\n"))
+
+    paths = inputs or [Path("-")]
+    sources = [Source.of(sentence)] if sentence else _lines(paths) if pretokenized else read_sources(paths, column)
+    return run(job, sources, render, output, running, batch=256)
+
+
+def _lines(paths: Sequence[Path]) -> Iterator[Source | InputError]:
+    for file in list_files(paths):
+        try:
+            lines = (Source.of(line, f"{file.name}:{number}") for number, line in enumerate(read_lines(file), 1))
+            yield from (source for source in lines if source.sentence.text)
+        except InputError as fault:
+            yield fault
+
+
+def _drawing(tree: Tree, deps: bool, coloured: bool) -> str:
+    from rich.console import Console
+    from rich.text import Text
+
+    from masc_engine.cli.drawing import draw_tree
+
+    drawing = Text.assemble((tree.text, "bold"), "\n", draw_tree(tree, "deps" if deps else "tree"), "\n")
+    if not coloured:
+        return drawing.plain
+    console = Console(force_terminal=True)
+    with console.capture() as captured:
+        console.print(drawing, end="", soft_wrap=True)
+    return captured.get()
