@@ -1,0 +1,57 @@
+"""What finding themes and fusing them give back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from masc_dsl.trees.tree import Tree
+from masc_engine.candidates import Candidate, Span
+from masc_engine.corpus.documents import Sentence
+
+
+class Link(NamedTuple):
+    """A word of the basis, and the word of another sentence that it aligns with."""
+
+    word: int  # of the basis
+    source: int  # the number of the other sentence in the theme
+    other: int  # of that sentence
+    rules: tuple[str, ...]  # the paraphrases that it took; none for the same word in the same role
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A point on which the sources disagree. Each side is the words in which one sentence puts it."""
+
+    kind: str  # "number", or "whether" something happened
+    sides: tuple[Span, ...]
+
+    def fields(self) -> dict[str, object]:
+        sides = [
+            {"document": sentence.document.id, "text": sentence.text[start:end], "span": sentence.locate(start, end)}
+            for sentence, start, end in self.sides
+        ]
+        return {"kind": self.kind, "sides": sides}
+
+    def __str__(self) -> str:
+        sides = (f"“{sentence.text[start:end]}” ({sentence.document.id})" for sentence, start, end in self.sides)
+        return f"{self.kind}: {' against '.join(sides)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Fusion:
+    """One sentence for what several share, and how it came about."""
+
+    sentences: tuple[Sentence, ...]
+    trees: tuple[Tree, ...]
+    candidate: Candidate | None = None  # None where they share nothing
+    basis: int = 0  # the sentence that the candidate was cut from
+    links: tuple[Link, ...] = ()
+    confirming: tuple[int, ...] = ()  # the other sentences that share with it a verb and two constituents
+    differences: tuple[Difference, ...] = ()
+    why: str = ""  # what it rests on, or why there is nothing
+
+    @property
+    def text(self) -> str:
+        return self.candidate.text if self.candidate else ""
+
+    def __str__(self) -> str:
+        return self.text
