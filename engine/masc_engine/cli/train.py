@@ -7,6 +7,7 @@ from masc_engine.cli.app import add_commands
 PARTS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
     "ranker": ("train_ranker:train_ranker", "Fit the ranker of compressions."),
+    "hmm": ("train_hmm:train_hmm", "Count the language models of HMM Hedge."),
     "paraphrases": ("train_paraphrases:train_paraphrases", "Extract paraphrases from a word-aligned corpus."),
 }
 

@@ -9,6 +9,7 @@ from masc_engine.parsing.parser import Parser
 
 COMPRESSORS = {
     "trimmer": "masc_engine.compression.trimming:Trimmer",
+    "hmm": "masc_engine.compression.hedge.compressor:Hedge",
 }
 
 

@@ -1,0 +1,34 @@
+"""`masc-dsl train hmm`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from masc_engine.cli.options import Output, Parsing
+from masc_engine.cli.output import Row, write_rows
+from masc_engine.compression.examples import read_examples
+from masc_engine.compression.hedge.models import count_models
+from masc_engine.parsing.parser import Parser
+
+
+def train_hmm(
+    data: Path, /, *, parsing: Parsing = Parsing(), output: Annotated[Path | None, Parameter(alias="-o")] = None
+) -> int:
+    """Count the language models of HMM Hedge, for `--compressor hmm --model`.
+
+    Example:
+
+        masc-dsl train hmm compressions.jsonl -o models.json
+
+    Parameters
+    ----------
+    data
+        JSON Lines, each with a `sentence` and a list of its `compressions`.
+    output
+        Write the models to this file in place of standard output.
+    """
+    sentences, compressions = zip(*read_examples(data), strict=True)
+    trees = Parser(parsing.parser, parsing.cache).parse(sentences)
+    models = count_models(list(zip(trees, compressions, strict=True)))
+    return write_rows([Row({}, models.to_json(f"masc-dsl train hmm {data.name}"))], Output(output))

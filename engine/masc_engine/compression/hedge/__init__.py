@@ -1,0 +1,1 @@
+"""HMM Hedge: compression as the decoding of a noisy channel (Zajic, Dorr and Schwartz 2002)."""

@@ -1,0 +1,104 @@
+"""The n-best Viterbi search for the words of a headline within a sentence.
+
+A path steps from one kept word to the next. It carries the words that the guards will still ask of it, so that it
+never steps over one of them, and no path that reaches the end breaks a guard.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from math import log1p
+from operator import itemgetter
+from typing import NamedTuple
+
+from masc_dsl.editing.guards import Protection
+from masc_dsl.editing.outline import Outline, each_of
+from masc_engine.compression.hedge.models import EDGE, LanguageModels
+
+_LENGTHS = 24  # that are told apart at each word; a longer sentence shares them out
+
+
+class Biases(NamedTuple):
+    """What is added to a path's log probability. The defaults were chosen on the Google development set."""
+
+    word: float = 0.9  # for each kept word
+    position: float = -0.8  # for each kept word, times the log of its place
+    clump: float = -1.0  # for each run of kept words
+    gap: float = -0.3  # for each gap between two runs, times the log of its length
+
+
+class Path(NamedTuple):
+    score: float
+    kept: int
+    probability: float  # of the sentence and this headline together, as a logarithm
+
+
+_Partial = tuple[float, int, int, float]  # a score; the words kept; with those that it owes; a log probability
+
+
+def decode(
+    outline: Outline,
+    demands: Iterable[Protection],
+    models: LanguageModels,
+    best: int,
+    biases: Biases = Biases(),
+    bonus: Callable[[int], float] = lambda word: 0.0,
+) -> list[Path]:
+    """About the `best` paths of each length, best first. `bonus` is a further bias for each word."""
+    words = list(each_of(outline.content))
+    symbols = [*(models.symbol(outline.tree.words[at]) for at in words), EDGE]
+    # Every path starts with all words told as the story's, and wins each back as it keeps it.
+    as_story = [*map(models.in_story, symbols[:-1]), 0.0]
+    own = [*(biases.word + biases.position * log1p(place) + bonus(at) for place, at in enumerate(words)), 0.0]
+    needs = [*_needs(outline, words, demands), 0]
+    bits = [*(1 << at for at in words), 1 << len(outline.tree.words)]
+    grain, end = 1 + len(words) // _LENGTHS, len(words)
+
+    arriving: list[list[_Partial]] = [[] for _ in bits]
+    for here in range(-1, end):
+        steps: dict[int, tuple[float, float]] = {}
+        for score, kept, owed, probability in _best(arriving[here], best, grain) if here >= 0 else [(0.0, 0, 0, 0.0)]:
+            for there in range(here + 1, end + 1):
+                bit = bits[there]
+                if not needs[there] & (bit - 1) & ~kept:
+                    if there not in steps:
+                        odds = models.in_headline(symbols[here], symbols[there]) - as_story[there]
+                        steps[there] = odds + own[there] + _jump(here, there, end, biases), odds
+                    gain, odds = steps[there]
+                    arriving[there].append((score + gain, kept | bit, owed | needs[there], probability + odds))
+                if owed & bit:
+                    break
+    story = sum(as_story)
+    finished = _best([partial for partial in arriving[end] if partial[2]], best, 1)
+    return [Path(score, kept, story + odds) for score, _, kept, odds in finished]
+
+
+def _jump(here: int, there: int, end: int, biases: Biases) -> float:
+    skipped = there - here - 1
+    return biases.clump + biases.gap * log1p(skipped) if skipped and here >= 0 and there < end else 0.0
+
+
+def _best(partials: list[_Partial], best: int, grain: int) -> list[_Partial]:
+    """Paths compete with those that are bound to reach the same length."""
+    taken: dict[int, int] = {}
+    survivors = []
+    for partial in sorted(partials, key=itemgetter(0), reverse=True):
+        length = partial[2].bit_count() // grain
+        taken[length] = rank = taken.get(length, 0) + 1
+        if rank <= best:
+            survivors.append(partial)
+    return survivors
+
+
+def _needs(outline: Outline, words: Sequence[int], demands: Iterable[Protection]) -> list[int]:
+    """For each word, itself and all that must stay if it does, directly or through others."""
+    needs = {1 << at: 1 << at for at in words}
+    for compound in outline.compounds:
+        for at in each_of(compound):
+            needs[1 << at] |= compound
+    for demand in demands:
+        if demand.anchor in needs:
+            needs[demand.anchor] |= demand.words
+    for through in needs:
+        for word, needed in needs.items():
+            if needed & through:
+                needs[word] = needed | needs[through]
+    return list(needs.values())
