@@ -12,6 +12,7 @@ from typing import cast
 from masc_dsl.errors import InputError
 
 STANDARD_INPUT = Path("-")
+_WAITING: dict[Path, tuple[io.BufferedReader, ExitStack]] = {}
 
 
 def name_of(path: Path) -> str:
@@ -19,13 +20,24 @@ def name_of(path: Path) -> str:
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+def open_bytes(path: Path, again: bool = False) -> Iterator[io.BufferedReader]:
+    """`again` promises only to peek, and to open the path once more. A pipe is then kept open, and loses nothing."""
     try:
         with ExitStack() as stack:
-            stream = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
-            buffered = cast(io.BufferedReader, stream)
-            if buffered.peek(2).startswith(b"\x1f\x8b"):
-                buffered = io.BufferedReader(stack.enter_context(gzip.open(buffered)))
-            yield buffered
+            if path in _WAITING:
+                stream, closing = _WAITING.pop(path)
+                stack.enter_context(closing)
+            else:
+                stream = _open(path, stack)
+            yield stream
+            if again and (path == STANDARD_INPUT or not path.is_file()):
+                _WAITING[path] = stream, stack.pop_all()
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name_of(path)}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _open(path: Path, stack: ExitStack) -> io.BufferedReader:
+    given = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
+    stream = cast(io.BufferedReader, given)
+    is_gzipped = stream.peek(2).startswith(b"\x1f\x8b")
+    return io.BufferedReader(stack.enter_context(gzip.open(stream))) if is_gzipped else stream

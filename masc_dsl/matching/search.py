@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import repeat
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from masc_dsl.errors import InputError
-from masc_dsl.matching.form import Backreference, Link, Name, On, Pattern, walk
+from masc_dsl.matching.form import Backreference, Link, Name, On, walk
 from masc_dsl.matching.query import Query
 from masc_dsl.matching.relations import graph_of
 from masc_dsl.syntax.pattern_errors import PatternError
 from masc_dsl.syntax.patterns import parse_pattern
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from masc_dsl.rules import RuleSet
 
 
 class Match(NamedTuple):
@@ -60,9 +63,9 @@ class Match(NamedTuple):
 
 
 class CompiledPattern:
-    def __init__(self, pattern: Pattern, first_only: bool) -> None:
-        self.pattern = pattern
-        self.query = Query([pattern], first_only=first_only)
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        (self.pattern,) = query.clauses
 
     def __repr__(self) -> str:
         return f"compile_pattern({self.pattern.text!r}, on={self.pattern.on!r})"
@@ -88,17 +91,20 @@ class CompiledPattern:
 
     def _forest(self, trees: Iterable[Tree]) -> Forest:
         forest = trees if isinstance(trees, Forest) else Forest.of(trees)
-        if self.pattern.on == "tree" and not forest.has_phrases and len(forest):
-            raise InputError("these sentences have no phrase trees; search their dependencies with a Semgrex pattern")
-        if self.pattern.on == "deps" and not forest.has_deps and len(forest):
-            raise InputError("these sentences have no dependencies; search their phrase trees with a Tregex pattern")
+        if "tree" in self.query.needs and not forest.has_phrases and len(forest):
+            raise InputError('these sentences have no phrase trees; search them with Semgrex, and on="deps"')
+        if "deps" in self.query.needs and not forest.has_deps and len(forest):
+            raise InputError('these sentences have no dependencies; search them with Tregex, and on="tree"')
         return forest
 
 
-def compile_pattern(text: str, on: On = "tree", each_optional: bool = False) -> CompiledPattern:
+def compile_pattern(
+    text: str, on: On = "tree", each_optional: bool = False, rules: "RuleSet | None" = None
+) -> CompiledPattern:
     """A Tregex pattern, or with `on="deps"` a Semgrex pattern. Raises RuleError.
 
     An optional relation binds its first candidate, as in those tools; with `each_optional` it binds each, as in a rule.
+    `rules` holds the word lists and named patterns that `%name` stands for.
     """
     if on not in ("tree", "deps"):
         raise ValueError(f"on must be 'tree' or 'deps', not {on!r}")
@@ -110,6 +116,6 @@ def compile_pattern(text: str, on: On = "tree", each_optional: bool = False) -> 
         elif isinstance(part, Backreference | Link) and part.name not in named:
             reason = f"no node before this one is named `{part.name}`; put `={part.name}` after a description"
             raise PatternError(text, part.span, "unbound-name", reason)
-    compiled = CompiledPattern(pattern, first_only=not each_optional)
-    compiled.query.check()
-    return compiled
+    query = Query([pattern], (), rules and rules.words, rules and rules.patterns, first_only=not each_optional)
+    query.check()
+    return CompiledPattern(query)

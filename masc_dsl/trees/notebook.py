@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from masc_dsl.trees.svg import Marks, tree_svg
-from masc_dsl.trees.tree import On, Tree
+from masc_dsl.trees.svg import tree_svg
+from masc_dsl.trees.tree import Marks, On, Tree
 
 SHOWN = 5  # trees of a forest, or matches of a search
 

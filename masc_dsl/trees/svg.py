@@ -4,15 +4,13 @@ A drawing takes the colour of the text around it, so it suits light and dark pag
 sheet, so any number can share a page. Marked parts have the class `marked`, and faded ones the class `faded`.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from html import escape
 from itertools import accumulate
 from unicodedata import east_asian_width
 
 from masc_dsl.trees.spelling import printable
-from masc_dsl.trees.tree import On, Tree
-
-Marks = Mapping[int, str]  # the nodes to highlight, each with a note such as "=subject", or with none
+from masc_dsl.trees.tree import Marks, On, Tree
 
 _ROW, _ARC_STEP, _MARGIN, _PADDING = 38, 22, 16, 12
 _MARKED = ' class="marked" color="#e4572e" font-weight="bold"'

@@ -1,6 +1,6 @@
 """One sentence with its phrase tree, its dependency tree, or both over the same words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import nltk
 
 On = Literal["tree", "deps"]  # a sentence's phrases, or its dependencies
+Marks = Mapping[int, str]  # the nodes that a drawing highlights, each with a note such as "=subject"
 Scheme = Literal["spacy", "ud"]
 MAX_DEPTH = 1000
 
@@ -150,14 +151,23 @@ class Tree:
         below = self.subtree(node)
         return [index for index, leaf in enumerate(self.leaves()) if leaf in below]
 
-    def span_at(self, node: int, on: On) -> tuple[int, int]:
-        """Where a phrase, or a word, stands in `text`."""
-        words = [self.words[index] for index in (self.words_under(node) if on == "tree" else [node])]
-        overt = [word for word in words if word.text] or words[:1]
-        return (overt[0].start, overt[-1].end) if overt else (0, 0)
+    def spans(self, on: On) -> list[tuple[int, int]]:
+        """Where each phrase node, or each word, stands in `text`. A phrase of traces alone has no width."""
+        if on == "deps":
+            return [(word.start, word.end) for word in self.words]
+        spans = [(0, 0)] * len(self.labels)
+        for leaf, word in zip(self.leaves(), self.words, strict=True):
+            spans[leaf] = word.start, word.end
+        for node in range(len(spans) - 1, 0, -1):
+            (start, end), (later_start, later_end) = spans[node], spans[self.parents[node]]
+            if later_start == later_end:
+                spans[self.parents[node]] = start, end
+            elif start < end:
+                spans[self.parents[node]] = start, later_end
+        return spans
 
     def text_at(self, node: int, on: On) -> str:
-        return self.text[slice(*self.span_at(node, on))]
+        return self.text[slice(*self.spans(on)[node])]
 
     def gaps(self) -> list[str]:
         """What stands between each word and the next. A space follows the last."""

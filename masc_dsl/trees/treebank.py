@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from masc_dsl.decoding import decode
 from masc_dsl.errors import InputError
-from masc_dsl.streams import STANDARD_INPUT, name_of, open_bytes
+from masc_dsl.streams import name_of, open_bytes
 from masc_dsl.trees.conllu import end_of_whole_sentences, read_conllu
 from masc_dsl.trees.faults import TreeFault
 from masc_dsl.trees.forest import Forest
@@ -47,13 +47,11 @@ _READERS: dict[Format, _Reader] = {
 
 
 def treebank_format(path: str | Path) -> Format | None:
-    """By its suffix, or else by how it begins. Standard input is not consumed."""
+    """By its suffix, or else by how it begins. A pipe is not consumed."""
     path = Path(path)
     if named := _format(path, ""):
         return named
-    if path != STANDARD_INPUT and not path.is_file():
-        return None
-    with open_bytes(path) as stream:
+    with open_bytes(path, again=True) as stream:
         return _format(path, _opening(stream))
 
 

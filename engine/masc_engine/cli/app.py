@@ -20,6 +20,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "compress": ("compress:compress", "Shorten sentences."),
     "check": ("check:check", "Find faults in rule files, and run their tests."),
     "lsp": ("lsp:lsp", "Serve an editor, by the Language Server Protocol."),
+    "grep": ("grep:grep", "Search treebanks or text with a pattern."),
     "parse": ("parse:parse", "Show the trees of sentences."),
     "cache": ("cache:cache", "Show or clear the parse cache."),
     "train": ("train:train", "Refit a learned part."),

@@ -1,24 +1,52 @@
-"""Trees drawn in the terminal, down the page so that any sentence fits its width."""
+"""Drawings for the terminal: trees, down the page so that any sentence fits, and carets under a line of a rule."""
 
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
 
+from rich.cells import cell_len
+from rich.console import Console
 from rich.text import Text
 
-from masc_dsl.matching.form import On
-from masc_dsl.trees.tree import Tree
+from masc_dsl.errors import Place
+from masc_dsl.trees.spelling import printable
+from masc_dsl.trees.tree import Marks, On, Tree
 
 MARKED = "bold red"
-Marks = Mapping[int, str]  # the nodes to highlight, each with a note such as "=subject", or with none
 
 _Layout = Callable[[int], tuple[list[int], Text, list[int]]]  # a node's line, between what goes above and below it
 
 
+@cache
+def _screen() -> Console:
+    return Console(soft_wrap=True)
+
+
+def rendered(drawing: Text, file: Path | None) -> str:
+    """In colour if it is bound for a terminal. `file` is where results go, if not to standard output."""
+    if file or not sys.stdout.isatty():
+        return drawing.plain
+    with _screen().capture() as captured:
+        _screen().print(drawing, end="")
+    return captured.get()
+
+
+def draw_excerpt(line: str, place: Place, style: str = MARKED) -> Text:
+    """A numbered line with carets under the place. Of a line too long for the screen, the part around the place."""
+    room, column = max(_screen().width - 7, 40), place.column - 1
+    start = max(column - room // 2, 0) if column + min(place.length, 20) >= room else 0
+    before = printable(f"{'...' if start else ''}{line[start:column]}")
+    shown = Text(before + printable(line[column:]))
+    shown.truncate(room, overflow="ellipsis")
+    carets = "^" * max(min(cell_len(line[column : column + place.length]), shown.cell_len - cell_len(before)), 1)
+    margins = (f"{place.line:4} | ", "dim"), ("\n     | ", "dim")
+    return Text.assemble(margins[0], shown, margins[1], " " * cell_len(before), (carets, style))
+
+
 def draw_tree(tree: Tree, on: On = "tree", marks: Marks | None = None) -> Text:
     """The phrases or the dependencies. Marks are phrase nodes, or words counted from 0. `.plain` is the bare text."""
-    parents = tree.parents if on == "tree" else [word.head for word in tree.words]
-    children: dict[int, list[int]] = {node: [] for node in range(-1, len(parents))}
-    for node, parent in enumerate(parents):
-        children[parent].append(node)
+    children = tree.children(on)
     layout = (_phrase_layout if on == "tree" else _word_layout)(tree, children, marks or {})
     return Text("\n").join(line for top in children[-1] for line in _lines(top, layout))
 
@@ -38,14 +66,15 @@ def _phrase_layout(tree: Tree, children: dict[int, list[int]], marks: Marks) -> 
 def _word_layout(tree: Tree, children: dict[int, list[int]], marks: Marks) -> _Layout:
     def layout(index: int) -> tuple[list[int], Text, list[int]]:
         word, dependents = tree.words[index], children[index]
-        line = Text.assemble((word.dep, "cyan"), " ", _marked(word.text, index, marks, ""), (f" {word.tag}", "dim"))
+        line = Text.assemble((printable(word.dep), "cyan"), " ", _marked(word.text, index, marks, ""))
+        line.append(printable(f" {word.tag or word.pos}"), "dim")
         return [each for each in dependents if each < index], line, [each for each in dependents if each > index]
 
     return layout
 
 
 def _marked(label: str, node: int, marks: Marks, style: str) -> Text:
-    return Text(label + marks[node], MARKED) if node in marks else Text(label, style)
+    return Text(printable(label + marks.get(node, "")), MARKED if node in marks else style)
 
 
 def _lines(top: int, layout: _Layout) -> Iterator[Text]:

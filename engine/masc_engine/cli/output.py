@@ -90,7 +90,7 @@ def run(
     return sheet.status
 
 
-def write_rows(rows: Iterable[Row | InputError], output: Destination) -> int:
+def write_rows(rows: Iterable[Row | Iterable[Row] | InputError], output: Destination) -> int:
     """Write rows that need no job, and return the exit status."""
     with _sheet(output, _file_for(output), Checkpoint("")) as sheet:
         for row in rows:

@@ -1,0 +1,138 @@
+"""Treebanks and raw text as one stream of forests, for a pattern to search."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from masc_dsl.checks.catalogue import closest, either
+from masc_dsl.errors import InputError
+from masc_dsl.matching.attributes import ATTRIBUTES, LABELS
+from masc_dsl.matching.form import Literal, Pattern, Test, walk
+from masc_dsl.streams import STANDARD_INPUT, name_of
+from masc_dsl.trees.forest import Field, Forest
+from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.treebank import stream_treebank, treebank_format
+from masc_engine.corpus.files import list_files
+from masc_engine.running.batches import in_batches
+from masc_engine.running.dispatch import dispatch
+
+if TYPE_CHECKING:
+    from masc_engine.corpus.rows import SentenceRow
+    from masc_engine.parsing.parser import Parser
+
+log = logging.getLogger("masc")
+
+_SENTENCES_AT_ONCE = 256
+_ANNOTATIONS: dict[str, tuple[Field, str]] = {
+    "lemma": ("lemma", "lemmas"),
+    "tag": ("tag", "Penn Treebank tags (XPOS)"),
+    "cpos": ("pos", "universal parts of speech"),
+    "morph": ("morph", "morphology"),
+    "ent": ("ent", "named entities"),
+}
+_TO_CONLLU = "`masc-dsl parse FILE --format conllu`"
+
+
+class Stand(NamedTuple):
+    """Consecutive trees of one file."""
+
+    file: str
+    first: int  # how many of the file's trees come before them
+    forest: Forest
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    """`needs` are those of the pattern. Raw text is parsed; a treebank that lacks them is a fault."""
+
+    paths: Sequence[Path]
+    needs: frozenset[str]
+    parser: str = "sm"
+    cache: bool = True
+    jobs: int = 1
+    column: str | None = None
+
+    def __iter__(self) -> Iterator[Stand | InputError]:
+        for file in list_files(self.paths or [STANDARD_INPUT]):
+            name, first = name_of(file), 0
+            try:
+                for found in self._read(file) if treebank_format(file) else self._parse(file):
+                    if isinstance(found, InputError):
+                        yield found
+                    elif len(found):
+                        yield Stand(name, first, found)
+                        first += len(found)
+            except InputError as fault:
+                yield fault
+
+    def _read(self, file: Path) -> Iterator[Forest | InputError]:
+        faults: list[InputError] = []
+        unseen, total = [_ANNOTATIONS[need] for need in sorted(self.needs & _ANNOTATIONS.keys())], 0
+        for forest in stream_treebank(file, faults.append):
+            yield from faults
+            faults.clear()
+            if len(forest):
+                unseen = [(field, noun) for field, noun in unseen if not any(forest.column(field).vocabulary.values)]
+                if lack := self._lack(forest, [noun for _, noun in unseen]):
+                    raise InputError(f"{name_of(file)}: {lack}")
+                total += len(forest)
+                yield forest
+        for _, noun in unseen if total else ():
+            log.warning("%s: has no %s, which the pattern tests", name_of(file), noun)
+
+    def _lack(self, forest: Forest, unseen: list[str]) -> str | None:
+        if "tree" in self.needs and not forest.has_phrases:
+            return "has no phrase trees; search its dependencies with --deps and a Semgrex pattern"
+        if "deps" in self.needs and not forest.has_deps:
+            return f"has no dependencies; search with a Tregex pattern, or add them with {_TO_CONLLU}"
+        if unseen and not forest.has_deps:
+            return f"brackets hold no {unseen[0]}; test words and tags, or search what {_TO_CONLLU} makes"
+        return None
+
+    def _parse(self, file: Path) -> Iterator[Forest | InputError]:
+        from masc_engine.corpus.rows import read_sentences
+        from masc_engine.parsing.parser import Parser
+
+        job = partial(_parse_rows, Parser(self.parser, self.cache), "ent" in self.needs)
+        batches = in_batches(read_sentences([file], self.column), _SENTENCES_AT_ONCE)
+        with closing(dispatch(job, batches, list, self.jobs)) as parsed:
+            for _, results in parsed:
+                yield from (result for result in results if isinstance(result, InputError))
+                yield Forest.of(result for result in results if isinstance(result, Tree))
+
+
+def _parse_rows(parser: "Parser", entities: bool, rows: Sequence["SentenceRow"]) -> list[Tree]:
+    return parser.parse([row.sentence.text for row in rows], entities)
+
+
+class Strangers:
+    """The labels and tags of a pattern that the trees seen so far lack: the likeliest reason for finding nothing."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        tests = [part for part, negated in walk(pattern) if isinstance(part, Test) and not (negated or part.negated)]
+        self._unseen = {
+            (test.attribute, value.text): set[str]()
+            for test in tests
+            for value in test.values
+            if isinstance(value, Literal) and test.attribute in (*LABELS, "dep", "tag", "pos", "cpos", "upos")
+        }
+        self._on = pattern.on
+
+    def see(self, forest: Forest) -> None:
+        for (attribute, text), seen in list(self._unseen.items()):
+            column = (LABELS.get(attribute) or ATTRIBUTES[attribute]).column(forest, self._on)
+            if text in column.vocabulary.numbers:
+                del self._unseen[attribute, text]
+            else:
+                ids = column.ids[forest.phrases.has_children] if attribute in LABELS else column.ids
+                seen.update(column.vocabulary.values[number] for number in set(ids.tolist()))
+
+    def notices(self) -> Iterator[str]:
+        for (attribute, text), seen in self._unseen.items():
+            near = closest(text, seen)
+            advice = f"; did you mean {either(near)}?" if near else ""
+            yield f"nothing in the input has the {'label' if attribute in (*LABELS, 'dep') else 'tag'} `{text}`{advice}"
