@@ -1,11 +1,11 @@
 """What a rule file says, as data."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from masc_dsl.editing.surgery_operands import Operation
-from masc_dsl.errors import Place
+from masc_dsl.errors import Place, RuleError
 from masc_dsl.matching.query import Query
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
@@ -23,11 +23,12 @@ def definition_key(kind: str, name: str) -> tuple[str, str]:
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A bound name: `x` for the phrase, or `word x` for its head word alone."""
+    """A bound name: `x` for the phrase, `word x` for its head word alone, `x .. y` for both and all between."""
 
     name: str
     word_only: bool
     place: Place
+    through: "Target | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,8 +145,11 @@ class RuleSet:
     def of_kind(self, *kinds: Kind) -> tuple[Rule, ...]:
         return tuple(rule for rule in self.rules if rule.kind in kinds)
 
-    def rewrite(self, trees: Iterable[Tree]) -> Forest:
-        """The trees after each `rewrite` rule in turn. Raises RuleError if a rule cannot be carried out."""
+    def rewrite(self, trees: Iterable[Tree], on_fault: Callable[[int, RuleError], object] | None = None) -> Forest:
+        """The trees after each `rewrite` rule in turn. Raises RuleError if a rule cannot be carried out.
+
+        With `on_fault`, a tree on which an operation fails stays as it was, and the function gets its number.
+        """
         from masc_dsl.editing.surgery import rewrite
 
-        return rewrite(self.of_kind("rewrite"), trees)
+        return rewrite(self.of_kind("rewrite"), trees, on_fault)

@@ -32,7 +32,7 @@ def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Ite
     if rule.kind != "pattern":
         mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.Link))
         yield from (fault for name in mentions for fault in _unbound(name, bound | hidden, set()))
-    for target in _targets(rule):
+    for target in (end for named in _targets(rule) for end in (named, named.through) if end):
         yield from _unbound(Name(target.name, target.place), bound, hidden)
     for operation in rule.operations:
         yield from _operation_faults(operation, bound, hidden)
@@ -52,7 +52,7 @@ def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -
                     if kind == "node":
                         yield from _unbound(Name(name, operand.place), bound, hidden)
             case Template():
-                bound.update(name for part in operand.walk() if (name := part.read()[1]))
+                bound.update(name for part, _ in operand.walk() if (name := part.read()[1]))
                 yield from _template_faults(operand, operation.keyword)
 
 
@@ -60,7 +60,7 @@ def _template_faults(template: Template, keyword: str) -> Iterator[Diagnostic]:
     needs_foot = keyword.startswith("adjoin") or (keyword == "createSubtree" and template.children)
     if needs_foot and template.feet != 1:
         yield report("bad-foot", template.place, keyword=keyword, count=template.feet)
-    for part in template.walk():
+    for part, _ in template.walk():
         label, _, is_foot = part.read()
         if not label and not (keyword == "adjoinF" if is_foot else keyword == "adjoinH" and part is template):
             yield report("syntax", part.place, found="a node has no label", expected="a label", form="(NP (NN word))")

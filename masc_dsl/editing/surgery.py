@@ -4,7 +4,8 @@ All the trees that are still changing are matched together, so a round costs one
 operations change nothing is passed over, and a rule that keeps finding work in one tree is stopped.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from masc_dsl.checks.catalogue import report
 from masc_dsl.editing.surgery_draft import Draft, SurgeryError
 from masc_dsl.editing.surgery_operations import Site
+from masc_dsl.editing.surgery_results import DraftedForest
 from masc_dsl.errors import InputError, Place, RuleError
 from masc_dsl.matching import form
 from masc_dsl.matching.query import Query
@@ -27,27 +29,30 @@ _ROOT = " root"  # no pattern can spell this name
 _BACKWARDS = frozenset((">>", ">>,", ">>-", ">>:", ">>#", ">+", "$++", "$.."))
 
 Match = tuple[dict[str, int], dict[str, str | None]]  # nodes and captured strings, by name
+FaultHandler = Callable[[int, RuleError], object]
 
 
-def rewrite(rules: Sequence[Rule], trees: Iterable[Tree]) -> Forest:
+def rewrite(rules: Sequence[Rule], trees: Iterable[Tree], on_fault: FaultHandler | None = None) -> Forest:
     forest = trees if isinstance(trees, Forest) else Forest.of(trees)
     if not forest.has_phrases:
-        raise InputError("`rewrite` rules change phrase trees, and the input has none; give it bracketed trees")
+        raise InputError("there are no phrase trees to rewrite; `masc-dsl parse FILE --format ptb` makes them")
+    for rule in rules:
+        if "deps" in rule.query.needs and not forest.has_deps:
+            raise InputError(f"there are no dependencies, which rewrite `{rule.name}` reads; give it text to parse")
     drafts: dict[int, Draft] = {}
     for rule in rules:
-        _Run(rule, forest, drafts).finish()
-    if not drafts:
-        return forest
-    return Forest.of(drafts[number].tree() if number in drafts else forest[number] for number in range(len(forest)))
+        _Run(rule, forest, drafts, on_fault).finish()
+    return DraftedForest(forest, range(len(forest)), drafts) if drafts else forest
 
 
 class _Run:
     """One rule over a forest. A tree gets its draft when a rule first matches it."""
 
-    def __init__(self, rule: Rule, forest: Forest, drafts: dict[int, Draft]) -> None:
+    def __init__(self, rule: Rule, forest: Forest, drafts: dict[int, Draft], on_fault: FaultHandler | None) -> None:
         self.rule = rule
         self.forest = forest
         self.drafts = drafts
+        self.on_fault = on_fault
         self.backwards = _backward_names(rule.query)
 
     def finish(self) -> None:
@@ -59,7 +64,7 @@ class _Run:
     def _repeat(self, changing: list[int], steps: int) -> None:
         while changing:
             draft = self.drafts[changing[0]]
-            if steps > SPARE_STEPS + STEPS_PER_NODE * len(draft.source.labels):
+            if steps > SPARE_STEPS + STEPS_PER_NODE * draft.source_size:
                 raise RuleError([report("endless-rewrite", self.rule.place, name=self.rule.name, steps=steps)])
             if len(changing) > 1 and steps >= 4 and steps.bit_count() == 1:
                 # One tree goes ahead, so that an endless rule is found out without running on all of them.
@@ -69,19 +74,18 @@ class _Run:
 
     def _round(self, numbers: list[int]) -> list[int]:
         """Change each of these trees once, and give those that changed."""
-        numbers = [number for number in numbers if self.drafts[number].holder.children]
+        numbers = [number for number in numbers if not self.drafts[number].is_closed]
         if not numbers:
             return []
-        view = Draft.skeleton if self.rule.query.needs == {"tree"} else Draft.tree
-        forest = Forest.of(view(self.drafts[number]) for number in numbers)
+        forest = DraftedForest(self.forest, numbers, self.drafts)
         return [numbers[index] for index, matches in self._matches(forest) if self._operate(numbers[index], matches)]
 
     def _matches(self, forest: Forest) -> Iterator[tuple[int, Iterator[Match]]]:
         """For each tree, its matches in the order in which Tregex finds them."""
         found = self.rule.query.bindings(forest, root=_ROOT)
         nodes = {
-            name: found.nodes[name] if name in found.nodes else _phrase_of(forest, found.tree, words)
-            for name, words in found.words.items()
+            name: found.nodes[name] if name in found.nodes else _phrase_of(forest, found.tree, found.words[name])
+            for name in found.words
         }
         keys = [-column if name in self.backwards else column for name, column in nodes.items() if name != _ROOT]
         order = np.lexsort((*reversed(keys), nodes[_ROOT], found.tree)).tolist()
@@ -91,7 +95,7 @@ class _Run:
 
     def _operate(self, number: int, matches: Iterator[Match]) -> bool:
         if number not in self.drafts:
-            self.drafts[number] = Draft(self.forest[number])
+            self.drafts[number] = Draft(self.forest, number)
         draft = self.drafts[number]
         for nodes, variables in matches:
             site = Site(draft, {name: draft.nodes[node] for name, node in nodes.items()}, variables)
@@ -100,15 +104,24 @@ class _Run:
                 for operation in self.rule.operations:
                     place = operation.place
                     site.perform(operation)
-                if draft.settle():
+                if site.finish():
                     return True
             except SurgeryError as error:
-                raise self._failure(place, draft.source, error) from None
+                self._give_up(number, place, error)
+                break
         return False
 
-    def _failure(self, place: Place, tree: Tree, error: SurgeryError) -> RuleError:
-        sentence = tree.text if len(tree.text) <= 60 else f"{tree.text[:57]}..."
-        return RuleError([report("impossible-operation", place, name=self.rule.name, sentence=sentence, reason=error)])
+    def _give_up(self, number: int, place: Place, reason: SurgeryError) -> None:
+        """The tree goes back to what it was before any rule, and no later rule touches it."""
+        sentence = textwrap.shorten(self.forest[number].text, 60, placeholder="...")
+        error = RuleError(
+            [report("impossible-operation", place, name=self.rule.name, sentence=sentence, reason=reason)]
+        )
+        if self.on_fault is None:
+            raise error from None
+        self.on_fault(number, error)
+        self.drafts[number] = Draft(self.forest, number)
+        self.drafts[number].is_closed = True
 
 
 def _match(columns: Mapping[str, list[int]], variables: Mapping[str, Sequence[str | None]], row: int) -> Match:

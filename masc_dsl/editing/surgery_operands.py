@@ -37,10 +37,11 @@ class Template:
     def __str__(self) -> str:
         return f"({' '.join([self.written, *map(str, self.children)])})" if self.children else self.written
 
-    def walk(self) -> Iterator["Template"]:
-        yield self
+    def walk(self, depth: int = 0) -> Iterator[tuple["Template", int]]:
+        """Each node in preorder, with its depth."""
+        yield self, depth
         for child in self.children:
-            yield from child.walk()
+            yield from child.walk(depth + 1)
 
     def read(self) -> tuple[str, str | None, bool]:
         """The node's label, its name, and whether it is the foot."""
@@ -53,7 +54,7 @@ class Template:
 
     @property
     def feet(self) -> int:
-        return sum(node.read()[2] for node in self.walk())
+        return sum(node.read()[2] for node, _ in self.walk())
 
 
 @dataclass(frozen=True, slots=True)

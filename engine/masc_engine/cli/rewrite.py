@@ -1,0 +1,63 @@
+"""`masc-dsl rewrite`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from masc_dsl.errors import InputError, MascError, RuleError
+from masc_dsl.loading import load_rules
+from masc_dsl.rules import RuleSet
+from masc_engine.authoring.searching import Corpus, Stand
+from masc_engine.cli.options import Column, Input, Output, Parsing
+from masc_engine.cli.output import Row, write_rows
+
+
+def rewrite(
+    rules: str,
+    /,
+    *inputs: Input,
+    column: Column = None,
+    parsing: Parsing = Parsing(),
+    jobs: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 1,
+    output: Output = Output(),
+) -> int:
+    """Apply the `rewrite` rules of a file to Penn brackets or raw text, and write a tree a line.
+
+    A tree on which an operation fails is named and written unchanged, and the exit status is 1.
+
+    Example:
+
+        masc-dsl rewrite tidy.trim treebank.mrg -o tidy.mrg
+
+    Parameters
+    ----------
+    rules
+        A .trim file.
+    jobs
+        How many processes parse raw text.
+    """
+    loaded = load_rules(rules)
+    if not loaded.of_kind("rewrite"):
+        raise MascError(f"{rules}: has no `rewrite` rule; to apply trims, use `masc-dsl compress --rules`")
+    needs = frozenset().union(*(rule.query.needs for rule in loaded.of_kind("rewrite")))
+    corpus = Corpus(inputs, needs - {"tree", "deps"}, parsing.parser, parsing.cache, jobs, column)
+    return write_rows((each for stand in corpus for each in _outcomes(loaded, stand, output.format)), output)
+
+
+def _outcomes(rules: RuleSet, stand: Stand | InputError, form: str) -> Iterator[Iterable[Row] | InputError]:
+    if isinstance(stand, InputError):
+        yield stand
+        return
+    faults: dict[int, RuleError] = {}
+    try:
+        forest = rules.rewrite(stand.forest, faults.__setitem__)
+    except InputError as lack:
+        raise InputError(f"{stand.file}: {lack}") from None
+    for number, fault in sorted(faults.items()):
+        yield InputError(f"{stand.file}: tree {stand.first + number + 1} is unchanged: {fault}")
+    if form == "jsonl":
+        trees = enumerate(forest, stand.first)
+        yield (Row({"file": stand.file, "tree": n, "penn": tree.penn(), "text": tree.text}, "") for n, tree in trees)
+    else:
+        yield (Row({}, tree.penn()) for tree in forest)
