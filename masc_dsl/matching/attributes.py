@@ -37,6 +37,13 @@ def _positions(forest: Forest, _: On) -> Column:
     return Column.of_numbers(deps.nodes - deps.starts[deps.tree] + 1)
 
 
+def _spaces_before(forest: Forest, _: On) -> Column:
+    """The first word of a sentence has none."""
+    after = forest.column("after")
+    spaces = Column.of(["", *after.vocabulary.values])
+    return spaces.take(np.where(np.isin(forest.deps.nodes, forest.word_starts), 0, np.roll(after.ids, 1) + 1))
+
+
 def marked(forest: Forest, name: str) -> Column:
     """The mark's name for each word that bears it, and nothing for the others."""
     mark = forest.marks.get(name, np.zeros(forest.word_starts[-1], bool))
@@ -61,6 +68,7 @@ ATTRIBUTES = {
     **dict.fromkeys(("ent", "ner"), _field("ent", "ent", "the type of the named entity, such as PERSON")),
     "dep": _field("dep", "deps", "the label of the dependency that leads to the word"),
     "after": _field("after", "word", "the white space after the word"),
+    "before": Attribute("the white space before the word", _spaces_before, "word"),
     "idx": Attribute("the word's position, from 1", _positions, numeric=True),
     "length": _measure("length", "the number of words at or below the node"),
     "depth": _measure("depth", "the number of nodes above the node"),

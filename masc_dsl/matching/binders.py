@@ -22,13 +22,18 @@ def head_word(search: Search, _sources: Ints, nodes: Ints) -> Ints:
     return search.forest.head_words[nodes]
 
 
-def edge_label(search: Search, sources: Ints, words: Ints) -> Ints:
-    """The label of the last dependency on the way from each source to its target."""
-    deps, labels = search.forest.deps, search.forest.column("dep")
+def edge(search: Search, sources: Ints, words: Ints) -> Ints:
+    """The last dependency on the way from each source to its target, known by its dependent."""
+    deps = search.forest.deps
     lower = np.where(deps.depth[words] > deps.depth[sources], words, sources)
     while (climbing := (lower != words) & (deps.parent[lower] != words)).any():
         lower = np.where(climbing, deps.parent[lower], lower)
-    return search.numbers(labels.vocabulary.values)[labels.ids[lower]]
+    return lower
+
+
+def edge_label(search: Search, sources: Ints, words: Ints) -> Ints:
+    labels = search.forest.column("dep")
+    return search.numbers(labels.vocabulary.values)[labels.ids[edge(search, sources, words)]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,9 +90,9 @@ class Check(NamedTuple):
 
     def _accepted(self, vocabulary: Vocabulary) -> list[int]:
         if self.feature is None:
-            # An empty string is a missing value, which nothing matches, except that no space may follow a word.
-            numbers = self.choices.among(vocabulary)
-            return [number for number in numbers if vocabulary.values[number] or self.attribute == "after"]
+            # An empty string is a missing value, which nothing matches, except that words may have no space between.
+            numbers, is_space = self.choices.among(vocabulary), self.attribute in ("before", "after")
+            return [number for number in numbers if is_space or vocabulary.values[number]]
         features = vocabulary.features
         names, values = set(self.feature.among(features.names)), set(self.choices.among(features.values))
         return [number for number, name, value in features.rows if name in names and value in values]

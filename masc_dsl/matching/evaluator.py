@@ -14,7 +14,7 @@ import numpy as np
 from masc_dsl.matching.descriptions import Description
 from masc_dsl.matching.form import On
 from masc_dsl.matching.paths import NO_NODES, NodeSet, Path, Same, TooManyRowsError
-from masc_dsl.matching.relations import Arguments, Route, graph_of, same_tree
+from masc_dsl.matching.relations import Arguments, Order, Route, graph_of, same_tree
 from masc_dsl.trees.columns import Ints, Mask
 from masc_dsl.trees.forest import Forest
 
@@ -143,6 +143,7 @@ class Related(Condition):
     through: Description | None = None
     slot: int | None = None
     binds_target: bool = False
+    order: Order | None = None  # where only the first way to match will be kept
 
     def __post_init__(self) -> None:
         self.exact, self.idle = self.target.exact, self.target.idle
@@ -165,9 +166,13 @@ class Related(Condition):
             columns, found = Same().pairs(table[self.slot], targets)
         else:
             columns, found = self.path(search.forest).pairs(nodes, targets)
+        if self.order:
+            keys = self.order(graph_of(search.forest, self.on), nodes[columns], found)
+            in_order = np.lexsort((*reversed(keys), columns))
+            columns, found = columns[in_order], found[in_order]
         grown, table = self.target.join(search, nodes[columns], found, take(table, columns))
         columns = columns[grown]
-        if self.binds_target or len(columns) < _WORTH_THINNING + len(nodes):
+        if self.binds_target or self.order or len(columns) < _WORTH_THINNING + len(nodes):
             return columns, table
         # Ways that differ only in an unnamed node are one way.
         thinned = distinct(np.vstack((columns, table)))
@@ -242,5 +247,9 @@ def _others(columns: Ints, table: Ints) -> Joined:
 
 
 def _together(ways: list[Joined]) -> Joined:
+    """The ways from each column stay side by side, in the order in which they were found."""
+    if len(ways := [way for way in ways if len(way[0])] or ways[:1]) == 1:
+        return ways[0]
     columns, tables = zip(*ways, strict=True)
-    return np.concatenate(columns), np.concatenate(tables, axis=1)
+    in_order = (joined := np.concatenate(columns)).argsort(kind="stable")
+    return joined[in_order], np.concatenate(tables, axis=1).take(in_order, axis=1)

@@ -108,7 +108,8 @@ class Relation:
     label: Test | None = None  # of the dependency
     numbers: tuple[int, ...] = ()  # the i of `<i`, or the depths of `2,3>>`
     via: Node | None = None  # the C of `<+(C)`
-    variable: str | None = None  # the r of `>~r` and `>=r`
+    variable: str | None = None  # the r of `>~r`, which stands for the label
+    edge: str | None = None  # the e of `>=e`, which stands for the dependency itself
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import Literal as OneOf
 from typing import NamedTuple, Protocol
 
 from masc_dsl.matching.attributes import LABELS
-from masc_dsl.matching.binders import Bind, Group, Reading, Refer, edge_label, head_word, itself
+from masc_dsl.matching.binders import Bind, Group, Reading, Refer, edge, edge_label, head_word, itself
 from masc_dsl.matching.descriptions import Check, Choices, Description, Subpattern
 from masc_dsl.matching.evaluator import Binder, Condition, Every, Negated, NodeFinder, Optional, Related, Some
 from masc_dsl.matching.form import (
@@ -34,7 +34,7 @@ from masc_dsl.matching.form import (
 from masc_dsl.matching.regexes import spelled_out
 from masc_dsl.matching.relations import RELATIONS
 
-Slot = tuple[OneOf["tree", "deps", "variable"], str]
+Slot = tuple[OneOf["tree", "deps", "variable", "edge"], str]
 
 
 class NamedPattern(Subpattern, Protocol):
@@ -63,16 +63,18 @@ class Planner:
         self._slots: dict[Slot, int] = {}
         self._filled: set[Slot] = set()  # the slots that may be bound at the point reached
         self._mentions: Counter[Slot] = Counter()
+        self._optionals = 0  # around the point reached
 
     def plan(self, clauses: Sequence[Pattern], unless: Sequence[Pattern]) -> Plan:
         self._mentions = Counter(slot for pattern in (*clauses, *unless) for slot in _mentions(pattern))
         first = clauses[0]
         root = self._node(either_node(first.alternatives), first.on)
         later = [self._anywhere(either_node(clause.alternatives), first.on, clause.on) for clause in clauses[1:]]
-        shown = [slot for slot in self._slots if slot in self._filled]
+        bound = set(self._filled)
+        shown = [slot for slot in self._slots if slot in bound and slot[0] != "edge"]
         for clause in unless:
             later.append(Negated(self._anywhere(either_node(clause.alternatives), first.on, clause.on)))
-            self._filled = set(shown)
+            self._filled = set(bound)
         if later:
             root = NodeFinder(root.description, root.binders, root.conditions + later, consults=not root.exact)
         return Plan(root, self._slots, shown)
@@ -83,15 +85,17 @@ class Planner:
         slot = self._slots[on, name] if (on, name) in self._filled else None
         return Related(source, None, self._node(node, on), slot=slot, binds_target=self._is_bound(node, on))
 
-    def _node(self, node: Node, on: On, label: Test | None = None, variable: str | None = None) -> NodeFinder:
+    def _node(self, node: Node, on: On, label: Test | None = None, by: Relation | None = None) -> NodeFinder:
         tests = [part for part in node.description if isinstance(part, Test)]
         references = [part for part in node.description if not isinstance(part, Test)]
         if label and node.negated:
-            return self._node(Node((), node.span, constraint=Relation("==", node, node.span)), on, label, variable)
+            return self._node(Node((), node.span, constraint=Relation("==", node, node.span)), on, label, by)
         binders: list[Binder] = [self._refer(part, on, node.negated) for part in references]
         binds = self._variables(tests, on) if not node.negated else []
-        if variable:
-            binds += self._bind(("variable", variable), edge_label)
+        if by and by.variable:
+            binds += self._bind(("variable", by.variable), edge_label)
+        if by and by.edge:
+            binds += self._bind(("edge", by.edge), edge)
         if node.name:
             binds += self._name(node.name.text, on)
         description = self._description(tests + ([label] if label else []), on, node.negated and not references)
@@ -106,7 +110,10 @@ class Planner:
             case AllOf(parts):
                 return Every([self._condition(part, on) for part in parts])
             case Maybe(part):
-                return Optional(self._condition(part, on), self._first_only)
+                self._optionals += 1
+                optional = Optional(self._condition(part, on), self._first_only)
+                self._optionals -= 1
+                return optional
             case Not(part):
                 negated, self._filled = Negated(self._condition(part, on)), before
                 return negated
@@ -130,10 +137,10 @@ class Planner:
             through = self._description([part for part in via.description if isinstance(part, Test)], on, via.negated)
         elif label and kind.label == "path":
             through, label = self._description([label], on, False), None
-        target = self._node(relation.target, on, label, relation.variable)
-        return Related(
-            on, kind.route, target, relation.numbers, through, binds_target=self._is_bound(relation.target, on)
-        )
+        target = self._node(relation.target, on, label, relation)
+        order = kind.order if self._first_only and self._optionals else None
+        is_bound = self._is_bound(relation.target, on)
+        return Related(on, kind.route, target, relation.numbers, through, binds_target=is_bound, order=order)
 
     def _is_bound(self, node: Node, on: On) -> bool:
         return node.name is not None and (on, node.name.text) in self._slots
@@ -215,5 +222,8 @@ def _mentions(pattern: Pattern) -> Iterable[Slot]:
                 yield pattern.on, name
             case Regex():
                 yield from (("variable", variable) for _, variable in part.groups)
-            case Relation(variable=str(variable)):
-                yield "variable", variable
+            case Relation():
+                if part.variable:
+                    yield "variable", part.variable
+                if part.edge:
+                    yield "edge", part.edge

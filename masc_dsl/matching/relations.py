@@ -33,12 +33,36 @@ class Arguments(NamedTuple):
 
 Route = Callable[[Forest, Arguments], Path]
 ReversibleRoute = Callable[[Forest, Arguments], Reversible]
+Order = Callable[[Graph, Ints, Ints], tuple[Ints, ...]]  # for pairs of source and target, keys to sort the targets by
+
+
+def _forwards(_graph: Graph, _sources: Ints, targets: Ints) -> tuple[Ints, ...]:
+    return (targets,)
+
+
+def _backwards(_graph: Graph, _sources: Ints, targets: Ints) -> tuple[Ints, ...]:
+    return (-targets,)
+
+
+def _upwards(graph: Graph, _sources: Ints, targets: Ints) -> tuple[Ints, ...]:
+    return (-graph.depth[targets],)
+
+
+def _outermost_first(graph: Graph, sources: Ints, targets: Ints) -> tuple[Ints, ...]:
+    """By the sister of an ancestor that holds the target: the highest, and then the nearest."""
+    mine, theirs = sources, targets
+    while (apart := graph.parent[mine] != graph.parent[theirs]).any():
+        lead = graph.depth[mine] - graph.depth[theirs]
+        mine = np.where(apart & (lead >= 0), graph.parent[mine], mine)
+        theirs = np.where(apart & (lead <= 0), graph.parent[theirs], theirs)
+    return graph.depth[theirs], abs(theirs - mine), targets
 
 
 class RelationKind(NamedTuple):
     help: str  # of `A relation B`
     route: Route
     label: Literal["target", "path"] | None = None  # whether it takes a dependency label, and what that tests
+    order: Order = _forwards  # in which Tregex or Semgrex meets the candidates, of which `?` binds the first
 
 
 def graph_of(forest: Forest, on: On) -> Graph:
@@ -142,7 +166,7 @@ def _nth_child(forest: Forest, given: Arguments) -> Reversible:
 def _nth_leaf(forest: Forest, given: Arguments) -> Path:
     phrases, (position,) = forest.phrases, given.numbers
     word = phrases.first_word + position - 1 if position > 0 else phrases.last_word + position + 1
-    return Step(follow(phrases.leaves, np.where(phrases.has_children & (phrases.length >= abs(position)), word, -1)))
+    return Step(follow(phrases.leaves, np.where(phrases.length >= abs(position), word, -1)))
 
 
 def _governor(side: int = 0) -> ReversibleRoute:
@@ -181,7 +205,7 @@ _TREGEX = {
     "<": RelationKind("A is the parent of B", _children),
     ">": RelationKind("A is a child of B", _step("parent")),
     "<<": RelationKind("A dominates B", _descendants),
-    ">>": RelationKind("A is dominated by B", _reverse(_descendants)),
+    ">>": RelationKind("A is dominated by B", _reverse(_descendants), order=_upwards),
     "<,": RelationKind("B is the first child of A", _step("first_child")),
     ">,": RelationKind("A is the first child of B", _reverse(_step("first_child"))),
     "<-": RelationKind("B is the last child of A", _step("last_child")),
@@ -191,28 +215,28 @@ _TREGEX = {
     "<:": RelationKind("B is the only child of A", _step("only_child")),
     ">:": RelationKind("A is the only child of B", _reverse(_step("only_child"))),
     "<<,": RelationKind("B is a leftmost descendant of A", _walk("first_child")),
-    ">>,": RelationKind("A is a leftmost descendant of B", _reverse(_walk("first_child"))),
+    ">>,": RelationKind("A is a leftmost descendant of B", _reverse(_walk("first_child")), order=_upwards),
     "<<-": RelationKind("B is a rightmost descendant of A", _walk("last_child")),
-    ">>-": RelationKind("A is a rightmost descendant of B", _reverse(_walk("last_child"))),
+    ">>-": RelationKind("A is a rightmost descendant of B", _reverse(_walk("last_child")), order=_upwards),
     "<<:": RelationKind("A dominates B through only children", _walk("only_child")),
-    ">>:": RelationKind("B dominates A through only children", _reverse(_walk("only_child"))),
+    ">>:": RelationKind("B dominates A through only children", _reverse(_walk("only_child")), order=_upwards),
     "<<<": RelationKind("B is a leaf under A", _leaves),
     "<<<i": RelationKind("B is leaf number i under A; -1 is the last", _nth_leaf),
     "<#": RelationKind("B is the head child of A", _head),
     ">#": RelationKind("A is the head child of B", _reverse(_head)),
     "<<#": RelationKind("B heads A, at any depth", _heads),
-    ">>#": RelationKind("A heads B, at any depth", _reverse(_heads)),
+    ">>#": RelationKind("A heads B, at any depth", _reverse(_heads), order=_upwards),
     "$": RelationKind("A is a sister of B", _either(_sisters("tree", 1), _sisters("tree", -1))),
     "$+": RelationKind("B is the next sister of A", _step("next_sister")),
     "$-": RelationKind("B is the sister just before A", _step("previous_sister")),
-    "$++": RelationKind("B is a later sister of A", _sisters("tree", 1)),
+    "$++": RelationKind("B is a later sister of A", _sisters("tree", 1), order=_backwards),
     "$--": RelationKind("B is an earlier sister of A", _sisters("tree", -1)),
     ".": RelationKind("B begins just after A ends", _next),
     ",": RelationKind("B ends just before A begins", _reverse(_next)),
-    "..": RelationKind("B begins after A ends", _later),
-    ",,": RelationKind("B ends before A begins", _reverse(_later)),
+    "..": RelationKind("B begins after A ends", _later, order=_outermost_first),
+    ",,": RelationKind("B ends before A begins", _reverse(_later), order=_outermost_first),
     "<+": RelationKind("A <+(C) B: A dominates B, with only C between them", _chain(_children)),
-    ">+": RelationKind("A >+(C) B: B dominates A, with only C between them", _chain(_step("parent"))),
+    ">+": RelationKind("A >+(C) B: B dominates A, with only C between them", _chain(_step("parent")), order=_upwards),
     ".+": RelationKind("A .+(C) B: B follows A, with only C between them", _chain(_next)),
     ",+": RelationKind("A ,+(C) B: B precedes A, with only C between them", _chain(_opening_of_previous)),
     "==": RelationKind("A and B are the same node", _same),
@@ -233,7 +257,7 @@ _SEMGREX = {
     ">": RelationKind("A is the governor of B", _reverse(_governor()), "target"),
     "<": RelationKind("A is a dependent of B", _governor(), "path"),
     ">>": RelationKind("B is below A, at any depth; a label tests B's own", _reverse(_governors), "target"),
-    "<<": RelationKind("B is above A, at any depth; a label tests the edge from B", _governors, "path"),
+    "<<": RelationKind("B is above A, at any depth; a label tests the edge from B", _governors, "path", order=_upwards),
     "<>": RelationKind("B is the governor or a dependent of A", _either(_governor(), _reverse(_governor())), "path"),
     ">++": RelationKind("B is a dependent of A, to its right", _reverse(_governor(-1)), "target"),
     ">--": RelationKind("B is a dependent of A, to its left", _reverse(_governor(1)), "target"),

@@ -162,7 +162,8 @@ class PatternBuilder(Transformer[Token, Any]):
 
     def attribute(self, key: Token, sign: Token | None = None, *rest: Any) -> list[Test]:
         if sign is None:
-            return [_is_top(span_of(key))]
+            span = span_of(key)
+            return [_is_top(span) if key == "$" else Test("idx", (Comparison("=", 0, span),), span)]
         if key not in ATTRIBUTES:
             advice = suggestion(key, ATTRIBUTES, "the commonest are `word`, `lemma`, `tag`, `cpos` and `ent`")
             raise BuildError(span_of(key), "unknown-attribute", f"there is no attribute `{key}`; {advice}")
@@ -222,8 +223,8 @@ class PatternBuilder(Transformer[Token, Any]):
             raise BuildError(span_of(*(labels or [variable, edge])), "pattern-syntax", reason)
         label = Test("dep", tuple(labels), span_of(*labels)) if labels else None
         numbers = tuple(map(int, depths.split(","))) if depths else ()
-        named = str(variable) if variable else edge.text if edge else None
-        return Relation(str(symbol), target, span_of(depths, symbol), label, numbers, variable=named)
+        names = str(variable) if variable else None, edge.text if edge else None
+        return Relation(str(symbol), target, span_of(depths, symbol), label, numbers, None, *names)
 
 
 def _checked(key: Token, value: Value) -> Value:

@@ -1,50 +1,35 @@
 """CoNLL-U: basic dependencies, a word a line. Enhanced dependencies and their empty nodes are passed over."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from itertools import repeat
 
-from masc_dsl.trees.columns import Column, offsets
+import numpy as np
+
+from masc_dsl.trees.cells import Cells
+from masc_dsl.trees.columns import Column, Ints, Mask, Vocabulary, follow, offsets, owners
 from masc_dsl.trees.faults import TreeFault
-from masc_dsl.trees.forest import Field, Forest, joined_parents
+from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.graphs import Graph
 from masc_dsl.trees.tree import MAX_DEPTH, Scheme, Tree, Word
 
 _WIDTH = 10
-_ID, _FORM, _HEAD, _MISC = 0, 1, 6, 9
-_POSITIONS: dict[Field, int] = {"lemma": 2, "pos": 3, "tag": 4, "morph": 5, "dep": 7}
+_ID, _HEAD, _MISC = 0, 6, 9
+_POSITIONS: dict[Field, int] = {"text": 1, "lemma": 2, "pos": 3, "tag": 4, "morph": 5, "dep": 7}
+_ABSENT, _RANGE, _EMPTY_NODE, _NO_NUMBER = -1, -2, -3, -4  # what a cell holds in place of a number
 _SPACY_ONLY = frozenset({"ROOT", "dobj", "pobj", "prep", "nsubjpass", "auxpass", "npadvmod", "relcl", "poss", "attr"})
 _SPACE_ESCAPES = {" ": "\\s", "\t": "\\t", "\n": "\\n", "\r": "\\r", "|": "\\p", "\\": "\\\\"}
 _SPACE_MEANINGS = {escape: space for space, escape in _SPACE_ESCAPES.items()}
 _BLANK_LINE = re.compile(r"\n[ \t]*(?=\n)")
-_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
-_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
-
-
-class _Sentence(NamedTuple):
-    cells: list[str]  # ten for each word
-    heads: list[int]  # empty where the sentence is not parsed
-
-
-class _LineError(Exception):
-    def __init__(self, row: str, reason: str) -> None:
-        self.row, self.reason = row, reason
+_NUMBERING = re.compile(r"([0-9]{1,9})(?:(-)[0-9]{1,9}|(\.)[0-9]+)?")
 
 
 def read_conllu(text: str) -> tuple[Forest, list[TreeFault]]:
     """The sound sentences of a text, and what is wrong with the others."""
-    sentences, faults, line = [], [], 1
-    for block in _BLANK_LINE.split(text):
-        lines = block.split("\n")
-        if rows := [row for row in lines if row and row[0] != "#" and not row.isspace()]:
-            try:
-                sentences.append(_sentence(rows))
-            except _LineError as error:
-                faults.append(TreeFault(line + lines.index(error.row), error.reason))
-        line += len(lines)
-    return _ConlluForest(sentences), faults
+    table = _Table(text.encode(errors="replace"))
+    forest = table.forest()
+    return forest, sorted(table.faults)
 
 
 def end_of_whole_sentences(text: str) -> int:
@@ -68,56 +53,101 @@ def write_conllu(tree: Tree) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def _sentence(rows: list[str]) -> _Sentence:
-    for row in rows:
-        if (width := row.count("\t") + 1) != _WIDTH:
-            raise _LineError(row, f"CoNLL-U has {_WIDTH} columns with tabs between them, but this line has {width}")
-    cells = "\t".join(rows).split("\t")
-    if cells[_ID::_WIDTH] != _numbers(len(rows)):
-        rows, cells = _words_alone(rows)
-    return _Sentence(cells, _heads(rows, cells[_HEAD::_WIDTH]))
+class _Table:
+    """The lines of a text, numbered from 0. Each check leaves out the sentences that fail it."""
+
+    def __init__(self, data: bytes) -> None:
+        self.cells, self.faults = Cells(data), list[TreeFault]()
+        self._bytes = raw = np.frombuffer(self.cells.data, np.uint8, len(data) + 1)
+        self._edges = np.append(-1, ((raw == ord("\t")) | (raw == ord("\n"))).nonzero()[0])  # the byte before each cell
+        self._first_cell = np.append(0, (raw[self._edges[1:]] == ord("\n")).nonzero()[0] + 1)
+        starts = self._edges[self._first_cell] + 1
+        opening = raw[starts[:-1]]
+        blank = opening == ord("\n")
+        for line in ((opening == ord(" ")) | (opening == ord("\t"))).nonzero()[0].tolist():
+            blank[line] = data[starts[line] : starts[line + 1]].isspace()
+        self._sentence = blank.cumsum()
+        self._rows = (~blank & (opening != ord("#"))).nonzero()[0]
+
+    def column(self, lines: Ints, position: int, absent: str = "_") -> Column:
+        cells = self._first_cell[lines] + position
+        starts, ends = self._edges[cells] + 1, self._edges[cells + 1]
+        if not absent:
+            ends = np.where((ends - starts == 1) & (self._bytes[starts] == ord("_")), starts, ends)
+        return self.cells.column(starts, ends)
+
+    def cell(self, line: int, position: int) -> str:
+        cell = self._first_cell[line] + position
+        return self.cells.data[self._edges[cell] + 1 : self._edges[cell + 1]].decode()
+
+    def forest(self) -> Forest:
+        lines, widths = self._rows, np.diff(self._first_cell)
+        reason = f"CoNLL-U has {_WIDTH} columns with tabs between them, but this line has"
+        lines = lines[self._sound(lines, widths[lines] != _WIDTH, lambda row: f"{reason} {widths[self._rows[row]]}")]
+        words, tokens = self._words(lines)
+        words, heads = self._attached(words)
+        tokens = tokens[np.isin(self._sentence[tokens], self._sentence[words])]
+        return _ConlluForest(self, words, tokens, self._starts(words), heads)
+
+    def _words(self, lines: Ints) -> tuple[Ints, Ints]:
+        """The lines of words, and those of multiword tokens."""
+        numbers, starts = self._numbers(lines, _ID), self._starts(lines)
+        is_word = (numbers != _RANGE) & (numbers != _EMPTY_NODE)
+        before, sentence = offsets(is_word), owners(starts)
+        due = before[1:] - before[starts][sentence]
+        is_wordless = (np.diff(before[starts]) == 0)[sentence]
+
+        def reason(row: int) -> str:
+            if is_wordless[row]:
+                return "this sentence has no words"
+            remedy = "put a blank line between sentences" if numbers[row] == 1 else "number the words in order"
+            return f"word {due[row]} should come here, not {self.cell(lines[row], _ID)[:20]!r}; {remedy}"
+
+        sound = self._sound(lines, is_wordless | (is_word & (numbers != due)), reason)
+        return lines[sound & is_word], lines[sound & (numbers == _RANGE)]
+
+    def _attached(self, words: Ints) -> tuple[Ints, Ints]:
+        """The words of the sentences that are trees, or have no heads at all, and the number in each HEAD."""
+        heads, starts = self._numbers(words, _HEAD), self._starts(words)
+        sentence = owners(starts)
+        sizes, is_parsed = np.diff(starts)[sentence], (np.diff(offsets(heads != _ABSENT)[starts]) > 0)[sentence]
+        strays = is_parsed & ((heads < 0) | (heads > sizes))
+        above = _parents(starts, np.where(strays, 0, heads))
+        for _ in range(MAX_DEPTH.bit_length()):
+            if above.max(initial=-1) >= 0:
+                above = follow(above, above)
+
+        def reason(row: int) -> str:
+            if strays[row]:
+                return f"the head must be a number from 0 to {sizes[row]}, not {self.cell(words[row], _HEAD)[:20]!r}"
+            return f"this word's heads run in a circle, or more than {MAX_DEPTH:,} deep; they must lead to 0"
+
+        sound = self._sound(words, strays | (above >= 0), reason)
+        return words[sound], heads[sound]
+
+    def _sound(self, lines: Ints, faulty: Mask, reason: Callable[[int], str]) -> Mask:
+        """Note the first fault of each sentence, and tell which lines belong to the others."""
+        rows = faulty.nonzero()[0]
+        sentences, firsts = np.unique(self._sentence[lines[rows]], return_index=True)
+        self.faults += [TreeFault(int(lines[row]) + 1, reason(row)) for row in rows[firsts].tolist()]
+        return ~np.isin(self._sentence[lines], sentences)
+
+    def _starts(self, lines: Ints) -> Ints:
+        return np.diff(self._sentence[lines], prepend=-1, append=-2).nonzero()[0]
+
+    def _numbers(self, lines: Ints, position: int) -> Ints:
+        column = self.column(lines, position)
+        return np.array(list(map(_number, column.vocabulary.values)), np.intp)[column.ids]
 
 
-def _numbers(count: int) -> list[str]:
-    return list(map(str, range(1, count + 1)))
+def _number(cell: str) -> int:
+    if not (found := _NUMBERING.fullmatch(cell)):
+        return _ABSENT if cell == "_" else _NO_NUMBER
+    return _RANGE if found[2] else _EMPTY_NODE if found[3] else int(cell)
 
 
-def _words_alone(rows: list[str]) -> tuple[list[str], list[str]]:
-    """Drop empty nodes and multiword tokens, whose spacing passes to their words."""
-    words: list[str] = []
-    cells: list[str] = []
-    token_end, token_misc = 0, ""
-    for row in rows:
-        own = row.split("\t")
-        number = len(words) + 1
-        if own[_ID] == str(number):
-            if number <= token_end:
-                own[_MISC] += "|" + (token_misc if number == token_end else "SpaceAfter=No")
-            words.append(row)
-            cells += own
-        elif token := _RANGE.fullmatch(own[_ID]):
-            token_end, token_misc = int(token[2]), own[_MISC]
-        elif not _EMPTY_NODE.fullmatch(own[_ID]):
-            remedy = "put a blank line between sentences" if own[_ID] == "1" else "number the words in order"
-            raise _LineError(row, f"word {number} should come here, not {own[_ID][:20]!r}; {remedy}")
-    if not words:
-        raise _LineError(rows[0], "this sentence has no words")
-    return words, cells
-
-
-def _heads(rows: list[str], cells: list[str]) -> list[int]:
-    if cells.count("_") == len(cells):
-        return []
-    heads = [int(cell) - 1 if cell.isdecimal() and len(cell) < 10 else len(cells) for cell in cells]
-    if max(heads) >= len(cells):
-        index = heads.index(max(heads))
-        raise _LineError(rows[index], f"the head must be a number from 0 to {len(cells)}, not {cells[index][:20]!r}")
-    above = [*heads, -1]
-    for _ in range(MAX_DEPTH.bit_length()):
-        if max(above := [above[head] for head in above]) < 0:
-            return heads
-    reason = f"this word's heads run in a circle, or more than {MAX_DEPTH:,} deep; they must lead to 0"
-    raise _LineError(rows[max(above)], reason)
+def _parents(starts: Ints, heads: Ints) -> Ints:
+    return np.where(heads > 0, heads - 1 + starts[owners(starts)], -1)
 
 
 def _note(misc: str, *keys: str) -> str | None:
@@ -143,35 +173,39 @@ def _unescape_spaces(spaces: str) -> str:
 
 
 class _ConlluForest(Forest):
-    def __init__(self, sentences: list[_Sentence]) -> None:
-        self._sentences = sentences
-        starts = offsets([len(sentence.cells) // _WIDTH for sentence in sentences])
-        has_deps = not sentences or any(sentence.heads for sentence in sentences)
-        super().__init__(starts, has_phrases=not sentences, has_deps=has_deps)
+    def __init__(self, table: _Table, words: Ints, tokens: Ints, starts: Ints, heads: Ints) -> None:
+        self._table, self._words, self._tokens, self._heads = table, words, tokens, heads
+        super().__init__(starts, has_phrases=not len(words), has_deps=not len(words) or bool(heads.max() >= 0))
+        self.deps = Graph(starts, _parents(starts, heads))
 
     @cached_property
-    def deps(self) -> Graph:
-        heads = (sentence.heads or [-1] * (len(sentence.cells) // _WIDTH) for sentence in self._sentences)
-        return Graph(self.word_starts, joined_parents(self.word_starts, chain.from_iterable(heads)))
-
-    def _cells(self, position: int) -> Iterator[str]:
-        return chain.from_iterable([sentence.cells[position::_WIDTH] for sentence in self._sentences])
+    def _misc(self) -> Column:
+        return self._table.column(self._words, _MISC)
 
     def _column(self, field: Field) -> Column:
-        if field == "text":
-            return Column.of(self._cells(_FORM))
         if field in _POSITIONS:
-            return Column.of(self._cells(_POSITIONS[field])).map(lambda cell: "" if cell == "_" else cell)
-        return Column.of(self._cells(_MISC)).map(_entity if field == "ent" else _after)
+            return self._table.column(self._words, _POSITIONS[field], absent="_" if field == "text" else "")
+        return self._misc.map(_entity) if field == "ent" else self._spacing()
+
+    def _spacing(self) -> Column:
+        """Nothing parts the words of a multiword token, and what follows the token follows the last of them."""
+        own = self._misc.map(_after)
+        numbers = own.vocabulary.numbers
+        for line, first in zip(self._tokens.tolist(), self._words.searchsorted(self._tokens).tolist(), strict=True):
+            low, high = map(int, self._table.cell(line, _ID).split("-"))
+            last = first + high - low
+            if first <= last < len(self._words) and self.deps.tree[first] == self.deps.tree[last]:
+                own.ids[first:last] = numbers.setdefault("", len(numbers))
+                if (after := _after(self._table.cell(line, _MISC))) != " ":
+                    own.ids[last] = numbers.setdefault(after, len(numbers))
+        return Column(own.ids, Vocabulary(list(numbers)))
 
     def _tree(self, number: int) -> Tree:
-        cells, heads = self._sentences[number]
-        words = []
-        for index, start in enumerate(range(0, len(cells), _WIDTH)):
-            _, form, *given, misc = cells[start : start + _WIDTH]
-            lemma, pos, tag, morph, _, dep, _ = ("" if cell == "_" else cell for cell in given)
-            words.append(Word(form, 0, 0, lemma, tag, pos, morph, _entity(misc), heads[index] if heads else -1, dep))
-        before = _unescape_spaces(_note(cells[_MISC], "SpacesBefore") or "")
-        scheme: Scheme = "ud" if _SPACY_ONLY.isdisjoint(word.dep for word in words) else "spacy"
-        gaps = [before, *map(_after, cells[_MISC:-1:_WIDTH])]
-        return Tree.from_words(words, scheme=scheme if heads else None, gaps=gaps)
+        start, end = self.word_starts[number : number + 2].tolist()
+        fields: tuple[Field, ...] = ("text", "lemma", "tag", "pos", "morph", "ent", "dep", "after")
+        texts, *known, deps, afters = (self.column(field).strings(start, end) for field in fields)
+        heads = np.maximum(self._heads[start:end] - 1, -1).tolist()
+        words = list(map(Word, texts, repeat(0), repeat(0), *known, heads, deps))
+        before = _unescape_spaces(_note(self._table.cell(self._words[start], _MISC), "SpacesBefore") or "")
+        scheme: Scheme = "ud" if _SPACY_ONLY.isdisjoint(deps) else "spacy"
+        return Tree.from_words(words, scheme=scheme if self._heads[start] >= 0 else None, gaps=[before, *afters[:-1]])

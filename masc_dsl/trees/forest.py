@@ -63,6 +63,10 @@ class Forest(Sequence[Tree]):
 
         return forest_html(self)
 
+    def penn(self, number: int, node: int = 0) -> str:
+        """`self[number].penn(node)`, which some forests can write without making the words."""
+        return self[number].penn(node)
+
     def remember(self, key: Hashable, build: Callable[[], T]) -> T:
         """A column that is derived from this forest, built once."""
         if key not in self.memo:

@@ -5,7 +5,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from masc_dsl.trees.columns import Column, Ints, Vocabulary, encode
+from masc_dsl.trees.cells import Cells
+from masc_dsl.trees.columns import Column, Ints, Vocabulary
 from masc_dsl.trees.faults import TreeFault
 from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.graphs import PhraseGraph
@@ -16,20 +17,30 @@ _SPACE, _OPEN, _CLOSE, _LETTER = range(4)
 _KINDS = bytes(
     _SPACE if chr(byte) in " \t\n\r\f\v" else {"(": _OPEN, ")": _CLOSE}.get(chr(byte), _LETTER) for byte in range(256)
 )
-_WITHOUT_BRACKETS = bytes.maketrans(b"()", b"  ")
 _TOP = rb"\((?:\s*\(|(?:ROOT|TOP)\s)"
 _CERTAIN_START = re.compile(rb"\n" + _TOP)
 _COMMENT = re.compile(rb"^(?:\*x\*|#|%|;;).*", re.MULTILINE)
 _BEFORE_UNINDENTED_BRACKET = re.compile(rb"(?<=\n)(?=\()")
+# Words that a careless program left unescaped, where there is no other way to read them: ( and :-( ) :-) f(x)
+_WORD_WITH_BRACKET = re.compile(
+    rb"""(?P<tag>\([^\s()]++[ ])
+    (?P<word>[^\s()]*+\( | (?<=-RRB-[ ])\\?\) | [:;=]-\) | (?:(?<=NFP[ ])|(?<=UH[ ]))[:;=]\)
+    | [^\s()]++(?:\([^\s()]*+\)[^\s()]*+)++ | (?:\([^\s()]*+\)[^\s()]++)++)(?=\))""",
+    re.VERBOSE,
+)
 
 
 def read_penn(text: str) -> tuple[Forest, list[TreeFault]]:
     """The sound trees of a text, and what is wrong with the others. An unlabelled top node is called ROOT."""
     brackets = _Brackets(text.encode(errors="replace"))
-    if not brackets.fault():
+    if not brackets.fault() and not brackets.has_childless_node():
         return brackets.forest(), []
-    sound, faults = _sort_out(_COMMENT.sub(b"", brackets.data))
+    sound, faults = _sort_out(_WORD_WITH_BRACKET.sub(_escape_word, _COMMENT.sub(b"", brackets.data)))
     return _Brackets(sound).forest(), faults
+
+
+def _escape_word(found: re.Match[bytes]) -> bytes:
+    return found["tag"] + re.sub(rb"\\?\)", b"-RRB-", re.sub(rb"\\?\(", b"-LRB-", found["word"]))
 
 
 def end_of_whole_trees(text: str) -> int:
@@ -48,8 +59,9 @@ class _Brackets:
     def __init__(self, data: bytes) -> None:
         self.data = data
         kinds = np.frombuffer(data.translate(_KINDS), np.int8)
+        self._is_letter = kinds == _LETTER
         begins = kinds != _SPACE
-        begins[1:] &= (kinds[1:] != _LETTER) | (kinds[:-1] != _LETTER)
+        begins[1:] ^= self._is_letter[1:] & self._is_letter[:-1]
         self.offsets = begins.nonzero()[0]
         self.kinds = kinds[self.offsets]
         self.opens = self.kinds == _OPEN
@@ -73,6 +85,9 @@ class _Brackets:
             return "a bracket in this tree has no label; give it one, and write a bracket that is a word as -LRB-"
         return None
 
+    def has_childless_node(self) -> bool:
+        return bool((self.opens[:-2] & (self.kinds[2:] == _CLOSE)).any())
+
     def _runs_into_next_tree(self) -> bool:
         starts = [found.start() + 1 for found in _CERTAIN_START.finditer(self.data)]
         return bool((self.level[self.offsets.searchsorted(starts)] > 1).any())
@@ -82,17 +97,18 @@ class _Brackets:
         is_node[1:] &= self.opens[1:] | ~self.opens[:-1]  # a label belongs to the node that its bracket began
         tokens = is_node.nonzero()[0]
         depth = (self.level[tokens] - self.opens[tokens]).astype(np.int16)
-        ids, spellings = encode(self.data.translate(_WITHOUT_BRACKETS).split())
-        labels = b"\n".join(spellings).decode().split("\n") if spellings else []
+        word_ends = (self._is_letter[:-1] > self._is_letter[1:]).nonzero()[0] + 1
+        spelled = Cells(self.data).column(self.offsets[(self.kinds == _LETTER).nonzero()[0]], word_ends)
+        ids, labels = spelled.ids, list(spelled.vocabulary.values)
         if len(ids) < len(tokens):
             labels += [] if "ROOT" in labels else ["ROOT"]
             ids, named = np.full(len(tokens), labels.index("ROOT")), ids
             ids[~self.unlabelled[tokens]] = named
         starts = np.append((depth == 0).nonzero()[0], len(depth))
-        return _PennForest(PhraseGraph(starts, _parents(depth)), Column(ids, Vocabulary(labels)))
+        return _PennForest(PhraseGraph(starts, parents_by_depth(depth)), Column(ids, Vocabulary(labels)))
 
 
-def _parents(depth: np.ndarray) -> Ints:
+def parents_by_depth(depth: np.ndarray) -> Ints:
     """Among the nodes of one depth, each shares its parent with the last that was a first child."""
     order = depth.argsort(kind="stable")
     is_first = np.append(False, depth[1:] > depth[:-1])[order]
@@ -103,6 +119,8 @@ def _parents(depth: np.ndarray) -> Ints:
 
 def _sort_out(data: bytes) -> tuple[bytes, list[TreeFault]]:
     """Try each tree by itself, taking an unindented bracket for a start unless an earlier tree closes around it."""
+    if not _Brackets(data).fault():
+        return data, []
     blocks = _BEFORE_UNINDENTED_BRACKET.split(data)
     lines = list(accumulate((block.count(b"\n") for block in blocks), initial=1))
     ends = _tree_ends(blocks)
@@ -135,6 +153,9 @@ class _PennForest(Forest):
     def __init__(self, phrases: PhraseGraph, labels: Column) -> None:
         super().__init__(phrases.word_starts, has_phrases=True, has_deps=False)
         self.phrases, self.labels = phrases, labels
+
+    def penn(self, number: int, node: int = 0) -> str:
+        return Tree("", (), *self._phrase_tree(number)).penn(node)
 
     def _tree(self, number: int) -> Tree:
         return Tree.from_phrases(*self._phrase_tree(number))

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 TRACE_TAG = "-NONE-"
 
+_REMEMBERED = 2**14  # words
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 _ESCAPES = str.maketrans(_BRACKETS | dict.fromkeys(" \t\n\r\f\v", "\N{NO-BREAK SPACE}"))
 _MEANINGS = {escape: bracket for bracket, escape in _BRACKETS.items()} | {"\\/": "/", "\\*": "*"}
@@ -21,6 +23,7 @@ def escape(word: str) -> str:
     return word.translate(_ESCAPES)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def unescape(leaf: str) -> str:
     """The word that a leaf stands for."""
     return _QUOTES.get(leaf) or _ESCAPE.sub(lambda found: _MEANINGS[found[0]], leaf)
@@ -43,6 +46,10 @@ def natural_gaps(texts: Sequence[str], tags: Sequence[str]) -> Iterator[str]:
     for text, tag in zip(texts, tags, strict=True):
         if not text:
             yield ""
+            continue
+        if text.isalnum() and tag not in ("``", "''", "HYPH"):
+            yield "" if hugged else " "
+            hugged = False
             continue
         is_quote = text == '"' or tag in ("``", "''")
         opens = is_quote and (tag == "``" or (tag != "''" and not in_quotes))

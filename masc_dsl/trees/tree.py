@@ -62,15 +62,20 @@ class Tree:
         for gap, word in zip(gaps, words, strict=True):
             start = len(text) + len(gap)
             text += gap + word.text
-            placed.append(Word(word.text, start, len(text), *word[3:]))
+            placed.append(Word._make((word.text, start, len(text), *word[3:])))
         return Tree(text, tuple(placed), tuple(labels), tuple(parents), scheme)
 
     @staticmethod
     def from_phrases(labels: Sequence[str], parents: Sequence[int]) -> "Tree":
         """A phrase tree, with the words that its leaves spell."""
-        tagged = [(labels[leaf], labels[parents[leaf]]) for leaf in _leaves(parents)]
-        words = [Word("" if tag == TRACE_TAG else unescape(leaf), 0, 0, tag=tag) for leaf, tag in tagged]
-        return Tree.from_words(words, labels, parents)
+        leaves = _leaves(parents)
+        tags = [labels[parents[leaf]] for leaf in leaves]
+        texts = ["" if tag == TRACE_TAG else unescape(labels[leaf]) for leaf, tag in zip(leaves, tags, strict=True)]
+        text, words = "", []
+        for gap, word, tag in zip(natural_gaps(texts, tags), texts, tags, strict=True):
+            text += gap + word
+            words.append(Word(word, len(text) - len(word), len(text), "", tag))
+        return Tree(text, tuple(words), tuple(labels), tuple(parents))
 
     @staticmethod
     def from_penn(text: str) -> "Tree":
