@@ -21,7 +21,7 @@ def tune(
     start: Annotated[Path | None, Parameter(alias="--weights")] = None,
     plan: Annotated[Plan, Parameter(name="*")] = Plan(),
     masc: Annotated[MascOptions, Parameter(name="*")] = MascOptions(),
-    summaries: Path | None = None,
+    predictions: Path | None = None,
     words: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
     rules: Rules = None,
     compressor: Literal["trimmer", "hmm"] = "trimmer",
@@ -40,7 +40,7 @@ def tune(
         Clusters with their references: JSON Lines, or a DUC tree.
     start
         A weights file: the features to tune, their starting weights and, if you like, their ranges.
-    summaries
+    predictions
         Write the held-out summaries to this file, for `evaluate --against`.
     words
         The length of a summary, in place of each cluster's limit.
@@ -64,9 +64,9 @@ def tune(
     with progress:
         tuned = tuner.tune(corpus)
     status = write_rows([Row(tuned.weights.fields(), tuned.weights.to_json())], output)
-    if summaries:
+    if predictions:
         rows = (Row({"id": cluster, "summary": text}, text) for cluster, text in tuned.summaries.items())
-        write_rows(rows, Output(summaries, "jsonl"))
+        write_rows(rows, Output(predictions, "jsonl"))
     _report(tuned)
     return status
 

@@ -25,8 +25,9 @@ class Lead(Method):
     def select(self, pool: Pool) -> list[Choice]:
         sentences = [candidate.sentence for candidate in pool.candidates]
         dates = [(sentence.document.date or datetime.date.min).toordinal() for sentence in sentences]
-        rank = np.argsort(np.argsort(np.negative(dates), kind="stable")).astype(np.float64)
-        return Greedy(pool, {"rank": rank}, {}).choices(np.array([-1.0]))
+        rank = np.argsort(np.argsort(np.negative(dates), kind="stable"))
+        opening = np.cumsum(pool.lengths[rank.argsort()])[rank] <= pool.topic.words
+        return Greedy(pool, {"rank": rank.astype(np.float64)}, {}, opening).choices(np.array([-1.0]))
 
 
 class MarginalRelevance(Method):
@@ -63,11 +64,13 @@ class Centroid(Method):
             shared = total(vectors.owner, other[vectors.term] > 0, len(pool))
             return 2 * shared / (sizes + np.count_nonzero(other)).clip(1)
 
-        long_enough = pool.lengths >= MEAD_SHORTEST
-        plenty = pool.lengths[long_enough].sum() >= 2 * pool.topic.words
-        greedy = Greedy(pool, static, {"overlap": _closest(pool, overlap)}, long_enough if plenty else None)
+        greedy = Greedy(pool, static, {"overlap": _closest(pool, overlap)}, pool.lengths >= MEAD_SHORTEST)
         penalty = np.sum(list(static.values()), axis=0).max()
         return greedy.choices(np.array([*[1.0] * len(static), -penalty]))
+
+    def arrange(self, pool: Pool, choices: Sequence[Choice]) -> Sequence[Choice]:
+        """By the date of the document, and then by place in it."""
+        return sorted(choices, key=lambda choice: pool.topic.sentences.index(choice.candidate.sentence))
 
 
 def _closest(pool: Pool, likeness: Callable[[Floats], Floats]) -> Callable[[Sequence[int]], Floats]:

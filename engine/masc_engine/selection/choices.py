@@ -25,6 +25,7 @@ class Choice:
     why: str = ""
     shares: Mapping[str, float] = field(default_factory=dict)  # each feature's part of the score
     rivals: tuple[Rival, ...] = ()
+    step: int = 0  # at which a greedy method took it, from 1
 
     @property
     def text(self) -> str:

@@ -107,13 +107,20 @@ class Contents:
     @cached_property
     def central_pairs(self) -> Floats:
         """For each pair, how many documents use it, and how early."""
-        return self._attested(np.where(self.text.position == 0, _LEAD_WEIGHT, 1.0))
+        return _scaled(self._attested(np.where(self.text.position == 0, _LEAD_WEIGHT, 1.0)), self.text.pair)
 
     @cached_property
     def relevant_pairs(self) -> Floats:
         """For each pair, how many documents use it, and how near to the query's words."""
         sentences = Vectors(self.text, self.text.sentence, self.text.term, len(self.topic.sentences))
-        return self._attested(np.sqrt(sentences.cosines(self.query)))
+        return _scaled(np.sqrt(self._attested(np.sqrt(sentences.cosines(self.query)))), self.text.pair)
+
+    @cached_property
+    def common_pairs(self) -> Floats:
+        """For each pair of two stop words, how many documents use it."""
+        text = self.text
+        spread = total(text.pair[firsts(text.pair, text.document[text.pair_at])], None, text.pairs)
+        return _scaled(spread * ~self.content_pairs, text.pair)
 
     @cached_property
     def central_terms(self) -> Floats:
@@ -127,7 +134,7 @@ class Contents:
         uses, use = np.unique(text.pair * documents + text.document[text.pair_at], return_inverse=True)
         best = highest(use, of_sentences[text.sentence[text.pair_at]], len(uses))
         worth = total(uses // documents, best, text.pairs) - highest(uses // documents, best, text.pairs)
-        return _scaled(worth * self.content_pairs * np.where(self.read_counts[1], _READ_WEIGHT, 1), text.pair)
+        return worth * self.content_pairs * np.where(self.read_counts[1], _READ_WEIGHT, 1)
 
 
 def _scaled(worth: Floats, uses: Ints) -> Floats:

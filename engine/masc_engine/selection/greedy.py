@@ -45,28 +45,31 @@ class Greedy:
         pool: Pool,
         static: dict[str, Floats],
         dynamic: dict[str, Callable[[Sequence[int]], Floats]],
-        allowed: Flags | None = None,
+        preferred: Flags | bool = True,
     ) -> None:
-        """`allowed` marks the candidates to choose from; the others serve only if none of those fits."""
-        self.pool = pool
+        """Candidates that are not `preferred` serve only where the summary would otherwise come out short."""
+        self.pool, self._preferred = pool, preferred
         self.names = (*static, *dynamic)
         self._static = np.array(list(static.values()), np.float64).reshape(len(static), len(pool))
         self._dynamic = tuple(dynamic.values())
         self._wording = np.array([hash(each) for each in pool.stems], np.int64)
         self.open = pool.lengths <= pool.topic.words
-        for wanted in (contents(pool).familiarity <= STALE, allowed):
-            if wanted is not None and (self.open & wanted).any():
-                self.open = self.open & wanted
+        if (news := self.open & (contents(pool).familiarity <= STALE)).any():
+            self.open = news
 
     def steps(self, weights: Floats, among: Flags | bool = True) -> list[Step]:
         """One for each sentence of the summary. `weights` go with `names`."""
         start = self.open & among
         steps, free, room = list[Step](), start, self.pool.topic.words
         while (free := free & (self.pool.lengths <= room)).any():
-            steps.append(step := self._step([each.winner for each in steps], free, weights))
+            preferred = free & self._preferred
+            if not preferred.any() and self._is_full(steps):
+                break
+            step = self._step([each.winner for each in steps], preferred if preferred.any() else free, weights)
+            steps.append(step)
             free = free & ~self._needless(step.winner)
             room -= self.pool.lengths[step.winner]
-        while self._length(steps) < FULL * self.pool.topic.words:
+        while not self._is_full(steps):
             exchanges = dict(self._exchanges(steps, start, weights))
             if not exchanges:
                 break
@@ -97,6 +100,9 @@ class Greedy:
     def _length(self, steps: Sequence[Step]) -> int:
         return sum(int(self.pool.lengths[step.winner]) for step in steps)
 
+    def _is_full(self, steps: Sequence[Step]) -> bool:
+        return self._length(steps) >= FULL * self.pool.topic.words
+
     def _needless(self, chosen: int) -> Flags:
         vectors, families = contents(self.pool).candidates, self.pool.families
         same = (vectors.cosines(vectors[chosen]) > SAME) | (self._wording == self._wording[chosen])
@@ -116,4 +122,4 @@ class Greedy:
         candidates = self.pool.candidates
         rivals = tuple(Rival(candidates[at], float(step.scores[at]), why_not(at), shares(at)) for at in others)
         why = f"step {number}: the best of {np.isfinite(step.scores).sum()} candidates"
-        return Choice(candidates[winner], float(step.scores[winner]), why, shares(winner), rivals)
+        return Choice(candidates[winner], float(step.scores[winner]), why, shares(winner), rivals, number)

@@ -9,13 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from masc_dsl.errors import MascError
+from masc_dsl.loading import load_rules
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
 from masc_engine.selection.choices import Choice
+from masc_engine.selection.coverage.ordering import reading_order
 from masc_engine.selection.features import FEATURES, Feature, measure
 from masc_engine.selection.greedy import Greedy
+from masc_engine.selection.masc_faults import stands_alone, with_faults
 from masc_engine.selection.methods import Method
 from masc_engine.selection.paraphrases import Paraphrases
 from masc_engine.selection.pool import Pool
@@ -26,6 +29,7 @@ from masc_engine.selection.weights import Weights, read_weights
 
 DATA = Path(__file__).parent / "data"
 _RULE_FEATURES = ("count", "depth")
+_HEDGE_FEATURES = ("hmm:probability", "hmm:clumps", "hmm:gaps")
 _PLENTY = 2  # times the word limit, which the filter lets through if the documents have as much
 
 
@@ -41,6 +45,14 @@ class Masc(Method):
         return rules
 
     @cached_property
+    def references(self) -> RuleSet:
+        return load_rules("references")
+
+    @property
+    def _hedges(self) -> bool:
+        return self.settings.compressor == "hmm"
+
+    @cached_property
     def features(self) -> Mapping[str, Feature]:
         """The shared table, with the user's."""
         features = FEATURES | {feature.name: feature for feature in self.settings.features}
@@ -53,12 +65,18 @@ class Masc(Method):
 
     @cached_property
     def compressor_features(self) -> Sequence[str]:
+        if self._hedges:
+            return _HEDGE_FEATURES
         rules = self.rules.of_kind("trim", "mcr") if self.rules else ()
         return [f"{rule.name}:{kind}" for rule in rules for kind in _RULE_FEATURES]
 
     @cached_property
     def weights(self) -> Weights:
-        return self.read(self.settings.weights, DATA / "masc.json")
+        return self.read(self.settings.weights, DATA / ("masc-hmm.json" if self._hedges else "masc.json"))
+
+    @property
+    def rule_sets(self) -> Sequence[RuleSet]:
+        return [*super().rule_sets, self.references]
 
     @property
     def weights_text(self) -> str:
@@ -76,19 +94,25 @@ class Masc(Method):
 
     def candidates(self, topic: Topic, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> Pool:
         if self.settings.masc.compression == "none":
-            return Pool.of(topic, ([Candidate.untouched(*each)] for each in zip(sentences, trees, strict=True)))
-        return super().candidates(topic, sentences, trees)
+            families = [[Candidate.untouched(*each)] for each in zip(sentences, trees, strict=True)]
+        else:
+            families = self.compressor.candidates(sentences, trees)
+        return with_faults(topic, sentences, trees, families, self.references, self.parser)
 
     def select(self, pool: Pool) -> list[Choice]:
         used = {name: weight for name, weight in self.weights.values.items() if weight}
         selector = self.selector(pool, used)
         return selector.choices(np.array([used[name] for name in selector.names]))
 
+    def arrange(self, pool: Pool, choices: Sequence[Choice]) -> Sequence[Choice]:
+        return [choices[at] for at in reading_order(pool.topic, [choice.candidate for choice in choices])]
+
     def selector(self, pool: Pool, names: Iterable[str]) -> Greedy:
         """Measures the static features once, for any number of selections with any weights."""
         features = [self.features.get(name) or _of_compressor(name) for name in names]
         static = {each.name: _values(each, pool, ()) for each in features if not each.dynamic}
-        return Greedy(pool, static, {each.name: partial(_values, each, pool) for each in features if each.dynamic})
+        dynamic = {each.name: partial(_values, each, pool) for each in features if each.dynamic}
+        return Greedy(pool, static, dynamic, stands_alone(pool))
 
 
 def filter_depth(topic: Topic, first_sentences: int) -> int:

@@ -8,6 +8,8 @@ from masc_engine.selection.contents import contents
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Floats, total
 
+_OVERHEAD = 5  # words that are added to each length, or scraps would look the richest
+
 
 def relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
     counted = contents(pool)
@@ -46,12 +48,20 @@ def new_relevant_pairs(pool: Pool, chosen: Sequence[int]) -> Floats:
     return _new_pairs(pool, chosen, contents(pool).relevant_pairs)
 
 
+def new_common_pairs(pool: Pool, chosen: Sequence[int]) -> Floats:
+    return _new_pairs(pool, chosen, contents(pool).common_pairs)
+
+
 def new_central_words(pool: Pool, chosen: Sequence[int]) -> Floats:
     counted = contents(pool)
-    return counted.sums(counted.by_term(counted.central_terms * 0.5 ** counted.term_counts(chosen))) / pool.lengths
+    return _per_word(pool, counted.by_term(counted.central_terms * 0.5 ** counted.term_counts(chosen)))
 
 
 def _new_pairs(pool: Pool, chosen: Sequence[int], worth: Floats) -> Floats:
-    """For each word of the candidate. A pair is worth less each time that the summary has used it."""
+    """A pair is worth less each time that the summary has used it."""
     counted = contents(pool)
-    return counted.sums(counted.by_pair(worth * np.exp2(-2 * counted.pair_counts(chosen)))) / pool.lengths
+    return _per_word(pool, counted.by_pair(worth * np.exp2(-2 * counted.pair_counts(chosen))))
+
+
+def _per_word(pool: Pool, of_tokens: Floats) -> Floats:
+    return contents(pool).sums(of_tokens) / (pool.lengths + _OVERHEAD)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -32,7 +33,8 @@ class Weights:
         return fields | {"weights": self.values} | ({"ranges": self.ranges} if self.ranges else {})
 
     def to_json(self) -> str:
-        return json.dumps(self.fields(), indent=2)
+        """A feature a line."""
+        return re.sub(r"\[\n\s+(\S+)\n\s+(\S+)\n\s+\]", r"[\1 \2]", json.dumps(self.fields(), indent=2))
 
     def checked(self, features: Collection[str], of_rules: Collection[str] = (), quietly: bool = False) -> "Weights":
         """Without the weights of absent rules. Any other name that is not a feature is an error."""

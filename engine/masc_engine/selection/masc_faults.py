@@ -1,0 +1,48 @@
+"""Which of MASC's candidates can stand alone. ROUGE cannot tell, so tuned weights would fill a summary with scraps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from masc_dsl.rules import RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_engine.candidates import Candidate
+from masc_engine.corpus.documents import Sentence
+from masc_engine.parsing.parser import Parser
+from masc_engine.references.clarifying import FAULTS, Clarifier, faults_of
+from masc_engine.references.findings import Finding, Reading, read
+from masc_engine.selection.coverage.evidence import Evidence
+from masc_engine.selection.pool import Pool
+from masc_engine.selection.text import Flags
+from masc_engine.selection.topic import Topic
+
+SHORTEST = 9  # words
+
+
+def with_faults(
+    topic: Topic,
+    sentences: Sequence[Sentence],
+    trees: Sequence[Tree],
+    families: Sequence[Sequence[Candidate]],
+    patterns: RuleSet,
+    parser: Parser,
+) -> Pool:
+    """Marks what the patterns of `references.trim` find. Unlike the default method, MASC mends none of it."""
+    subjects = Evidence(topic.text).subjects
+    readings = map(_unmended, read(patterns, (*FAULTS, "spare"), sentences, trees, parser))
+    pairs = zip(readings, families, strict=True)
+    return Pool.of(topic, (Clarifier(reading, None, subjects).clarified(family) for reading, family in pairs))
+
+
+def stands_alone(pool: Pool) -> Flags:
+    flawless = np.array([not faults_of(candidate, "flaw") for candidate in pool.candidates], np.bool_)
+    return flawless & (pool.lengths >= SHORTEST)
+
+
+def _unmended(reading: Reading) -> Reading:
+    """A phrase that could be spared, such as "However", stays and is a blemish."""
+    findings = [
+        Finding(pattern, {"blemish": match["spare"]} if "spare" in match else match)
+        for pattern, match in reading.findings
+    ]
+    return Reading(reading.sentence, reading.outline, findings)
