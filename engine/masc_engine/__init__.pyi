@@ -1,3 +1,5 @@
+from .authoring.comparing import diff_rules as diff_rules
+from .authoring.statistics import rule_stats as rule_stats
 from .compression.compressing import Compressing as Compressing
 from .compression.compressing import Compression as Compression
 from .compression.compressing import compress as compress
@@ -8,6 +10,7 @@ from .corpus.documents import Document as Document
 from .corpus.documents import Query as Query
 from .corpus.documents import Sentence as Sentence
 from .corpus.sentences import split_sentences as split_sentences
+from .reports.pages import report_html as report_html
 from .selection.features import Feature as Feature
 from .selection.settings import Settings as Settings
 from .summary import Summarizer as Summarizer

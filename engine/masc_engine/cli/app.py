@@ -19,6 +19,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "summarize": ("summarize:summarize", "Summarize documents."),
     "compress": ("compress:compress", "Shorten sentences."),
     "check": ("check:check", "Find faults in rule files, and run their tests."),
+    "stats": ("stats:stats", "Show what each rule does to a corpus."),
+    "diff": ("diff:diff", "Show what an edit of the rules changed."),
     "rewrite": ("rewrite:rewrite", "Change trees with `rewrite` rules."),
     "lsp": ("lsp:lsp", "Serve an editor, by the Language Server Protocol."),
     "grep": ("grep:grep", "Search treebanks or text with a pattern."),

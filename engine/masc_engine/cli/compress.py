@@ -8,13 +8,15 @@ from cyclopts import Parameter
 
 from masc_dsl.errors import MascError
 from masc_dsl.trees.tree import Tree
-from masc_engine.cli.options import Column, Input, Output, Parsing, Rules, Running, Trace
+from masc_engine.cli.options import Column, Input, Output, Parsing, Report, Rules, Running, Trace
 from masc_engine.cli.output import Row, console, run
+from masc_engine.cli.reporting import reporting
 from masc_engine.compression.compressing import Compressing, Compression
 from masc_engine.compression.sources import Source, is_tree, read_sources
 from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
+_REPORTED = 5  # candidates at the least, so that a report shows the rivals of the best
 
 
 def compress(
@@ -30,6 +32,7 @@ def compress(
     running: Running = Running(),
     output: Output = Output(),
     trace: Trace = False,
+    report: Report = None,
 ) -> int:
     """Shorten each sentence of text files, JSON Lines or treebanks.
 
@@ -53,6 +56,8 @@ def compress(
     if bool(inputs) == (sentence is not None) or (sentence is not None and not sentence.strip()):
         raise MascError('give either input files or -s "A sentence."')
     job = Compressing.load(rules, ratio, candidates, compressor, Parser(parsing.parser, parsing.cache), model)
+    if report and candidates < _REPORTED:
+        job = Compressing.load(job.rules, ratio, _REPORTED, compressor, job.parser, model)
     given = [Source.of(Tree.from_penn(sentence) if is_tree(sentence) else sentence)] if sentence else None
 
     def render(source: Source, compression: Compression) -> Row:
@@ -61,8 +66,10 @@ def compress(
         if trace:
             from masc_engine.cli.trace import draw_compression
 
-            console().print(draw_compression(compression.ranked))
-        fields = {"id": source.id, "text": compression.text, "candidates": compression.candidates}
-        return Row(fields, "\n".join(compression.candidates) + "\n" * (candidates > 1 and not given))
+            console().print(draw_compression(compression.ranked[:candidates]))
+        texts = compression.candidates[:candidates]
+        fields = {"id": source.id, "text": compression.text, "candidates": texts}
+        return Row(fields, "\n".join(texts) + "\n" * (candidates > 1 and not given))
 
-    return run(job, given or read_sources(inputs, column), render, output, running, batch=256)
+    with reporting(report, render, job.rules) as render_and_report:
+        return run(job, given or read_sources(inputs, column), render_and_report, output, running, batch=256)

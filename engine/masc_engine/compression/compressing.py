@@ -36,6 +36,11 @@ class Compression:
     def __str__(self) -> str:
         return self.text
 
+    def _repr_html_(self) -> str:
+        from masc_engine.reports.pages import notebook_html
+
+        return notebook_html(self)
+
 
 @dataclass(frozen=True)
 class Compressing:

@@ -1,0 +1,226 @@
+"""`stats`: run each rule on some sentences, and tally what it does."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import process_time
+from typing import NamedTuple
+
+from masc_dsl.editing.cuts import Cut, cuts, matches
+from masc_dsl.editing.guards import Guards, protections
+from masc_dsl.loading import load_rules
+from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_engine.authoring.offers import numbered_batches, objections, strategy_drafts
+from masc_engine.authoring.tallies import Example, RuleTally, Statistics, awkwardness
+from masc_engine.candidates import Candidate
+from masc_engine.compression.batch import Batch, Draft
+from masc_engine.compression.finishing import finish, write_candidate
+from masc_engine.compression.sources import Source, trees_of
+from masc_engine.parsing.parser import Parser
+from masc_engine.rulebook import ALWAYS, load_rulebook
+
+
+@dataclass(frozen=True)
+class Surveying:
+    """The job, with all that it has loaded, so that it can be sent to a worker."""
+
+    name: str
+    rules: RuleSet
+    own: frozenset[tuple[str, str]]
+    parser: Parser
+    examples: int
+
+    @classmethod
+    def load(cls, rules: str | Path, parser: Parser, examples: int) -> "Surveying":
+        given, always = load_rules(rules), load_rules(ALWAYS)
+        shipped = {rule.place for rule in always.rules} if given.digest != always.digest else set()
+        own = [rule for rule in given.rules if rule.kind != "pattern" and rule.place not in shipped]
+        trims = given.strategies or given.of_kind("trim", "mcr", "guard", "repair")
+        book = load_rulebook(given) if trims else given
+        return cls(str(rules), book, frozenset(rule.key for rule in own), parser, examples)
+
+    def blank(self) -> Statistics:
+        tallies = {rule.key: RuleTally(rule.kind, rule.name, rule.explanation, rule.place) for rule in self.rules.rules}
+        return Statistics(self.name, tallies, self.own, self.examples)
+
+    def __call__(self, sources: Sequence[Source]) -> list[Statistics | None]:
+        """A job owes a result for each item: the first sentence carries the tally of them all."""
+        batch = Batch(self.rules, trees_of(sources, self.rules, self.parser), self.parser)
+        return [_Survey(batch, sources, self.blank()).run(), *[None] * (len(sources) - 1)]
+
+
+def rule_stats(
+    rules: str | Path, sentences: Iterable[str | Tree], *, examples: int = 2, parser: str = "sm", cache: bool = True
+) -> Statistics:
+    """What each rule of a file does to the sentences."""
+    job = Surveying.load(rules, Parser(parser, cache), examples)
+    total = job.blank()
+    for sources in numbered_batches(sentences):
+        for part in filter(None, job(sources)):
+            total.add(part)
+    return total
+
+
+class _Sighting(NamedTuple):
+    draft: Draft
+    guard: str = ""
+
+
+class _Survey:
+    """One batch."""
+
+    def __init__(self, batch: Batch, sources: Sequence[Source], found: Statistics) -> None:
+        self.batch, self.sources, self.found = batch, sources, found
+        self.rules = batch.rules
+        # For each rule, its first sighting in each sentence: the stock of its examples.
+        self.fired: dict[tuple[str, str], dict[int, _Sighting]] = defaultdict(dict)
+        self.vetoed: dict[tuple[str, str], dict[int, _Sighting]] = defaultdict(dict)
+
+    def run(self) -> Statistics:
+        self.found.sentences = len(self.sources)
+        self.found.words = sum(outline.content.bit_count() for outline in self.batch.outlines)
+        self._build_columns()
+        self.batch.guards = self._guards()
+        offered = self._offered()
+        drafts = self._allowed(offered)
+        if self.rules.strategies:
+            drafts = [draft for own in strategy_drafts(self.batch, offered) for draft in own if draft.cuts]
+        self._count_cuts(drafts)
+        if repairs := [rule for rule in self.rules.of_kind("repair") if rule.key in self.found.own]:
+            self._count_repairs(repairs, drafts)
+        for rule in self.rules.of_kind("paraphrase", "rewrite"):
+            self._count_matches(rule)
+        self._write_examples()
+        return self.found
+
+    def _build_columns(self) -> None:
+        """The first rule to read a column would otherwise be charged for building it."""
+        for scheme in {rule.scheme for rule in self.rules.rules}:
+            forest = self.batch.view(scheme).forest
+            for column in ("text", "lemma", "tag", "pos", "morph", "dep"):
+                forest.column(column)
+            _ = forest.categories, forest.head_words, forest.deps
+
+    @contextmanager
+    def _timing(self, rule: Rule) -> Iterator[list[int]]:
+        """Gives a list for the sentence of each match."""
+        tally, started = self.found.tallies[rule.key], process_time()
+        sentences: list[int] = []
+        yield sentences
+        tally.seconds += process_time() - started
+        tally.matches += len(sentences)
+        tally.sentences += len(set(sentences))
+
+    def _guards(self) -> list[Guards]:
+        guards = [Guards() for _ in self.sources]
+        for guard in self.rules.of_kind("guard"):
+            with self._timing(guard) as sentences:
+                for at, match, outline in self.batch.matches(guard):
+                    sentences.append(at)
+                    guards[at].demands += protections(guard, match, outline)
+        return guards
+
+    def _offered(self) -> list[list[Cut]]:
+        offered: list[dict[tuple[str, int], Cut]] = [{} for _ in self.sources]
+        for rule in self.rules.of_kind("trim", "mcr"):
+            with self._timing(rule) as sentences:
+                for at, match, outline in self.batch.matches(rule):
+                    sentences.append(at)
+                    for cut in cuts(rule, match, outline):
+                        offered[at].setdefault((cut.rule, cut.dropped), cut)
+        return [list(own.values()) for own in offered]
+
+    def _allowed(self, offered: Sequence[Sequence[Cut]]) -> list[Draft]:
+        """Each cut is judged by itself. Every guard that objects is counted, so that none seems idle behind another."""
+        allowed = []
+        for at, own in enumerate(offered):
+            for cut in own:
+                draft = Draft(at, self.batch.outlines[at].content & ~cut.dropped, (cut,))
+                if not (guards := objections(self.batch, draft)):
+                    allowed.append(draft)
+                    continue
+                self.found.tallies["trim", cut.rule].vetoes[guards[0]] += 1
+                self.vetoed["trim", cut.rule].setdefault(at, _Sighting(draft, guards[0]))
+                for guard in guards:
+                    self.found.tallies["guard", guard].vetoes[cut.rule] += 1
+                    self.vetoed["guard", guard].setdefault(at, _Sighting(draft, guard))
+        return allowed
+
+    def _count_cuts(self, drafts: Sequence[Draft]) -> None:
+        makers: dict[tuple[int, int], dict[str, Cut]] = defaultdict(dict)
+        for draft in drafts:
+            for cut in draft.cuts:
+                makers[draft.sentence, cut.dropped].setdefault(cut.rule, cut)
+                self.fired["trim", cut.rule].setdefault(draft.sentence, _Sighting(draft))
+        made: dict[tuple[int, str], list[Cut]] = defaultdict(list)
+        for (at, _), same in makers.items():
+            for name, cut in same.items():
+                made[at, name].append(cut)
+                tally = self.found.tallies["trim", name]
+                tally.cuts += 1
+                if len(same) == 1:
+                    tally.own_cuts += 1
+                else:
+                    tally.shared += Counter(same.keys() - {name})
+        for (_, name), own in made.items():
+            self.found.tallies["trim", name].words_saved += _most_words(own)
+
+    def _count_repairs(self, repairs: Sequence[Rule], drafts: Sequence[Draft]) -> None:
+        mended = [draft._replace(kept=self.batch.mender(draft.sentence).mend(draft.kept).kept) for draft in drafts]
+        views = {scheme: self.batch.trimmed(mended, scheme) for scheme in {repair.scheme for repair in repairs}}
+        suspects: set[int] = set()
+        for repair in repairs if drafts else ():
+            with self._timing(repair) as sentences:
+                numbers = [number for number, _ in matches(repair.query, *views[repair.scheme])]
+                sentences += [drafts[number].sentence for number in numbers]
+            suspects.update(numbers)
+        matched = [drafts[number] for number in sorted(suspects)]
+        for draft, candidate in zip(matched, self._finish(matched), strict=True):
+            for cut in candidate.cuts[len(draft.cuts) :] if candidate else ():
+                tally = self.found.tallies["repair", cut.rule]
+                tally.cuts += 1
+                tally.own_cuts += 1
+                tally.words_saved += self.batch.outlines[draft.sentence].length(cut.dropped)
+                self.fired["repair", cut.rule].setdefault(draft.sentence, _Sighting(draft))
+
+    def _count_matches(self, rule: Rule) -> None:
+        with self._timing(rule) as sentences:
+            for query in filter(None, (rule.query, rule.same)):
+                sentences += [at for at, _, _ in self.batch.matches(replace(rule, query=query))]
+        self.fired[rule.key] = {at: _Sighting(Draft(at, -1)) for at in sorted(sentences)}
+
+    def _write_examples(self) -> None:
+        fired = [(key, each.draft) for key, stock in self.fired.items() for each in self._best(stock)]
+        cutting = [draft for _, draft in fired if draft.cuts]
+        finished = dict(zip(cutting, self._finish(cutting), strict=True))
+        for key, draft in fired:
+            source = self.sources[draft.sentence]
+            untouched = Candidate.untouched(source.sentence, self.batch.outlines[draft.sentence].tree)
+            self.found.tallies[key].examples.append(Example(source.id, finished.get(draft) or untouched))
+        for key, stock in self.vetoed.items():
+            for draft, guard in self._best(stock):
+                source, mender = self.sources[draft.sentence], self.batch.mender(draft.sentence)
+                forbidden = write_candidate(source.sentence, mender, mender.mend(draft.kept), draft.cuts)
+                self.found.tallies[key].vetoed.append(Example(source.id, forbidden, guard))
+
+    def _best(self, stock: dict[int, _Sighting]) -> list[_Sighting]:
+        distinct = {self.sources[at].sentence.text: stock[at] for at in sorted(stock, reverse=True)}
+        order = sorted(distinct, key=lambda text: (awkwardness(text), distinct[text].draft.sentence))
+        return [distinct[text] for text in order[: self.found.examples]]
+
+    def _finish(self, drafts: Sequence[Draft]) -> list[Candidate | None]:
+        return finish(self.batch, [source.sentence for source in self.sources], drafts)
+
+
+def _most_words(made: Sequence[Cut]) -> int:
+    """What one rule's cuts save together, largest first. An MCR's alternatives exclude each other."""
+    gone = 0
+    needed: list[int] = []
+    for cut in sorted(made, key=lambda cut: -cut.dropped.bit_count()):
+        if all(rest & ~(gone | cut.dropped) for rest in (*needed, *cut.rests_on)):
+            gone |= cut.dropped
+            needed += cut.rests_on
+    return gone.bit_count()

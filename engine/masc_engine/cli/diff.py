@@ -1,0 +1,70 @@
+"""`masc-dsl diff`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from masc_engine.authoring.comparing import Comparing
+from masc_engine.authoring.revisions import Comparison, Revision
+from masc_engine.cli.listing import Jobs, Listing, conclude, gather
+from masc_engine.cli.options import Column, Input, Output, Parsing, Report
+from masc_engine.cli.output import Row
+from masc_engine.compression.sources import read_sources
+from masc_engine.parsing.parser import Parser
+from masc_engine.reports.phrasing import counted, divided
+
+
+def diff(
+    old: str,
+    new: str,
+    /,
+    *inputs: Input,
+    examples: Annotated[int | None, Parameter(validator=validators.Number(gte=0))] = None,
+    column: Column = None,
+    parsing: Parsing = Parsing(),
+    jobs: Jobs = 1,
+    output: Output = Output(),
+    report: Report = None,
+) -> int:
+    """Show the sentences whose outputs differ between two rule files, grouped by the rule that is responsible.
+
+    Example:
+
+        masc-dsl diff prose brief examples/articles --examples 2
+
+    Parameters
+    ----------
+    old
+        A .trim file, or the name of a shipped rule set.
+    new
+        The one to compare it with.
+    examples
+        How many sentences to show for each rule; all, by default.
+    """
+    job = Comparing.load(old, new, Parser(parsing.parser, parsing.cache))
+    comparison = job.blank()
+    status = gather(job, read_sources(inputs, column), comparison.add, jobs)
+    rows = (Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples])
+    return conclude(status, comparison, rows, _text(comparison, examples, Listing.to(output)), output, report)
+
+
+def _text(comparison: Comparison, examples: int | None, listing: Listing) -> Iterator[str]:
+    groups = comparison.groups
+    for group in groups if examples != 0 else ():
+        yield listing.line((_heading(group), "bold"))
+        for change in group.changes[:examples]:
+            source = ((text, "underline" * inside) for text, inside in divided(change.sentence, change.spans))
+            yield listing.line((f"{change.id} ", "dim"), *source, lead="  ")
+            yield from (listing.line((text, "red"), lead="  - ") for text in change.old)
+            yield from (listing.line((text, "green"), lead="  + ") for text in change.new)
+            yield ""
+    if len(groups) > 1 or examples == 0:
+        yield from (listing.line(_heading(group)) for group in groups)
+    yield from (listing.line((_heading(each), "dim")) for each in comparison.without_effect)
+    yield listing.line((f"{comparison.changed:,} of {counted(comparison.sentences, 'sentence')} changed", "bold"))
+
+
+def _heading(revision: Revision) -> str:
+    effect = counted(len(revision.changes), "sentence") if revision.changes else "no effect"
+    return f"{revision.kind} {revision.name} ({revision.status}): {effect}"

@@ -1,0 +1,1 @@
+"""Results as HTML: a page that needs nothing else, or a piece of a notebook."""

@@ -1,0 +1,92 @@
+"""What the templates draw that takes some working out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from markupsafe import Markup
+
+from masc_dsl.editing.outline import each_of
+from masc_dsl.trees.svg import tree_svg
+from masc_dsl.trees.tree import Tree
+from masc_engine.candidates import Candidate, Span
+from masc_engine.compression.batch import MAX_WORDS
+from masc_engine.corpus.documents import Sentence
+
+if TYPE_CHECKING:
+    from masc_engine.fusion.results import Fusion
+
+_CONTEXT = 14  # words of the document on either side of a sentence
+_BARS = 10
+
+
+class Bar(NamedTuple):
+    """`left` and `width` are percentages of a track on which zero lies where the values need it."""
+
+    name: str
+    value: float
+    left: float
+    width: float
+
+
+def bars(values: Mapping[str, float]) -> list[Bar]:
+    """The largest first."""
+    ranked = sorted(values.items(), key=lambda entry: (-abs(entry[1]), entry[0]))
+    if len(ranked) > _BARS + 1:
+        ranked[_BARS:] = [(f"{len(ranked) - _BARS} others", sum(value for _, value in ranked[_BARS:]))]
+    return _on_one_scale(ranked)
+
+
+def scores(candidates: Sequence[Candidate]) -> list[Bar]:
+    return _on_one_scale([(candidate.text, candidate.score) for candidate in candidates])
+
+
+def _on_one_scale(values: Sequence[tuple[str, float]]) -> list[Bar]:
+    ends = [0, *(value for _, value in values)]
+    scale = 100 / (max(ends) - min(ends) or 1)
+    return [Bar(name, value, (min(value, 0) - min(ends)) * scale, abs(value) * scale) for name, value in values]
+
+
+def trees(tree: Tree | None, kept: int) -> Iterator[tuple[str, Markup]]:
+    """Each drawing with its title. The words outside `kept` are faded."""
+    if tree and 0 < len(tree.words) <= MAX_WORDS:
+        faded = list(each_of(~kept & (1 << len(tree.words)) - 1))
+        if tree.labels:
+            yield "Phrase tree", Markup(tree_svg(tree, "tree", faded=faded))
+        if tree.scheme:
+            yield "Dependencies", Markup(tree_svg(tree, "deps", faded=faded))
+
+
+def context(sentence: Sentence) -> tuple[str, str]:
+    """What stands before and after the sentence in its document."""
+    text, reach = sentence.document.text, 20 * _CONTEXT
+    before = text[max(0, sentence.start - reach) : sentence.start].split()
+    after = text[sentence.end : sentence.end + reach].split()
+    return (
+        "… " * (len(before) > _CONTEXT) + " ".join(before[-_CONTEXT:]),
+        " ".join(after[:_CONTEXT]) + " …" * (len(after) > _CONTEXT),
+    )
+
+
+def borrowed(candidate: Candidate) -> dict[Sentence, list[tuple[int, int]]]:
+    """For each sentence but its own that the candidate has words of, their ranges."""
+    found: dict[Sentence, list[tuple[int, int]]] = {}
+    for piece in candidate.pieces:
+        if isinstance(piece, Span) and piece.sentence != candidate.sentence:
+            found.setdefault(piece.sentence, []).append((piece.start, piece.end))
+    return found
+
+
+def alignments(fusion: "Fusion") -> Iterator[tuple[Sentence, list[tuple[int, int]], list[str]]]:
+    """Each sentence but the basis, with the ranges that align with it and the paraphrases that this took."""
+    for number, sentence in enumerate(fusion.sentences):
+        if not fusion.candidate or number != fusion.basis:
+            links = [link for link in fusion.links if link.source == number]
+            words = [fusion.trees[number].words[link.other] for link in links]
+            rules = dict.fromkeys(rule for link in links for rule in link.rules)
+            yield sentence, [(word.start, word.end) for word in words], list(rules)
+
+
+def file_name(path: str) -> str:
+    """A report is passed around, and need not tell how its author's disk is laid out."""
+    return Path(path).name

@@ -1,0 +1,72 @@
+"""Fill the templates. Each kind of result has one, named after its class, which serves reports and notebooks alike."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from masc_dsl.rules import RuleSet
+from masc_dsl.trees.spelling import printable
+from masc_engine.reports import figures
+from masc_engine.reports.phrasing import counted, divided
+from masc_engine.reports.stretches import stretches
+
+MAX_SENTENCES = 500  # in one report; with their trees they take about 8 MB
+MAX_CHANGES = 100  # of one rule
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+@dataclass(slots=True)
+class Results:
+    """The first of a run's summaries, compressions or fusions, each with its id."""
+
+    shown: list[tuple[str, Any]] = field(default_factory=list)
+    total: int = 0
+    _sentences: int = 0
+
+    def add(self, name: str, result: Any) -> None:
+        self.total += 1
+        if self._sentences < MAX_SENTENCES:
+            self.shown.append((name, result))
+            self._sentences += max(1, len(getattr(result, "sentences", ())))
+
+
+def report_html(result: object, rules: Iterable[RuleSet] = ()) -> str:
+    """A whole page for a summary, compression, fusion, statistics or comparison. `rules` explain their cuts."""
+    script = (_TEMPLATES / "page.js").read_text("utf-8")
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    return _render(result, "page.html", rules, script=Markup(script), digest=digest, version=version("masc-dsl"))
+
+
+def notebook_html(result: object) -> str:
+    """The same with no script, in the notebook's own colours."""
+    return _render(result, "notebook.html", ())
+
+
+def _render(result: object, layout: str, rules: Iterable[RuleSet], **more: object) -> str:
+    results = result if isinstance(result, Results) else Results([("", result)], 1)
+    template = _environment().get_template(f"{type(results.shown[0][1]).__name__.lower()}.html")
+    explanations = {rule.name: rule.explanation for each in rules for rule in each.rules if rule.kind != "guard"}
+    return template.render(layout=layout, results=results, explanations=explanations, **more)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"counted": counted, "divided": divided, "stretches": stretches}
+    environment.globals |= {"figures": figures, "MAX_CHANGES": MAX_CHANGES}
+    return environment
