@@ -61,7 +61,7 @@ def rejoin(coordination: Coordination, kept: int) -> Rejoined:
         if member in left[1:]:
             restored |= member.conjunction
         else:
-            dropped |= member.conjunction
+            dropped |= member.conjunction | member.commas
     if len(left) < 2:
         return Rejoined(dropped, 0, None)
     last = left[-1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from masc_dsl.editing.outline import Outline, between, each_of
+from masc_dsl.editing.outline import Outline, between, each_of, first_of, last_of
 from masc_dsl.matching.query import Query
 from masc_dsl.rules import Delete, Keep, Rule, Target
 from masc_dsl.trees.forest import Forest
@@ -23,11 +23,18 @@ class Bound(NamedTuple):
     words: int
     depth: int
 
-    def of(self, target: Target) -> int:
-        return 1 << self.head if target.word_only else self.words
-
 
 Match = Mapping[str, Bound]
+
+
+def words_of(target: Target, match: Match) -> int:
+    """No words where the name is optional and was not found."""
+    if not (bound := match.get(target.name)):
+        return 0
+    if target.through and (other := match.get(target.through.name)):
+        ends = bound.words | other.words
+        return between(first_of(ends), last_of(ends) + 1)
+    return 1 << bound.head if target.word_only else bound.words
 
 
 def matches(query: Query, forest: Forest, outlines: Sequence[Outline]) -> Iterator[tuple[int, Match]]:
@@ -73,7 +80,7 @@ def cuts(rule: Rule, match: Match, outline: Outline, kept: int = -1) -> Iterator
 
 def _effect(edit: Delete | Keep, match: Match, outline: Outline) -> tuple[int, list[int]]:
     """The words that an edit drops, and the phrases that it is there to keep."""
-    targets = [match[target.name].of(target) for target in edit.targets if target.name in match]
+    targets = [words_of(target, match) for target in edit.targets if target.name in match]
     named = 0
     for words in targets:
         named |= words
@@ -81,7 +88,7 @@ def _effect(edit: Delete | Keep, match: Match, outline: Outline) -> tuple[int, l
         return named, []
     if not targets or (edit.within and edit.within.name not in match):
         return 0, []
-    return (match[edit.within.name].of(edit.within) if edit.within else outline.whole) & ~named, targets
+    return (words_of(edit.within, match) if edit.within else outline.whole) & ~named, targets
 
 
 def _remainder(outline: Outline, word: int, left: int) -> int:

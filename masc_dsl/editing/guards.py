@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Match
+from masc_dsl.editing.cuts import Match, words_of
 from masc_dsl.editing.outline import Outline
 from masc_dsl.rules import Rule
 
@@ -21,7 +21,7 @@ def protections(guard: Rule, match: Match, outline: Outline) -> Iterator[Protect
     for protect in guard.protects:
         target, anchor = match.get(protect.target.name), match.get(protect.anchor.name)
         if target and anchor:
-            words = target.of(protect.target) if protect.whole else 1 << target.head
+            words = words_of(protect.target, match) if protect.whole else 1 << target.head
             yield Protection(guard.name, 1 << anchor.head, words & outline.content)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from masc_dsl.trees.tree import Tree
 
-_SPOKEN = re.compile(r"[^\s,;:.!?…\-–—()\[\]{}\"'`“”‘’«»/]")
+_SPOKEN = re.compile(r"[^\s_,;:.!?…\-–—()\[\]{}\"'`“”‘’«»/]")
 _JOINERS = frozenset("-/")
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from masc_dsl.editing.outline import Outline, between, first_of, last_of
 
 # Where several marks come to stand side by side, the strongest stays.
-STRENGTH = {",": 1, "-": 2, "--": 2, "---": 2, "–": 2, "—": 2, ":": 3, ";": 3}
+STRENGTH = {",": 1, "-": 2, "--": 2, "---": 2, "–": 2, "—": 2, "_": 2, ":": 3, ";": 3}
 _CLOSERS = {
     "(": ")", "[": "]", "{": "}", "“": "”\"", "‘": "’", "«": "»", "``": "''\"”", "`": "'", '"': "''\"”", "'": "'",
 }  # fmt: skip

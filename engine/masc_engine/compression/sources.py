@@ -30,7 +30,7 @@ class Source:
 
 def read_sources(paths: Iterable[str | Path], column: str | None = None) -> Iterator[Source | InputError]:
     for file in list_files(paths):
-        if str(file) != "-" and treebank_format(file):
+        if treebank_format(file):
             yield from _read_trees(file)
         else:
             rows = read_sentences([file], column)

@@ -41,7 +41,7 @@ class Trimmer:
         judges = (self.ranker or Ranker.shipped()).judges(batch.outlines, self.ratio)
         drafts = [
             draft
-            for judge, own in zip(judges, self._drafts(batch, judges), strict=True)
+            for judge, own in zip(judges, self.drafts(batch, judges), strict=True)
             for draft in self._finalists(judge, own)
         ]
         families: list[dict[str, Candidate]] = [{} for _ in sentences]
@@ -54,7 +54,7 @@ class Trimmer:
             for family, sentence, outline in zip(families, sentences, batch.outlines, strict=True)
         ]
 
-    def _drafts(self, batch: Batch, judges: Sequence[Judge]) -> list[list[Draft]]:
+    def drafts(self, batch: Batch, judges: Sequence[Judge]) -> list[list[Draft]]:
         rules = self.rules.of_kind("trim", "mcr")
         required = {rule.name for rule in rules if rule.required}
         free = [rule for rule in rules if rule.required or not self.rules.strategies]
