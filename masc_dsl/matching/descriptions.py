@@ -1,8 +1,10 @@
 """Which nodes fit a description. Answers are kept with the forest, so rules that share a description share the work."""
 
 import operator
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -15,26 +17,42 @@ from masc_dsl.trees.columns import Column, Mask, Vocabulary
 from masc_dsl.trees.forest import Forest
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+T = TypeVar("T")
+
+
+def shared(kind: Callable[..., T], *fields: Any) -> T:
+    """Equal tests are one object, so that looking one up costs no more than its address."""
+    made: T = _made(kind, *fields)
+    return made
+
+
+@lru_cache(maxsize=8192)
+def _made(kind: Callable[..., Any], *fields: Any) -> Any:
+    return kind(*fields)
 
 
 class Subpattern(Protocol):
+    @property
+    def reads_marks(self) -> bool: ...
+
     def root_mask(self, forest: Forest, on: On) -> Mask: ...
 
 
-class Choices(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Choices:
     """The values that pass a test."""
 
-    exact: frozenset[str] = frozenset()
-    caseless: frozenset[str] = frozenset()
-    regexes: tuple[str, ...] = ()
-    whole: bool = True  # whether a regex must match all of a value
-    comparisons: tuple[tuple[str, int], ...] = ()
+    exact: frozenset[str]
+    caseless: tuple[frozenset[str], ...]  # word lists, in lower case
+    regexes: tuple[str, ...]
+    whole: bool  # whether a regex must match all of a value
+    comparisons: tuple[tuple[str, int], ...]
 
     def among(self, vocabulary: Vocabulary) -> list[int]:
-        numbers = [vocabulary.numbers[value] for value in vocabulary.numbers.keys() & self.exact] if self.exact else []
-        if self.caseless:
+        numbers = vocabulary.find(self.exact) if self.exact else []
+        for words in self.caseless:
             caseless = vocabulary.caseless_numbers
-            numbers += [number for value in _shared(caseless, self.caseless) for number in caseless[value]]
+            numbers += [number for value in _common(caseless, words) for number in caseless[value]]
         for source in self.regexes:
             numbers += matching_values(source, self.whole, vocabulary)
         for sign, limit in self.comparisons:
@@ -44,39 +62,50 @@ class Choices(NamedTuple):
         return numbers
 
 
-def _shared(values: dict[str, list[int]], words: frozenset[str]) -> Iterable[str]:
+def _common(values: dict[str, list[int]], words: frozenset[str]) -> Iterable[str]:
     return filter(values.__contains__, words) if len(words) < len(values) else words.intersection(values)
 
 
-class Check(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Check:
     """A test whose word lists and named patterns have been looked up."""
 
+    on: On
     attribute: str
-    choices: Choices
-    negated: bool = False
-    feature: Choices | None = None
-    subpatterns: tuple[Subpattern, ...] = ()
+    choices: Choices | None
+    negated: bool
+    feature: Choices | None
+    subpatterns: tuple[Subpattern, ...]
+    reads_marks: bool  # marks may be set at any time, so what depends on them is not kept
 
-    def mask(self, forest: Forest, on: On) -> Mask | None:
+    def mask(self, forest: Forest) -> Mask | None:
         """None where no node passes."""
+        if self.reads_marks or self not in forest.answers:
+            forest.answers[self] = self._mask(forest)
+        mask: Mask | None = forest.answers[self]
+        return mask
+
+    def _mask(self, forest: Forest) -> Mask | None:
+        on = self.on
         masks = [subpattern.root_mask(forest, on) for subpattern in self.subpatterns]
-        attribute = LABELS.get(self.attribute) or ATTRIBUTES[self.attribute]
-        if self.attribute == "was":
-            columns = [marked(forest, name) for name in self.choices.exact]
-        else:
-            columns = [attribute.column(forest, on)]
-        for column in columns:
-            if (mask := self._passing(column)) is not None:
-                masks.append(mask if attribute.of_nodes or on == "deps" else mask[np.append(forest.head_words, -1)])
+        if self.choices:
+            attribute = LABELS.get(self.attribute) or ATTRIBUTES[self.attribute]
+            if self.attribute == "was":
+                columns = [marked(forest, name) for name in self.choices.exact]
+            else:
+                columns = [attribute.column(forest, on)]
+            for column in columns:
+                if (mask := self._passing(self.choices, column)) is not None:
+                    masks.append(mask if attribute.of_nodes or on == "deps" else mask[np.append(forest.head_words, -1)])
         if not masks:
             return everything(forest, on).mask if self.negated else None
-        mask = masks[0] if len(masks) == 1 else np.any(masks, axis=0)
+        mask = reduce(operator.or_, masks)
         return mask ^ everything(forest, on).mask if self.negated else mask
 
-    def _passing(self, column: Column) -> Mask | None:
-        vocabulary, key = column.vocabulary, (self.choices, self.feature)
-        if (numbers := vocabulary.accepted.get(key)) is None:
-            numbers = vocabulary.accepted[key] = self._accepted(vocabulary)
+    def _passing(self, choices: Choices, column: Column) -> Mask | None:
+        vocabulary = column.vocabulary
+        if (numbers := vocabulary.accepted.get(self)) is None:
+            numbers = vocabulary.accepted[self] = self._accepted(choices, vocabulary)
         if not numbers:
             return None
         mask = np.zeros(len(column.ids) + 1, bool)
@@ -88,13 +117,13 @@ class Check(NamedTuple):
             passes.take(column.ids, out=mask[:-1], mode="clip")
         return mask
 
-    def _accepted(self, vocabulary: Vocabulary) -> list[int]:
+    def _accepted(self, choices: Choices, vocabulary: Vocabulary) -> list[int]:
         if self.feature is None:
             # An empty string is a missing value, which nothing matches, except that words may have no space between.
-            numbers, is_space = self.choices.among(vocabulary), self.attribute in ("before", "after")
+            numbers, is_space = choices.among(vocabulary), self.attribute in ("before", "after")
             return [number for number in numbers if is_space or vocabulary.values[number]]
         features = vocabulary.features
-        names, values = set(self.feature.among(features.names)), set(self.choices.among(features.values))
+        names, values = set(self.feature.among(features.names)), set(choices.among(features.values))
         return [number for number, name, value in features.rows if name in names and value in values]
 
 
@@ -103,18 +132,18 @@ def everything(forest: Forest, on: On) -> NodeSet:
     return forest.remember(("everything", on), lambda: NodeSet(graph.nodes, graph.size))
 
 
-class Description(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Description:
     on: On
     checks: tuple[Check, ...]
     negated: bool
-    reads_marks: bool  # marks may be set at any time, so what depends on them is not kept
 
     def nodes(self, forest: Forest) -> NodeSet:
-        found: NodeSet | None = forest.memo.get(self)
+        found: NodeSet | None = forest.answers.get(self)
         if found is None:
             found = self._find(forest)
-            if not self.reads_marks:
-                forest.memo[self] = found
+            if not any(check.reads_marks for check in self.checks):
+                forest.answers[self] = found
         return found
 
     def _find(self, forest: Forest) -> NodeSet:
@@ -130,7 +159,7 @@ class Description(NamedTuple):
     def _mask(self, forest: Forest) -> Mask | None:
         mask = None if self.checks else everything(forest, self.on).mask
         for check in self.checks:
-            if (passing := check.mask(forest, self.on)) is None:
+            if (passing := check.mask(forest)) is None:
                 return None
             mask = passing if mask is None else mask & passing
         return mask

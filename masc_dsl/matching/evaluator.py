@@ -20,6 +20,7 @@ from masc_dsl.trees.forest import Forest
 
 MAX_CELLS = 20_000_000
 _WORTH_THINNING = 64
+_MAX_KEPT = 50_000_000  # answers that stay with a forest, times its words
 
 Joined = tuple[Ints, Ints]  # for each way to go on, the column that it grew from; and the new table
 
@@ -28,6 +29,8 @@ class Search:
     """What one evaluation has found so far."""
 
     def __init__(self, forest: Forest) -> None:
+        if len(forest.answers) * forest.word_starts[-1] > _MAX_KEPT:
+            forest.answers.clear()
         self.forest = forest
         self.candidates: dict[NodeFinder, NodeSet] = {}
         self.strings: dict[str, int] = {}  # variables hold these numbers

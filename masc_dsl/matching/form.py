@@ -4,9 +4,11 @@
 Relation and Not a Relation. Each part that a user typed keeps its span in the pattern's text.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from masc_dsl.trees.tree import On as On
 
@@ -137,7 +139,7 @@ class AnyOf:
 Constraint = Relation | Not | Maybe | AllOf | AnyOf
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pattern:
     """`unique` holds the names after Semgrex's `:: uniq`."""
 
@@ -146,35 +148,54 @@ class Pattern:
     alternatives: tuple[Node, ...]
     unique: tuple[Backreference, ...] | None = None
 
+    @cached_property
+    def parts(self) -> "tuple[tuple[Part, bool], ...]":
+        """What `walk` gives."""
+        return tuple((part, negated) for part, negated, _ in self._outline)
+
+    @cached_property
+    def deepest(self) -> "tuple[Part, int]":
+        """The first of the parts that nest most deeply, and its depth."""
+        return max(self._outline, key=itemgetter(2))[::2]
+
+    @cached_property
+    def _outline(self) -> "list[tuple[Part, bool, int]]":
+        return list(_descend(self))
+
 
 Part = Pattern | Node | Constraint | Test | Backreference | Link | Name | Value
 
 
+_CHILDREN: dict[type, Callable[[Any], tuple[Part | None, ...]]] = {
+    Pattern: lambda pattern: (*pattern.alternatives, *(pattern.unique or ())),
+    Node: lambda node: (*node.description, node.name, node.constraint),
+    Test: lambda test: test.values,
+    Relation: lambda relation: (relation.label, relation.via, relation.target),
+    **dict.fromkeys((AllOf, AnyOf), lambda group: group.parts),
+    **dict.fromkeys((Not, Maybe), lambda modified: (modified.part,)),
+}
+_NESTING = (Node, Not, Maybe, AnyOf)
+
+
 def children(part: Part) -> tuple[Part, ...]:
-    inner: tuple[Part | None, ...] = ()
-    if isinstance(part, Node):
-        inner = (*part.description, part.name, part.constraint)
-    elif isinstance(part, Test):
-        inner = part.values
-    elif isinstance(part, Relation):
-        inner = (part.label, part.via, part.target)
-    elif isinstance(part, AllOf | AnyOf):
-        inner = part.parts
-    elif isinstance(part, Not | Maybe):
-        inner = (part.part,)
-    elif isinstance(part, Pattern):
-        inner = (*part.alternatives, *(part.unique or ()))
-    return tuple(filter(None, inner))
+    inner = _CHILDREN.get(type(part))
+    return tuple(filter(None, inner(part))) if inner else ()
 
 
 def walk(top: Part) -> Iterator[tuple[Part, bool]]:
     """Every part in the order of the text, and whether it lies under a negated relation."""
-    waiting = [(top, False)]
+    return iter(top.parts) if isinstance(top, Pattern) else ((part, negated) for part, negated, _ in _descend(top))
+
+
+def _descend(top: Part) -> Iterator[tuple[Part, bool, int]]:
+    waiting = [(top, False, 0)]
     while waiting:
-        part, negated = waiting.pop()
-        yield part, negated
-        negated = negated or isinstance(part, Not)
-        waiting += [(child, negated) for child in reversed(children(part))]
+        part, negated, depth = waiting.pop()
+        depth += isinstance(part, _NESTING)
+        yield part, negated, depth
+        if inner := _CHILDREN.get(type(part)):
+            negated = negated or isinstance(part, Not)
+            waiting += [(child, negated, depth) for child in reversed(inner(part)) if child]
 
 
 def either_node(nodes: tuple[Node, ...]) -> Node:

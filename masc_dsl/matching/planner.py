@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal as OneOf
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from masc_dsl.matching.attributes import LABELS
 from masc_dsl.matching.binders import Bind, Group, Reading, Refer, edge, edge_label, head_word, itself
-from masc_dsl.matching.descriptions import Check, Choices, Description, Subpattern
+from masc_dsl.matching.descriptions import Check, Choices, Description, Subpattern, shared
 from masc_dsl.matching.evaluator import Binder, Condition, Every, Negated, NodeFinder, Optional, Related, Some
 from masc_dsl.matching.form import (
     AllOf,
@@ -31,15 +32,10 @@ from masc_dsl.matching.form import (
     either_node,
     walk,
 )
-from masc_dsl.matching.regexes import spelled_out
+from masc_dsl.matching.regexes import CASELESS, spelled_out
 from masc_dsl.matching.relations import RELATIONS
 
 Slot = tuple[OneOf["tree", "deps", "variable", "edge"], str]
-
-
-class NamedPattern(Subpattern, Protocol):
-    @property
-    def needs(self) -> frozenset[str]: ...
 
 
 class Plan(NamedTuple):
@@ -54,7 +50,7 @@ class Planner:
     def __init__(
         self,
         words: Mapping[str, frozenset[str]],
-        patterns: Mapping[str, NamedPattern],
+        patterns: Mapping[str, Subpattern],
         first_only: bool,
         every_name: bool,
     ) -> None:
@@ -178,36 +174,42 @@ class Planner:
         return self._slots.setdefault(slot, len(self._slots))
 
     def _description(self, tests: list[Test], on: On, negated: bool) -> Description:
-        checks = tuple(map(self._check, tests))
-        used = [self._patterns[name] for test in tests for name in self._pattern_names(test)]
-        reads_marks = any(test.attribute == "was" for test in tests)
-        reads_marks |= any(need.startswith("was:") for pattern in used for need in pattern.needs)
-        return Description(on, checks, negated, reads_marks)
+        return shared(Description, on, tuple(self._check(test, on) for test in tests), negated)
 
-    def _check(self, test: Test) -> Check:
+    def _check(self, test: Test, on: On) -> Check:
+        own, used = [], []
+        for value in test.values:
+            if isinstance(value, Reference) and value.name not in self._words:
+                used.append(self._patterns[value.name])
+            else:
+                own.append(value)
+        choices = self._choices(own, _is_whole(test)) if own else None
         feature = self._choices([test.feature], True) if test.feature else None
-        subpatterns = tuple(self._patterns[name] for name in self._pattern_names(test))
-        return Check(test.attribute, self._choices(test.values, _is_whole(test)), test.negated, feature, subpatterns)
-
-    def _pattern_names(self, test: Test) -> list[str]:
-        return [value.name for value in test.values if isinstance(value, Reference) and value.name not in self._words]
+        reads_marks = test.attribute == "was" or any(pattern.reads_marks for pattern in used)
+        return shared(Check, on, test.attribute, choices, test.negated, feature, tuple(used), reads_marks)
 
     def _choices(self, values: Iterable[Value], whole: bool) -> Choices:
-        exact, regexes, comparisons = [], [], []
-        caseless: set[str] = set()
+        exact, caseless, regexes, comparisons = [], [], [], []
         for value in values:
             match value:
                 case Literal(text):
                     exact.append(text)
-                case Regex(source) if (words := spelled_out(source, whole)) is not None:
-                    exact += words
-                case Regex(source):
+                case Regex(source) if (words := spelled_out(source, whole)) is None:
                     regexes.append(source)
+                case Regex(source) if source.startswith(CASELESS):
+                    caseless.append(_in_lower_case(frozenset(words or ())))
+                case Regex():
+                    exact += words or ()
                 case Reference(name):
-                    caseless.update(map(str.lower, self._words.get(name, ())))
+                    caseless.append(_in_lower_case(self._words[name]))
                 case Comparison(operator, number):
                     comparisons.append((operator, number))
-        return Choices(frozenset(exact), frozenset(caseless), tuple(regexes), whole, tuple(comparisons))
+        return shared(Choices, frozenset(exact), tuple(caseless), tuple(regexes), whole, tuple(comparisons))
+
+
+@lru_cache(maxsize=1024)
+def _in_lower_case(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(map(str.lower, words))
 
 
 def _is_whole(test: Test) -> bool:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from masc_dsl.matching.attributes import ATTRIBUTES
+from masc_dsl.matching.bindings import Bindings as Bindings
 from masc_dsl.matching.evaluator import MAX_CELLS, Search, distinct
 from masc_dsl.matching.expansion import expand
 from masc_dsl.matching.form import Literal, Name, On, Pattern, Reference, Span, Test, walk
@@ -17,23 +17,10 @@ from masc_dsl.matching.planner import Plan, Planner
 from masc_dsl.matching.regexes import MAX_SECONDS
 from masc_dsl.matching.relations import graph_of
 from masc_dsl.syntax.pattern_errors import PatternError, check_nesting
-from masc_dsl.trees.columns import Ints, Mask, follow
+from masc_dsl.trees.columns import Ints, Mask
 from masc_dsl.trees.forest import Forest
 
 MAX_PATTERN_CHAIN = 20
-
-
-@dataclass(frozen=True, slots=True)
-class Bindings:
-    """Distinct ways to match, an entry each. Numbers count from 0 within the tree; -1 is an unbound name."""
-
-    tree: Ints
-    nodes: Mapping[str, Ints]  # of the names that are bound in the phrase tree
-    words: Mapping[str, Ints]  # of every name: the word itself, or the phrase's head
-    variables: Mapping[str, list[str | None]]
-
-    def __len__(self) -> int:
-        return len(self.tree)
 
 
 class Query:
@@ -82,6 +69,10 @@ class Query:
         return frozenset(needs - {""}).union(*(self.patterns[reference.name].needs for _, reference in self._uses))
 
     @cached_property
+    def reads_marks(self) -> bool:
+        return any(need.startswith("was:") for need in self.needs)
+
+    @cached_property
     def expanded(self) -> tuple[tuple[Pattern, ...], tuple[Pattern, ...]]:
         """The clauses and the `unless` clauses, with the named patterns whose names they share written out."""
         self.check()
@@ -98,16 +89,12 @@ class Query:
         tables, cells = [], 0
         for roots, table in self._ways(plan, search):
             tree = graph_of(forest, self.on).tree[roots]
-            tables.append(distinct(np.vstack((tree, roots, table) if root else (tree, table))))
+            tables.append(distinct(np.concatenate(([tree, roots] if root else [tree], table))))
             if (cells := cells + tables[-1].size) > MAX_CELLS:
                 raise self._too_many()
-        if not tables:
-            names = [slot for slot in slots if slot[0] != "variable"]
-            nodes = {name: NO_NODES for kind, name in names if kind == "tree"}
-            variables: dict[str, list[str | None]] = {name: [] for kind, name in slots if kind == "variable"}
-            return Bindings(NO_NODES, nodes, {name: NO_NODES for _, name in names}, variables)
-        table = tables[0] if len(tables) == 1 else distinct(np.hstack(tables))
-        return _within_trees(search, table[0], dict(zip(slots, table[1:], strict=True)))
+        if len(tables) != 1:
+            tables = [distinct(np.hstack(tables)) if tables else np.zeros((len(slots) + 1, 0), np.intp)]
+        return Bindings(forest, tables[0], slots, search.strings)
 
     def matches(self, forest: Forest) -> Iterator[tuple[Ints, dict[str, Ints]]]:
         """Batches of roots in order, with the nodes of their names in the same tree, as the forest numbers them."""
@@ -126,10 +113,16 @@ class Query:
 
     def heads(self, forest: Forest) -> Mask:
         """For each word of the forest, whether it is a matched root or the head of one."""
-        return self.root_mask(forest, "deps")[:-1]
+        return self.root_mask(forest, "deps")[:-1].copy()
 
     def root_mask(self, forest: Forest, on: On) -> Mask:
         """The matched roots as nodes of either tree: a phrase stands for its head, and a word for what it heads."""
+        if self.reads_marks or (self, on) not in forest.answers:
+            forest.answers[self, on] = self._root_mask(forest, on)
+        mask: Mask = forest.answers[self, on]
+        return mask
+
+    def _root_mask(self, forest: Forest, on: On) -> Mask:
         roots = self.roots(forest)
         if (self.on, on) == ("tree", "deps"):
             return mask_of(forest.head_words[roots], int(forest.word_starts[-1]))
@@ -206,18 +199,3 @@ class Query:
     def _refusal(self, reason: str) -> PatternError:
         text = self.clauses[0].text
         return PatternError(text, Span(0, len(text)), "pattern-limit", reason)
-
-
-def _within_trees(search: Search, tree: Ints, lines: Mapping[tuple[str, str], Ints]) -> Bindings:
-    forest, strings = search.forest, [*search.strings, None]
-    first_word = forest.word_starts[tree]
-    nodes, words, variables = {}, {}, {}
-    for (kind, name), line in lines.items():
-        if kind == "variable":
-            variables[name] = [strings[number] for number in line.tolist()]
-            continue
-        if kind == "tree":
-            nodes[name] = np.maximum(line - forest.phrases.starts[tree], -1)
-        if kind == "deps" or ("deps", name) not in lines:
-            words[name] = np.maximum((line if kind == "deps" else follow(forest.head_words, line)) - first_word, -1)
-    return Bindings(tree, nodes, words, variables)

@@ -9,6 +9,7 @@ import regex
 from masc_dsl.trees.columns import Vocabulary
 
 MAX_SECONDS = 2
+CASELESS = "(?i)"
 
 _ASCII_CLASSES = {"w": "a-zA-Z0-9_", "d": "0-9", "s": r" \t\n\x0b\f\r", "h": r"\t\p{Zs}"}
 _POSIX_CLASSES = {
@@ -58,7 +59,8 @@ def _translate(escape: re.Match[str]) -> str:
 
 
 def spelled_out(source: str, whole: bool) -> list[str] | None:
-    """The strings that a regex such as ^(is|are)$ matches, which can be looked up."""
+    """The strings that a regex such as ^(is|are)$ matches, which can be looked up. It may begin with `CASELESS`."""
+    source = source.removeprefix(CASELESS)
     found = _WORDS.fullmatch(source)
     if not found:
         return None

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from masc_dsl.errors import Diagnostic, Place, RuleError
-from masc_dsl.matching.form import AnyOf, Maybe, Node, Not, Part, Pattern, Span, children
+from masc_dsl.matching.form import Pattern, Span
 
 MAX_NESTING = 64
 MAX_LENGTH = 20_000
@@ -37,14 +37,8 @@ class PatternError(RuleError):
 
 def check_nesting(pattern: Pattern, inside: int = 0) -> int:
     """How deep a pattern nests, with `inside` more levels for the named patterns that it uses."""
-    deepest = 0
-    waiting: list[tuple[Part, int]] = [(pattern, inside)]
-    while waiting:
-        part, depth = waiting.pop()
-        depth += isinstance(part, Node | Not | Maybe | AnyOf)
-        if depth > MAX_NESTING:
-            reason = f"the pattern nests more than {MAX_NESTING} levels deep, which is the limit"
-            raise PatternError(pattern.text, getattr(part, "span", Span(0, 1)), "pattern-limit", reason)
-        deepest = max(deepest, depth)
-        waiting += [(child, depth) for child in children(part)]
-    return deepest
+    part, depth = pattern.deepest
+    if depth + inside > MAX_NESTING:
+        reason = f"the pattern nests more than {MAX_NESTING} levels deep, which is the limit"
+        raise PatternError(pattern.text, getattr(part, "span", Span(0, 1)), "pattern-limit", reason)
+    return depth + inside

@@ -26,6 +26,10 @@ class Vocabulary:
     def numbers(self) -> dict[str, int]:
         return dict(zip(self.values, count()))
 
+    def find(self, strings: Iterable[str]) -> list[int]:
+        """The numbers of those that are here."""
+        return [self.numbers[string] for string in strings if string in self.numbers]
+
     @cached_property
     def caseless_numbers(self) -> dict[str, list[int]]:
         numbers = defaultdict(list)
@@ -86,7 +90,7 @@ class Column:
 
     def is_in(self, strings: Iterable[str]) -> Mask:
         wanted = np.zeros(len(self.vocabulary.values), bool)
-        wanted[[self.vocabulary.numbers[string] for string in strings if string in self.vocabulary.numbers]] = True
+        wanted[self.vocabulary.find(strings)] = True
         return wanted[self.ids]
 
     def strings(self, start: int, end: int) -> list[str]:

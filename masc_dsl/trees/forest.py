@@ -27,7 +27,8 @@ class Forest(Sequence[Tree]):
         self.has_phrases = has_phrases
         self.has_deps = has_deps
         self.marks: dict[str, Mask] = {}  # what `was:NAME` reads: a flag for each word
-        self.memo: dict[Hashable, Any] = {}
+        self.answers: dict[Hashable, Any] = {}  # the matcher's: which nodes pass the tests that rules share
+        self._derived: dict[Hashable, Any] = {}
 
     @staticmethod
     def of(trees: Iterable[Tree]) -> "Forest":
@@ -69,9 +70,9 @@ class Forest(Sequence[Tree]):
 
     def remember(self, key: Hashable, build: Callable[[], T]) -> T:
         """A column that is derived from this forest, built once."""
-        if key not in self.memo:
-            self.memo[key] = build()
-        built: T = self.memo[key]
+        if key not in self._derived:
+            self._derived[key] = build()
+        built: T = self._derived[key]
         return built
 
     def column(self, field: Field) -> Column:
