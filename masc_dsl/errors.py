@@ -29,6 +29,7 @@ class Diagnostic:
     severity: Severity
     message: str
     source_line: str = ""
+    subject: str = ""  # the name that the fault is about, if it is about one
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"

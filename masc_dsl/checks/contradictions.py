@@ -32,7 +32,21 @@ DOWNWARD = CHILD | {"<<", "<<,", "<<-", "<<`", "<<:", "<<#", "<<<", "<<<i", "<+"
 UPWARD = frozenset(symbol.replace("<", ">") for symbol in DOWNWARD)
 SISTER = frozenset(("$", "$+", "$-", "$++", "$--", "$.", "$,", "$..", "$,,"))
 _REFLEXIVE = ("==", "<=", ":")
-_ONE_TARGET = {"tree": (CHILD - {"<"}) | {">", "$+", "$-", "$.", "$,", "=="}, "deps": {"<", ".", "-", "$+", "$-", "=="}}
+_ONE_TARGET = {"tree": (CHILD - {"<"}) | {">", "$+", "$-"}, "deps": {"<", ".", "-", "$+", "$-"}}
+_SYNONYMS = {"<`": "<-", ">`": ">-", "$.": "$+", "$,": "$-", "$..": "$++", "$,,": "$--"}
+_WIDER = {
+    "tree": {
+        **dict.fromkeys(CHILD, ("<", "<<")),
+        **dict.fromkeys((symbol.replace("<", ">") for symbol in CHILD), (">", ">>")),
+        **dict.fromkeys(("<<,", "<<-", "<<:", "<<#"), ("<<",)),
+        **{"$+": ("$++", "$"), "$-": ("$--", "$"), "$++": ("$",), "$--": ("$",), ".": ("..",), ",": (",,",)},
+    },
+    "deps": {">": (">>",), "<": ("<<",), ">++": (">", ">>"), ">--": (">", ">>"), ".": ("..",), "-": ("--",)},
+}
+_WAY_BACK = {
+    "tree": {**dict.fromkeys(CHILD, ">"), "$+": "$-", "$-": "$+"},
+    "deps": {">": "<", ">++": "<", ">--": "<", ".": "-", "-": "."},
+}
 _COMPARE = {"=": operator.eq, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 
 
@@ -70,7 +84,7 @@ def contradictions(
                 yield report("never-matches", second.place(twin), reason=f"as `{_name(node)}` is one node, {reason}")
     for embedded, (other, node) in product(unless, certain):
         roots = embedded.pattern.alternatives if embedded.pattern.on == other.pattern.on else ()
-        if any(_implies(node, root, bound) for root in roots):
+        if any(_implies(node, root, embedded.pattern.on, bound) for root in roots):
             reason = "this `unless` holds wherever the rule matches; narrow it, or remove it"
             yield report("never-matches", embedded.passage.place, reason=reason)
 
@@ -92,15 +106,21 @@ def _conflicts(nodes: Sequence[Node], on: On, bound: set[str]) -> Iterator[str]:
         yield "every node fits what stands after the `!`; remove the `!`"
     yield from _clashes(tests)
     for relation, refusal in product(relations, (part.part for part in parts if isinstance(part, Not))):
-        if _entails(relation, refusal, bound):
+        if _entails(relation, refusal, on, bound):
             yield f"`{relation.symbol}` is both required and, with `!`, forbidden; remove one of the two"
     for first, second in combinations(relations, 2):
-        if first.symbol in _ONE_TARGET[on] and (first.symbol, first.numbers) == (second.symbol, second.numbers):
+        symbols = {first.symbol, second.symbol}
+        if (_way(first)[0] in _ONE_TARGET[on] and _way(first) == _way(second)) or (
+            "<:" in symbols and symbols <= CHILD
+        ):
             labels = [label for label in (first.label, second.label) if label]
             if any(_clashes([*labels, *_tests(first.target), *_tests(second.target)])):
                 yield f"`{first.symbol}` leads to one node, which cannot fit both; put `|` between the two, or `( )`"
     names = {_name(node) for node in nodes} - {None}
     for relation in relations:
+        yield from _clashes_across(tests, relation, on)
+        if on == "tree" and relation.symbol in DOWNWARD and (again := names & _names_below(relation.target)):
+            yield f"`{min(map(str, again))}` cannot lie below itself; rename one of the two"
         if relation.symbol not in _REFLEXIVE and _name(relation.target) in names:
             yield f"`{_name(relation.target)}` cannot stand in `{relation.symbol}` to itself; rename one of the two"
     is_top = any(test.attribute == "depth" and _numbers([test]) == [0] for test in tests)
@@ -110,7 +130,33 @@ def _conflicts(nodes: Sequence[Node], on: On, bound: set[str]) -> Iterator[str]:
         yield f"the root has nothing above or beside it; write `{'<' if on == 'tree' else '>'}` for `{symbol}`"
 
 
+def _clashes_across(tests: Sequence[Test], relation: Relation, on: On) -> Iterator[str]:
+    """Between what is said of a node, and what is said of it again by way of a relation."""
+    if relation.symbol == "==":
+        yield from _clashes([*tests, *_tests(relation.target)])
+    if relation.label and relation.symbol in ("<", ">"):
+        yield from _clashes([relation.label, *(tests if relation.symbol == "<" else _tests(relation.target))])
+    for back in _conjuncts(relation.target):
+        if isinstance(back, Relation) and _way(back)[0] == _WAY_BACK[on].get(_way(relation)[0]):
+            for reason in _clashes([*tests, *_tests(back.target)]):
+                yield f"`{back.symbol}` leads back to the same node, and {reason}"
+
+
+def _names_below(node: Node) -> set[str | None]:
+    below = [part.target for part in _conjuncts(node) if isinstance(part, Relation) and part.symbol in DOWNWARD]
+    return {_name(each) for each in below}.union(*map(_names_below, below))
+
+
+def _way(relation: Relation) -> tuple[str, tuple[int, ...]]:
+    """The same for two spellings of one relation."""
+    if relation.symbol == "<i" and relation.numbers in ((1,), (-1,)):
+        return "<," if relation.numbers == (1,) else "<-", ()
+    return _SYNONYMS.get(relation.symbol, relation.symbol), relation.numbers
+
+
 def _clashes(tests: Sequence[Test]) -> Iterator[str]:
+    if len(tests) == 1 and not isinstance(tests[0].values[0], Comparison):
+        return
     for first, second in combinations(tests, 2):
         ones, others = _literals(first), _literals(second)
         if ones and others and {first.attribute, second.attribute} == {"label", "category"}:
@@ -122,7 +168,7 @@ def _clashes(tests: Sequence[Test]) -> Iterator[str]:
         elif first.negated != second.negated and _spelling(first) == _spelling(second):
             yield f"`{first.attribute}` is both required and, with `!`, forbidden; remove one of the two"
     for attribute in "length", "depth", "idx":
-        if not _numbers([test for test in tests if test.attribute == attribute]):
+        if (bounds := [test for test in tests if test.attribute == attribute]) and not _numbers(bounds):
             yield f"no `{attribute}` fits these bounds; check each `<` and `>`"
 
 
@@ -130,7 +176,9 @@ def _misshapen(node: Node, phrases: Collection[str], tags: Collection[str]) -> I
     for test in (test for test in _tests(node) if test.attribute == "category"):
         for text in (text for text in _literals(test) or () if basic_category(text) != text):
             yield f"`@` drops function tags; write `@{basic_category(text)}`, or `{text}` without the `@`"
-    for relation in (part for part in _conjuncts(node) if isinstance(part, Relation) and part.symbol in DOWNWARD | UPWARD):
+    for relation in (
+        part for part in _conjuncts(node) if isinstance(part, Relation) and part.symbol in DOWNWARD | UPWARD
+    ):
         down = relation.symbol in DOWNWARD
         above, below = (node, relation.target) if down else (relation.target, node)
         uppers, lowers = spelled_labels(above), spelled_labels(below)
@@ -138,11 +186,15 @@ def _misshapen(node: Node, phrases: Collection[str], tags: Collection[str]) -> I
             if all(label in phrases and len(label) > 1 for label in lowers):
                 reverse = relation.symbol.translate(str.maketrans("<>", "><")).removesuffix("i")
                 yield f"`{min(uppers)}` is a tag, which has only a word below it; did you mean `{reverse}`?"
+            elif all(label in tags and label.isalpha() for label in lowers) and lowers.isdisjoint(
+                {*uppers, "CD", "MD"}
+            ):
+                yield f"`{min(uppers)}` is a tag, which has only a word below it; for a sister, write `$` or `$+`"
         elif lowers == {"ROOT"} and down:
             yield "`ROOT` has nothing above it; did you mean `>`?"
 
 
-def _implies(node: Node, other: Node, bound: set[str]) -> bool:
+def _implies(node: Node, other: Node, on: On, bound: set[str]) -> bool:
     """Whether whatever fits `node` fits `other`."""
     if (_name(other) in bound and _name(other) != _name(node)) or node.negated or other.negated:
         return False
@@ -151,17 +203,17 @@ def _implies(node: Node, other: Node, bound: set[str]) -> bool:
     described = {(_subject(test), test.negated, _spelling(test)) for test in _tests(node)}
     if any((_subject(test), test.negated, _spelling(test)) not in described for test in _tests(other)):
         return False
-    return all(any(_entails(own, part, bound) for own in _conjuncts(node)) for part in _conjuncts(other))
+    return all(any(_entails(own, part, on, bound) for own in _conjuncts(node)) for part in _conjuncts(other))
 
 
-def _entails(own: Constraint, other: Constraint, bound: set[str]) -> bool:
+def _entails(own: Constraint, other: Constraint, on: On, bound: set[str]) -> bool:
     if not (isinstance(own, Relation) and isinstance(other, Relation)) or other.via or other.variable:
         return False
-    widened = (own.symbol, other.symbol) in (("<", "<<"), (">", ">>")) and not other.numbers
-    if not widened and (own.symbol, own.numbers) != (other.symbol, other.numbers):
+    widened = _way(other)[0] in _WIDER[on].get(_way(own)[0], ()) and not other.numbers
+    if not widened and _way(own) != _way(other):
         return False
     same_label = other.label is None or (own.label is not None and _spelling(own.label) == _spelling(other.label))
-    return same_label and _implies(own.target, other.target, bound)
+    return same_label and _implies(own.target, other.target, on, bound)
 
 
 def _conjuncts(node: Node) -> tuple[Constraint, ...]:

@@ -9,10 +9,10 @@ from masc_dsl.editing.surgery_operands import Name, NewLabel, Operation, Positio
 from masc_dsl.errors import Diagnostic
 from masc_dsl.matching import form
 from masc_dsl.matching.regexes import compile_java
-from masc_dsl.rules import Keep, Rule, Target
-from masc_dsl.syntax.embedded import Embedded
+from masc_dsl.rules import Delete, Keep, Rule, Target
+from masc_dsl.syntax.embedded import Embedded, written_bindings
 from masc_dsl.syntax.keywords import RULE_FORMS
-from masc_dsl.syntax.statements import RuleText
+from masc_dsl.syntax.statements import PatternText, RuleText
 
 
 def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Iterator[Diagnostic]:
@@ -20,18 +20,49 @@ def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Ite
     keywords = {clause.passage.first_word for clause in text.clauses}
     if shape.actions and not keywords & {*shape.actions, "["}:
         yield report("no-action", rule.place, kind=rule.kind, name=rule.name, actions=either(shape.actions))
-    for test in rule.tests:
-        if test.relation not in shape.outcomes:
-            advice = f"write {either(shape.outcomes)}"
-            yield report("misplaced-clause", test.place, word=test.relation, kind=rule.kind, advice=advice)
+    yield from _misplaced(rule, text)
     if not rule.query.clauses:
         yield report("no-pattern", rule.place, kind=rule.kind, name=rule.name)
         return
     bound = {*rule.query.names, *(rule.same.names if rule.same else ())}
-    hidden = {name.text for pattern in patterns for name in pattern.names(form.Name)} - bound
+    hidden = {part.text for each in patterns for part, _ in each.parts if isinstance(part, form.Name)} - bound
     if rule.kind != "pattern":
         mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.Link))
         yield from (fault for name in mentions for fault in _unbound(name, bound | hidden, set()))
+    yield from _action_faults(rule, bound, hidden)
+
+
+def damaged_rule_faults(text: RuleText, actions: Rule) -> Iterator[Diagnostic]:
+    """What is wrong however the faulty clauses are mended. These may bind any name that they hold, or refer to."""
+    patterns = text.parts(PatternText)
+    doubtful = [*text.unread, *(pattern.passage for pattern in patterns if pattern.parsed is None)]
+    bound = {name.text for pattern in patterns for name in written_bindings(pattern.passage)}
+    sure = bool(patterns) and all(passage.first_word == "test" for passage in doubtful)
+    sure = sure and not any("%" in pattern.passage.text for pattern in patterns)
+    yield from _misplaced(actions, text)
+    for fault in _action_faults(actions, set(bound), set()):
+        name = fault.subject
+        if not name or ((sure or closest(name, bound, 0.8)) and not any(name in each.text for each in doubtful)):
+            yield fault
+
+
+def _misplaced(rule: Rule, text: RuleText) -> Iterator[Diagnostic]:
+    outcomes = RULE_FORMS[rule.kind].outcomes
+    for test in (test for test in rule.tests if test.relation not in outcomes):
+        yield report(
+            "misplaced-clause", test.place, word=test.relation, kind=rule.kind, advice=f"write {either(outcomes)}"
+        )
+    for target in (target for edit in text.parts(Delete) for target in edit.targets if rule.kind == "rewrite"):
+        if target.through or target.word_only:
+            word, advice = ".." if target.through else "word", "name each node that is to go"
+            yield report("misplaced-clause", target.place, word=word, kind=rule.kind, advice=advice)
+    for opposites in {"deepest", "shallowest"}, {"leftmost", "rightmost"}:
+        if rule.order and opposites <= set(rule.order.keys):
+            reason = f"{either(sorted(opposites), 'and')} are opposites; remove one"
+            yield report("syntax", rule.order.target.place, reason=reason)
+
+
+def _action_faults(rule: Rule, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
     for target in (end for named in _targets(rule) for end in (named, named.through) if end):
         yield from _unbound(Name(target.name, target.place), bound, hidden)
     for operation in rule.operations:
@@ -63,14 +94,20 @@ def _template_faults(template: Template, keyword: str) -> Iterator[Diagnostic]:
     for part, _ in template.walk():
         label, _, is_foot = part.read()
         if not label and not (keyword == "adjoinF" if is_foot else keyword == "adjoinH" and part is template):
-            yield report("syntax", part.place, found="a node has no label", expected="a label", form="(NP (NN word))")
+            yield report(
+                "syntax", part.place, reason="a node has no label; write one after each `(`, as in (NP (NN word))"
+            )
 
 
 def _substitution_faults(new: NewLabel, source: str) -> Iterator[Diagnostic]:
     try:
         compiled = compile_java(source)
     except (regex.error, RecursionError, ValueError, KeyError) as error:
-        yield report("bad-regex", new.place, reason=f"/{source}/ is not a regular expression: {error}")
+        yield report(
+            "bad-regex",
+            new.place,
+            reason=f"/{source}/ is not a regular expression: {getattr(error, 'msg', 'it is too complex')}",
+        )
         return
     groups = {*map(str, range(compiled.groups + 1)), *compiled.groupindex}
     for kind, group in new.pieces():
@@ -84,7 +121,7 @@ def _unbound(name: Name, bound: set[str], hidden: set[str]) -> Iterator[Diagnost
     if name.text in hidden:
         others = f", or use {either(sorted(bound))}" if bound else ""
         yield report("negated-name", name.place, name=name.text, others=others)
-    elif not closest(name.text, bound) and (keyword := closest(name.text, ("in", "word"), 0.65)):
+    elif not closest(name.text, bound) and (keyword := closest(name.text, ("in", "word"))):
         yield report("unbound-name", name.place, name=name.text, advice=f"did you mean {either(keyword)}?")
     else:
         advice = suggestion(name.text, bound, f"add `={name.text}` to a node of the pattern")

@@ -1,40 +1,53 @@
 """Word lists, patterns and tables that nothing refers to."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import report
+from masc_dsl.checks.catalogue import closest, report
 from masc_dsl.errors import Diagnostic, InputError
 from masc_dsl.loading import Reading
 from masc_dsl.rules import RuleTest, definition_key
-from masc_dsl.syntax.sources import read_source, shipped_sets
-from masc_dsl.syntax.statements import Definition, Explanation, RuleFile, RuleText
+from masc_dsl.syntax.sources import SHIPPED, read_source, shipped_sets
+from masc_dsl.syntax.statements import Definition, Explanation, RuleFile, RuleText, Unreadable
 
 
-def unused_definitions(reading: Reading, marks: set[str]) -> Iterator[Diagnostic]:
+def idle_definitions(reading: Reading, marks: Collection[str]) -> list[Definition]:
     """`marks` holds the patterns that `was:` names. What a library defines is for others to use."""
     file = reading.files[-1]
     used = {key for _, key in reading.references} | {("pattern", mark) for mark in marks}
     used |= {definition_key(d.kind, d.name.text) for other in reading.files[:-1] for d in other.definitions}
     idle = [d for d in file.definitions if _is_auxiliary(d) and definition_key(d.kind, d.name.text) not in used]
-    if idle and not _is_library(file):
-        for definition in idle:
-            name = definition.name.text
-            use = f"`where a b in {name}`" if definition.kind == "pairs" else f"`%{name}`"
-            yield report("unused", definition.name.place, kind=definition.kind, name=name, use=use)
+    if not idle or _is_library(file):
+        return []
+    if original := shipped_sets().get(Path(file.name).stem):  # in a copy of a shipped set, only what was added
+        shipped = read_source(original)
+        idle = [d for d in idle if not re.search(rf"^{d.kind}\s+{re.escape(d.name.text)}\s", shipped, re.MULTILINE)]
+    if reading.errors:  # a line that could not be read may refer to it, perhaps misspelt
+        faulty = re.findall(r"\w[\w-]*", " ".join(fault.source_line for fault in reading.errors))
+        words = re.findall(r"\w[\w-]*", file.text)
+        idle = [d for d in idle if words.count(d.name.text) == 1 and not closest(d.name.text, faulty, 0.7)]
+    return idle
+
+
+def unused(idle: Iterable[Definition]) -> Iterator[Diagnostic]:
+    for definition in idle:
+        name = definition.name.text
+        use = f"`where a b in {name}`" if definition.kind == "pairs" else f"`%{name}`"
+        yield report("unused", definition.name.place, kind=definition.kind, name=name, use=use)
 
 
 def _is_auxiliary(definition: Definition) -> bool:
     """A pattern with its own explanation or tests is one that the engine runs by name."""
     if isinstance(definition, RuleText):
-        return definition.kind == "pattern" and not definition.parts(Explanation, RuleTest)
-    return definition.kind in ("words", "pairs")
+        return definition.kind == "pattern" and not definition.parts(Explanation, RuleTest) and not definition.unread
+    return definition.kind in ("words", "pairs") and not isinstance(definition, Unreadable)
 
 
 def _is_library(file: RuleFile) -> bool:
-    path = Path(file.name)
-    if path.stem in shipped_sets() or all(d.kind in ("words", "pairs", "pattern") for d in file.definitions):
+    path, kinds = Path(file.name), {d.kind for d in file.definitions if not isinstance(d, Unreadable)}
+    if path.resolve().parent == SHIPPED or kinds <= {"words", "pairs", "pattern"}:
         return True
     for neighbour in path.parent.glob("*.trim"):
         with suppress(InputError):

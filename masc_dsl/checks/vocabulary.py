@@ -1,11 +1,13 @@
 """Labels and attribute values that no parser gives. The caller says which ones exist."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from masc_dsl.checks.catalogue import closest, either, report, suggestion
+import regex
+
+from masc_dsl.checks.catalogue import closest, either, one_slip_apart, report, suggestion
 from masc_dsl.checks.contradictions import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
 from masc_dsl.errors import Diagnostic, Place
 from masc_dsl.matching import form
@@ -16,6 +18,7 @@ from masc_dsl.syntax.embedded import Embedded
 from masc_dsl.trees.spelling import basic_category
 
 _SCHEME_NAMES = {"spacy": "spaCy", "ud": "Universal Dependencies"}
+_ALSO_WORDS = frozenset(("ROOT", "TOP", "S", "X", "CODE", "EDITED", "EMBED", "META"))
 _CAPITALS = re.compile(r"[A-Z]{2,}\$?(?:-[A-Z0-9]+)*")
 
 
@@ -25,6 +28,8 @@ class Vocabulary:
     attributes: Mapping[str, frozenset[str]]  # tag, cpos, ent and some morphological features
     dependencies: Mapping[str, frozenset[str]]  # for each scheme
     counterparts: Mapping[str, Mapping[str, str]]  # for each scheme, its labels for each of the other's
+    marks: Callable[[], Collection[str]]  # the patterns that `was:` may name in any file
+    is_english: Callable[[str], bool]
 
     @cached_property
     def labels(self) -> frozenset[str]:
@@ -65,9 +70,18 @@ def _strangers(value: form.Value, known: Collection[str], whole: bool) -> list[s
         return []
     if (spelled := spelled_out(value.source, whole)) is not None:
         return [text for text in spelled if text not in known]
-    compiled = compile_java(value.source)
-    fits = compiled.fullmatch if whole else compiled.search
-    return [] if any(fits(text, timeout=MAX_SECONDS) for text in ("", *known)) else [value.source]
+    if spelled := spelled_out(value.source, whole=True):  # each may be any part of a label
+        return [text for text in spelled if not any(text in label for label in known)]
+    branches = [value.source] if re.search(r"[(\[\\]", value.source) else value.source.split("|")
+    return [branch for branch in branches if not _fitting(branch, ("", *known), whole)]
+
+
+def _fitting(source: str, texts: Iterable[str], whole: bool) -> list[str]:
+    try:
+        compiled = compile_java(source)
+        return [text for text in texts if (compiled.fullmatch if whole else compiled.search)(text, timeout=MAX_SECONDS)]
+    except (regex.error, TimeoutError):
+        return list(texts)
 
 
 def _dependency_fault(label: str, place: Place, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
@@ -76,16 +90,25 @@ def _dependency_fault(label: str, place: Place, vocabulary: Vocabulary, scheme: 
     if scheme == "ud" and base in known and not closest(label, known - {base}, 0.85):
         return  # each treebank has subtypes of its own
     counterparts = vocabulary.counterparts[scheme]
-    if label in vocabulary.dependencies[other] or base in counterparts:
-        instead = either((counterparts.get(label) or counterparts.get(base) or "dep").split())
+    foreign = _fitting(label, sorted(vocabulary.dependencies[other]), whole=True)
+    if scheme == "spacy" and not foreign and f"{base}:" in counterparts and not closest(label, counterparts, 0.85):
+        foreign = [f"{base}:"]  # an enhanced label, such as nmod:of
+    if foreign:
+        instead = either(dict.fromkeys(" ".join(counterparts.get(each, "dep") for each in foreign).split()))
         yield report("foreign-label", place, label=label, scheme=_SCHEME_NAMES[other], instead=instead, other=other)
     else:
-        advice = suggestion(label, known, "write one such as `nsubj` or `amod`")
+        akin = [label] if label in counterparts else closest(label, counterparts, 0.85) if ":" in label else []
+        advice = (
+            f"write {either(counterparts[akin[0]].split())}"
+            if akin
+            else suggestion(label, known, "write one such as `nsubj` or `amod`")
+        )
         yield report("unknown-dependency", place, label=label, scheme=_SCHEME_NAMES[scheme], advice=advice)
 
 
 def _value_fault(attribute: str, value: str, place: Place, vocabulary: Vocabulary) -> Diagnostic:
-    advice = suggestion(value, vocabulary.values_of(attribute), "write a Penn Treebank tag such as `NN` or `VBD`")
+    known = vocabulary.values_of(attribute)
+    advice = suggestion(value, known) or "write a Penn Treebank tag such as `NN` or `VBD`"
     for home in (key for key, values in vocabulary.attributes.items() if value in values):
         advice = f"write `{home}:{value}`" + (f" or `upos:{value}`" if home == "cpos" else "")
     return report("unknown-value", place, attribute=attribute, value=value, advice=advice)
@@ -105,11 +128,26 @@ def unknown_labels(embedded: Embedded, vocabulary: Vocabulary, own: set[str], st
                 spelt_as_label = _CAPITALS.fullmatch(text)
                 certain = is_inner and strict and (spelt_as_label or isinstance(value, form.Literal))
                 category = basic_category(text)
-                if category in known or not (certain or spelt_as_label or (is_inner and text.upper() in known)):
-                    continue
-                if certain or closest(category, vocabulary.labels, 0.75):
-                    advice = suggestion(category, vocabulary.labels, "a word stands below its tag, as in `CC < and`")
-                    yield report("unknown-label", embedded.place(value), label=text, advice=advice)
+                miscased = text.upper() in (known if is_inner else vocabulary.phrases - _ALSO_WORDS)
+                if category not in known and (certain or miscased or (spelt_as_label and _is_near(category, known))):
+                    yield report(
+                        "unknown-label", embedded.place(value), label=text, advice=_advice(category, vocabulary)
+                    )
+
+
+def _is_near(text: str, labels: Collection[str]) -> bool:
+    """Near enough that a word in capitals, such as `CNN`, is unlikely to be meant."""
+    alike = [label for label in labels if label[0] == text[0]]
+    return bool(closest(text, alike, 0.75)) or any(
+        one_slip_apart(text, each) and each[:2] == text[:2] for each in alike
+    )
+
+
+def _advice(label: str, vocabulary: Vocabulary) -> str:
+    if label in ("*", "_", "___"):
+        return "any node is written `__`"
+    advice = suggestion(label, vocabulary.labels, "a word stands below its tag, as in `CC < and`")
+    return advice + (f" Or write `__{{cpos:{label}}}`" if label in vocabulary.attributes["cpos"] else "")
 
 
 def _positions(nodes: list[form.Node], vocabulary: Vocabulary) -> tuple[set[int], set[int]]:
@@ -122,10 +160,16 @@ def _positions(nodes: list[form.Node], vocabulary: Vocabulary) -> tuple[set[int]
             target = relation.target
             if relation.symbol in DOWNWARD | SISTER and (labels or target.description):
                 inner.add(id(node))
-            if relation.symbol in UPWARD | SISTER or (relation.symbol in CHILD and labels and labels <= vocabulary.phrases):
+            if relation.symbol in UPWARD | SISTER or (
+                relation.symbol in CHILD and labels and labels <= vocabulary.phrases
+            ):
                 inner.add(id(target))
             if relation.symbol in DOWNWARD and labels and labels <= vocabulary.attributes["tag"]:
                 leaves.add(id(target))
-            if relation.symbol in UPWARD and (above := spelled_labels(target)) and above <= vocabulary.attributes["tag"]:
+            if (
+                relation.symbol in UPWARD
+                and (above := spelled_labels(target))
+                and above <= vocabulary.attributes["tag"]
+            ):
                 leaves.add(id(node))
     return inner, leaves - inner

@@ -13,7 +13,10 @@ from lark.lexer import PatternRE, PatternStr, TerminalDef
 from masc_dsl.checks.catalogue import report
 from masc_dsl.editing.surgery_operands import Name, NewLabel, Operand, Operation, Position, Template, unescape
 from masc_dsl.errors import Place, RuleError
+from masc_dsl.matching.form import On
 from masc_dsl.rules import Delete, Fallback, Keep, Order, Protect, RuleTest, SetFeature, Step, Target, Where
+from masc_dsl.syntax.embedded import opening
+from masc_dsl.syntax.embedding import parse_embedded
 from masc_dsl.syntax.layout import Passage
 from masc_dsl.syntax.slips import diagnose
 from masc_dsl.syntax.statements import (
@@ -27,6 +30,7 @@ from masc_dsl.syntax.statements import (
     StrategyText,
     Use,
     WordList,
+    as_operations,
 )
 
 MAX_NESTING = 100
@@ -51,7 +55,7 @@ def parse_passage(passage: Passage, start: Literal["definition", "clause"]) -> A
     try:
         return _Builder(passage).transform(grammar().parse(passage.text, start=start))
     except UnexpectedInput as error:
-        raise RuleError([diagnose(error, passage, grammar())]) from None
+        raise RuleError([diagnose(error, passage, grammar(), start)]) from None
     except VisitError as error:
         raise error.orig_exc from None
 
@@ -75,8 +79,12 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def _target(self, token: Token, word_only: bool = False) -> Target:
         return Target(str(token), word_only, self._place(token))
 
-    def _pattern(self, token: Token) -> Passage:
-        return Passage(str(token), self._place(token))
+    def _pattern(self, token: Token, on: On | None, role: Any = "match") -> PatternText:
+        passage = Passage(str(token), self._place(token))
+        braced, reference = opening(passage)
+        trees: list[On] = [on] if on else ["deps", "tree"] if reference else ["deps" if braced else "tree"]
+        attempts = (parse_embedded(passage, tree) for tree in trees)
+        return PatternText(passage, on, role, next((parsed for parsed, faults in attempts if not faults), None))
 
     def _limit(self, depth: int) -> None:
         if depth > MAX_NESTING:
@@ -96,17 +104,17 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         includes = tuple(Name(item[1:], self._place(item)) for item in items if item.type == "LIST")
         return WordList(self._name(name), words, includes)
 
-    def pair(self, first: Token, second: Token) -> tuple[str, str]:
-        return _text(first), _text(second)
+    def pair(self, first: Token, second: Token) -> tuple[Name, Name]:
+        return self._name(first), self._name(second)
 
-    def pairs(self, name: Token, *pairs: tuple[str, str]) -> PairTable:
+    def pairs(self, name: Token, *pairs: tuple[Name, Name]) -> PairTable:
         return PairTable(self._name(name), pairs)
 
     def pairs_file(self, name: Token, path: Token) -> PairTable:
         return PairTable(self._name(name), (), self._name(path))
 
     def short_pattern(self, name: Token, pattern: Token) -> RuleText:
-        clause = Clause(self.passage, (PatternText(self._pattern(pattern), None),))
+        clause = Clause(self.passage, (self._pattern(pattern, None),))
         return RuleText(self._name(name), "pattern", clauses=(clause,))
 
     def block_pattern(self, name: Token) -> RuleText:
@@ -136,19 +144,19 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return Explanation(" ".join(map(_text, strings)))
 
     def match(self, pattern: Token) -> PatternText:
-        return PatternText(self._pattern(pattern), "tree")
+        return self._pattern(pattern, "tree")
 
     def deps(self, pattern: Token) -> PatternText:
-        return PatternText(self._pattern(pattern), "deps")
+        return self._pattern(pattern, "deps")
 
     def same(self, pattern: Token) -> PatternText:
-        return PatternText(self._pattern(pattern), "deps", "same")
+        return self._pattern(pattern, "deps", "same")
 
     def unless_match(self, pattern: Token) -> PatternText:
-        return PatternText(self._pattern(pattern), "tree", "unless")
+        return self._pattern(pattern, "tree", "unless")
 
     def unless_deps(self, pattern: Token) -> PatternText:
-        return PatternText(self._pattern(pattern), "deps", "unless")
+        return self._pattern(pattern, "deps", "unless")
 
     def where(self, first: Token, second: Token, table: Token) -> Where:
         return Where(self._target(first), self._target(second), str(table), self._place(table))
@@ -179,6 +187,9 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def target(self, word_only: Token | None, name: Token) -> Target:
         return self._target(name, word_only is not None)
+
+    def stretch(self, first: Token, last: Token) -> Target:
+        return Target(str(first), False, self._place(first), self._target(last))
 
     def test(self, given: Token | Template, *outcomes: tuple[Token, list[str]]) -> tuple[RuleTest, ...]:
         expected: dict[Any, list[str]] = {}
@@ -221,14 +232,6 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def if_exists(self, absent: str | None, name: Token, item: Any) -> tuple[Operation, ...]:
         condition = self._name(name), absent is None
         return tuple(replace(inner, conditions=(condition, *inner.conditions)) for inner in as_operations(item))
-
-
-def as_operations(item: Delete | Operation | tuple[Operation, ...]) -> tuple[Operation, ...]:
-    """`delete` reads the same in a trim and in a rewrite; in a rewrite it is an operation like the others."""
-    if isinstance(item, Delete):
-        names = tuple(Name(target.name, target.place) for target in item.targets)
-        return (Operation("delete", names, names[0].place),)
-    return item if isinstance(item, tuple) else (item,)
 
 
 def _text(item: Token | Template) -> str:

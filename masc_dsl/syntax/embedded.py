@@ -1,32 +1,37 @@
-"""Parse the Tregex and Semgrex patterns inside a rule file, keeping track of where each part stands."""
+"""The Tregex and Semgrex patterns inside a rule file, with where each of their parts stands."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
-from masc_dsl.checks.catalogue import report
 from masc_dsl.editing.surgery_operands import Name
-from masc_dsl.errors import Diagnostic, Place, RuleError
+from masc_dsl.errors import Place
 from masc_dsl.matching import form
-from masc_dsl.matching.form import On
 from masc_dsl.syntax.layout import Passage
-from masc_dsl.syntax.pattern_errors import PatternError
-from masc_dsl.syntax.patterns import parse_pattern
-from masc_dsl.syntax.slips import stray_clause
 
 _COMMENT_OR_QUOTED = re.compile(r'/(?:[^/\\\n]|\\.)*/|"(?:[^"\\\n]|\\.)*"|(?P<comment>(?<!\S)#(?!\S).*)')
 _OPENING = re.compile(r"[\s(\[!]*(?:(?P<brace>\{)|%(?P<reference>\w[\w-]*))")
+_BINDING = re.compile(r"=\s*(\w+(?:-\w+)*)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Embedded:
-    """A parsed pattern, and each of its parts with whether it stands under a negation."""
+    """A parsed pattern. One that is not `whole` had faulty parts, which were left out."""
 
     passage: Passage
     pattern: form.Pattern
-    parts: tuple[tuple[Any, bool], ...]
+    whole: bool = True
+
+    @cached_property
+    def parts(self) -> tuple[tuple[Any, bool], ...]:
+        """Each with whether it stands under a negation."""
+        return tuple(form.walk(self.pattern))
+
+    @cached_property
+    def references(self) -> tuple[Name, ...]:
+        return tuple(self.names(form.Reference)) if "%" in self.passage.text else ()
 
     def place(self, part: Any) -> Place:
         return self.passage.locate(*part.span)
@@ -47,26 +52,7 @@ def opening(passage: Passage) -> tuple[bool, str | None]:
     return (bool(found["brace"]), found["reference"]) if found else (False, None)
 
 
-def parse_embedded(passage: Passage, on: On) -> Embedded:
-    try:
-        return Embedded(passage, *_parse(passage.text, on))
-    except PatternError as error:
-        raise RuleError([_diagnose(error, passage, on)]) from None
-
-
-@lru_cache(maxsize=4096)
-def _parse(text: str, on: On) -> tuple[form.Pattern, tuple[tuple[Any, bool], ...]]:
-    pattern = parse_pattern(without_comments(text), on)
-    return pattern, tuple(form.walk(pattern))
-
-
-def _diagnose(error: PatternError, passage: Passage, on: On) -> Diagnostic:
-    if stray := stray_clause(passage, error.offset):
-        return stray
-    other: On = "deps" if on == "tree" else "tree"
-    try:
-        _parse(passage.text, other)
-    except PatternError:
-        return report(error.code, passage.locate(error.offset, error.length), reason=error.reason)
-    syntax, keyword = ("Semgrex", "deps") if other == "deps" else ("Tregex", "match")
-    return report("wrong-tree", passage.place, syntax=syntax, keyword=keyword, reason=error.reason)
+def written_bindings(passage: Passage) -> Iterator[Name]:
+    """Each `=name` in a text, which need not parse."""
+    for found in _BINDING.finditer(without_comments(passage.text)):
+        yield Name(found[1], passage.locate(found.start(1), len(found[1])))

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, Literal
 
-from masc_dsl.checks.catalogue import closest, report, suggestion
+from masc_dsl.checks.catalogue import closest, either, report, suggestion
 from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Diagnostic, RuleError
 from masc_dsl.syntax.clauses import parse_passage
@@ -15,10 +14,16 @@ from masc_dsl.syntax.layout import Block, Passage, split_blocks
 from masc_dsl.syntax.slips import CURLY_QUOTES
 from masc_dsl.syntax.statements import Clause, Labels, RuleFile, RuleText, Statement, Unreadable, Use
 
+_NOT_A_COMMENT = ("#", "//", "/*", "-- ", ";", "% ")
+_SHAPES = (  # what a line that has no keyword is likely to lack
+    (r"-+>|[=!]=|never\b|finds\b|[<>$&|!?\[.,]", "if it goes on from the line above, indent it deeper than that"),
+    (r"\(*(?:\{|%[\w-]+\S* +!?[<>][a-z])", "put `deps` before a Semgrex pattern"),
+    (r"\(*[@/%_]|\S+ +!?[<>$]|[A-Z]+=", "put `match` before a Tregex pattern"),
+    (r"['`]|[A-Z]?[a-z]* \w+ \w", 'put an explanation in double quotes `"`, or `# ` before a comment'),
+)
 
-@lru_cache(maxsize=32)
+
 def parse_file(text: str, name: str) -> RuleFile:
-    """The editor asks on each keystroke, so the files that did not change are remembered."""
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     reader = _Reader()
     statements = [statement for block in split_blocks(text, name) for statement in reader.read(block)]
@@ -30,25 +35,36 @@ def parse_file(text: str, name: str) -> RuleFile:
         tuple(statement for statement in statements if isinstance(statement, Use)),
         tuple(statement for statement in statements if not isinstance(statement, Use | Labels)),
         tuple(reader.diagnostics),
+        reader.complete,
     )
 
 
 class _Reader:
+    """A misspelt keyword is reported, and its line is then read as if it were right."""
+
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
+        self.complete = True
+        self._after_a_list = False
 
     def read(self, block: Block) -> list[Statement]:
-        heading = block.heading
-        word = heading.first_word
-        if word not in DEFINITIONS:
-            self._reject_heading(block)
-            guesses = closest(word, DEFINITIONS)
-            return _placeholders(heading, guesses or DEFINITIONS)
-        if heading.place.column > 1:
+        heading, faults = block.heading, len(self.diagnostics)
+        if heading.first_word not in DEFINITIONS:
+            guesses = self._reject_heading(block)
+            if len(guesses) != 1:
+                return self._placeholders(heading, guesses or DEFINITIONS)
+            heading = heading.starting_with(guesses[0])
+        elif heading.place.column > 1:
             self._report("indentation", heading, advice="a definition starts at the margin, so remove the indent")
-        statement = self._parse(heading, "definition")
+        word, mended = heading.first_word, len(self.diagnostics) > faults
+        self._after_a_list = word in ("words", "pairs")
+        statement = self._parse(heading, "definition", quietly=mended)
         if statement is None:
-            return _placeholders(heading, [word])
+            placeholders = self._placeholders(heading, [word])
+            if word in RULE_FORMS and word != "pattern":  # its clauses can still be checked
+                unnamed = RuleText(Name(f"on line {heading.place.line}", heading.place), word)
+                return [*placeholders, replace(self._with_clauses(unnamed, block), unread=(heading,))]
+            return placeholders
         if isinstance(statement, RuleText):
             return [self._with_clauses(statement, block)]
         for passage in block.clauses[:1]:
@@ -56,59 +72,95 @@ class _Reader:
         return [statement]
 
     def _with_clauses(self, rule: RuleText, block: Block) -> RuleText:
-        read = [self._clause(passage, rule) for passage in block.clauses]
+        clauses, unread = list(rule.clauses), []
+        for passage in block.clauses:
+            faults = len(self.diagnostics)
+            if clause := self._clause(passage, rule):
+                clauses.append(clause)
+            if len(self.diagnostics) > faults:
+                unread.append(passage)
         if rule.required and rule.kind != "trim":
             heading = block.heading
             place = heading.locate(heading.text.index("required", rule.name.place.column), len("required"))
             advice = "remove it, or make the rule a `trim`"
             self.diagnostics.append(report("misplaced-clause", place, word="required", kind=rule.kind, advice=advice))
-        return replace(rule, clauses=(*rule.clauses, *filter(None, read)), intact=all(read))
+        return replace(rule, clauses=tuple(clauses), unread=tuple(unread))
 
     def _clause(self, passage: Passage, rule: RuleText) -> Clause | None:
         word, allowed = passage.first_word, RULE_FORMS[rule.kind].clauses
         if passage.place.column == 1:
             self._report("indentation", passage, advice="indent a clause under its rule")
-        if word in allowed or word in ('"', *CURLY_QUOTES) or (word == "[" and rule.kind == "rewrite"):
-            parts = self._parse(passage, "clause")
-            return parts and Clause(passage, parts if isinstance(parts, tuple) else (parts,))
-        if word in KEYWORDS:
-            homes = [kind for kind, form in RULE_FORMS.items() if word in form.actions + form.extras]
-            advice = suggestion("", allowed, f"make the rule a `{homes[0]}`" if homes else "")
+        known = word in allowed or word in ('"', *CURLY_QUOTES) or (word == "[" and rule.kind == "rewrite")
+        if not known:
+            guesses = self._reject_clause(passage, rule)
+            if len(guesses) != 1:
+                return None
+            passage = passage.starting_with(guesses[0])
+        parts = self._parse(passage, "clause", quietly=not known)
+        return parts and Clause(passage, parts if isinstance(parts, tuple) else (parts,))
+
+    def _reject_clause(self, passage: Passage, rule: RuleText) -> list[str]:
+        """Gives the keywords that may be meant."""
+        word, shape = passage.first_word, RULE_FORMS[rule.kind]
+        if homes := [kind for kind, form in RULE_FORMS.items() if word in form.actions + form.extras + form.patterns]:
+            own = shape.patterns[:1] if word == "match" else shape.actions or shape.patterns
+            advice = f"write {either(own)}, or change the heading to `{homes[0]} {rule.name.text}`"
             self._report("misplaced-clause", passage, kind=rule.kind, advice=advice)
-        elif word == "#":
+        elif passage.text.startswith(_NOT_A_COMMENT):
             self._report("bad-comment", passage)
+        elif word.isalpha() and (guesses := closest(word, shape.clauses)):
+            self._report("unknown-keyword", passage, advice=suggestion(word, guesses))
+            return guesses
         elif passage.text.count('"') == 1:
             self._report("unclosed-quote", passage)
-        elif word.isalpha() and closest(word, allowed):
-            self._report("unknown-keyword", passage, advice=suggestion(word, allowed))
         else:
-            advice = suggestion("", allowed, 'put an explanation in quotes `"`, or indent a continued line deeper')
-            self._report("unknown-keyword", passage, advice=advice)
-        return None
+            likely = next((advice for opening, advice in _SHAPES if re.match(opening, passage.text)), None)
+            listing = suggestion("", shape.clauses, "indent a continued line deeper")
+            self._report("unknown-keyword", passage, advice=likely or listing)
+        return []
 
-    def _reject_heading(self, block: Block) -> None:
+    def _reject_heading(self, block: Block) -> list[str]:
         heading = block.heading
         word = heading.first_word
-        if word == "#" or heading.text.startswith(("//", "--", ";", "% ")):
+        guesses = closest(word, DEFINITIONS)
+        if heading.text.startswith(_NOT_A_COMMENT):
             self._report("bad-comment", heading)
         elif word in KEYWORDS or word == '"':
             self._report("stray-clause", heading)
+        elif word == "required":
+            self._report("unknown-keyword", heading, advice="it goes last: `trim NAME required`")
         else:
-            known = [*DEFINITIONS, *CLAUSES] if closest(word, CLAUSES, 0.75) else DEFINITIONS
-            self._report("unknown-keyword", heading, advice=suggestion(word, known))
+            if len(guesses) > 1 or not block.clauses:  # `pair x = ...` is no `repair`
+                guesses = (
+                    closest(
+                        word,
+                        [kind for kind in DEFINITIONS if self._parse(heading.starting_with(kind), "definition", True)],
+                    )
+                    or guesses
+                )
+            advice = suggestion(
+                word, guesses or ([*DEFINITIONS, *CLAUSES] if closest(word, CLAUSES, 0.75) else DEFINITIONS)
+            )
+            if self._after_a_list and not block.clauses and "=" not in heading.text:
+                advice = f"if this line goes on with the list above, indent it; or else {advice}"
+            self._report("unknown-keyword", heading, advice=advice)
+            return guesses
+        return []
 
-    def _parse(self, passage: Passage, start: Literal["definition", "clause"]) -> Any:
+    def _parse(self, passage: Passage, start: Literal["definition", "clause"], quietly: bool = False) -> Any:
         try:
             return parse_passage(passage, start)
         except RuleError as error:
-            self.diagnostics += error.diagnostics
+            self.diagnostics += () if quietly else error.diagnostics
             return None
 
     def _report(self, code: str, passage: Passage, **fields: str) -> None:
-        self.diagnostics.append(report(code, passage.place, word=passage.first_word, **fields))
+        word = passage.first_word if passage.first_word.isalnum() else passage.text.split()[0][:30]
+        self.diagnostics.append(report(code, passage.place, word=word, **fields))
 
-
-def _placeholders(heading: Passage, kinds: Iterable[str]) -> list[Statement]:
-    """The name is the second word, or the first if the keyword was left out."""
-    names = re.findall(r"\w[\w-]*", heading.text.partition("=")[0])[:2][-1:]
-    return [Unreadable(Name(name, heading.place), kind) for name in names for kind in kinds]
+    def _placeholders(self, heading: Passage, kinds: Iterable[str]) -> list[Statement]:
+        """The name is the second word, or the first if the keyword was left out. If it is lost, any may be missed."""
+        words = re.findall(r"\w[\w-]*", heading.text.partition("=")[0])
+        if "use" in kinds or "labels" in kinds or len(words) != 2:
+            self.complete = self.complete and heading.text.startswith(_NOT_A_COMMENT)
+        return [Unreadable(Name(name, heading.place), kind) for name in words[:2][-1:] for kind in kinds]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from masc_dsl.errors import Place
 from masc_dsl.syntax.keywords import DEFINITIONS, KEYWORDS
@@ -28,11 +28,18 @@ class Passage:
     def last_line(self) -> int:
         return self.place.line + self.text.count("\n")
 
+    def starting_with(self, keyword: str) -> "Passage":
+        """With another first word, and the rest where it was."""
+        old = self.first_word
+        return Passage(
+            keyword + self.text[len(old) :], replace(self.place, column=self.place.column + len(old) - len(keyword))
+        )
+
     def locate(self, offset: int, length: int = 1) -> Place:
         start = self.place
         line_start = self.text.rfind("\n", 0, offset) + 1
         if not line_start:
-            return Place(start.file, start.line, start.column + offset, length)
+            return Place(start.file, start.line, max(start.column + offset, 1), length)
         return Place(start.file, start.line + self.text.count("\n", 0, offset), offset - line_start + 1, length)
 
 
@@ -53,11 +60,19 @@ def split_blocks(text: str, file: str) -> list[Block]:
     for passage in _passages(text.split("\n"), file):
         word = passage.first_word
         is_clause = word in KEYWORDS or word == '"' or passage.place.column > 1
-        if blocks and is_clause and word not in DEFINITIONS:
+        if blocks and is_clause and not (word in DEFINITIONS and _opens_a_block(passage, blocks[-1])):
             blocks[-1].clauses.append(passage)
         else:
             blocks.append(Block(passage))
     return blocks
+
+
+def _opens_a_block(passage: Passage, above: Block) -> bool:
+    """Inside a rule, `trim x` may be a slip for `delete x`, and `pattern @NP` for `match @NP`."""
+    if passage.place.column <= above.heading.place.column:
+        return True
+    name = re.match(r'\w+\s+(?:"|([\w-]+)\s*(?:$|=\s|required|from))', passage.text)
+    return bool(name and not (name[1] and any(f"={name[1]}" in clause.text for clause in above.clauses)))
 
 
 def _passages(lines: list[str], file: str) -> Iterator[Passage]:

@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from masc_dsl.checks.catalogue import report, suggestion
-from masc_dsl.checks.structure import rule_faults
+from masc_dsl.checks.catalogue import closest, report, suggestion
+from masc_dsl.checks.structure import damaged_rule_faults, rule_faults
 from masc_dsl.editing.surgery_operands import Name, Operation
 from masc_dsl.errors import Diagnostic, RuleError
-from masc_dsl.matching import form
 from masc_dsl.matching.form import On
 from masc_dsl.matching.query import Query
 from masc_dsl.rules import (
@@ -26,10 +25,9 @@ from masc_dsl.rules import (
     Where,
     definition_key,
 )
-from masc_dsl.syntax.clauses import as_operations
-from masc_dsl.syntax.embedded import Embedded, opening, parse_embedded
+from masc_dsl.syntax.embedded import Embedded, opening
 from masc_dsl.syntax.pattern_errors import PatternError
-from masc_dsl.syntax.sources import read_pairs
+from masc_dsl.syntax.sources import read_beside, read_pairs, shipped_home
 from masc_dsl.syntax.statements import (
     Definition,
     Explanation,
@@ -41,6 +39,7 @@ from masc_dsl.syntax.statements import (
     StrategyText,
     Unreadable,
     WordList,
+    as_operations,
 )
 
 Key = tuple[str, str]
@@ -57,15 +56,18 @@ class Linker:
         self.definitions: dict[Key, Definition] = {}
         self.embedded: dict[PatternText, Embedded] = {}
         self.references: list[tuple[Name, Key]] = []
-        self._complete = complete  # a file that is missing may hold any name
+        self._complete = complete and all(file.complete for file in files)  # a file that is missing may hold any name
         self._schemes = {file.name: file.scheme for file in files}
         self._sound: dict[Key, bool] = {}
         self._chain: list[Key] = []
+        self._mentions: list[Name] = []  # that led along the chain
+        self._digest = hashlib.sha256()
         self._rules: dict[Key, Rule] = {}
         self._words: dict[str, frozenset[str]] = {}
         self._patterns: dict[str, Query] = {}
         self._pairs: dict[str, frozenset[tuple[str, str]]] = {}
         for file in files:
+            self._digest.update(ascii(file.text).encode())
             for definition in file.definitions:
                 self._define(definition)
 
@@ -78,11 +80,8 @@ class Linker:
             self._words,
             self._pairs,
             self.files[-1].scheme,
-            hashlib.sha256(repr([[file.text for file in self.files], self._tables()]).encode()).hexdigest(),
+            self._digest.hexdigest(),
         )
-
-    def _tables(self) -> list[list[tuple[str, str]]]:
-        return [sorted(pairs) for pairs in self._pairs.values()]
 
     def _define(self, definition: Definition) -> None:
         name = definition.name
@@ -122,22 +121,34 @@ class Linker:
         if key not in self.definitions:
             if self._complete:
                 advice = self._advice(name.text, kind)
-                self.diagnostics.append(report("unknown-name", name.place, noun=_NOUNS[kind], name=name.text, advice=advice))
+                self.diagnostics.append(
+                    report("unknown-name", name.place, noun=_NOUNS[kind], name=name.text, advice=advice)
+                )
             return False
         if key in self._chain:
             circle = " -> ".join(f"%{step}" for _, step in (*self._chain[self._chain.index(key) :], key))
-            self.diagnostics.append(report("circular-definition", name.place, circle=circle))
+            links = [*self._mentions[self._chain.index(key) :], name]
+            self.diagnostics += [report("circular-definition", link.place, circle=circle) for link in links]
             return False
         if len(self._chain) > MAX_REFERENCE_DEPTH:
             self.diagnostics.append(report("too-large", name.place, limit=f"{MAX_REFERENCE_DEPTH} levels of %names"))
             return False
-        return self._link(key)
+        self._mentions.append(name)
+        sound = self._link(key)
+        self._mentions.pop()
+        return sound
 
     def _advice(self, name: str, kind: str) -> str:
         for (_, other), definition in self.definitions.items():
             if other == name and not isinstance(definition, Unreadable | RuleText if kind == "pattern" else Unreadable):
                 return f"`{name}` is defined by `{definition.kind}`, which will not do here"
         known = [other for family, other in self.definitions if family == kind and " " not in other]
+        known = [other for other in known if (kind, other) not in self._chain]
+        home = shipped_home(name, {"pattern": "words|pattern", "trim": "trim|mcr"}.get(kind, kind))
+        if home and not closest(name, known, 0.8):
+            return f"add the line `use {home}`" + (
+                f", or else {suggestion(name, known)}" if closest(name, known) else ""
+            )
         keywords = "`words` or `pattern`" if kind == "pattern" else f"`{kind}`"
         return suggestion(name, known, f"define it with {keywords}, or `use` the file that does")
 
@@ -151,15 +162,19 @@ class Linker:
                 words |= self._words[name.text]
             else:
                 advice = "a list can include only what `words` defines, and this is a `pattern`"
-                self.diagnostics.append(report("unknown-name", name.place, noun="word list", name=name.text, advice=advice))
+                self.diagnostics.append(
+                    report("unknown-name", name.place, noun="word list", name=name.text, advice=advice)
+                )
         self._words[definition.name.text] = frozenset(words)
         return sound
 
     def _link_pairs(self, table: PairTable) -> bool:
-        pairs = frozenset((first.lower(), second.lower()) for first, second in table.pairs)
+        pairs = frozenset((first.text.lower(), second.text.lower()) for first, second in table.pairs)
         if table.source:
             try:
-                pairs = read_pairs(Path(table.source.place.file).parent / table.source.text, table.source)
+                text = read_beside(Path(table.source.place.file).parent / table.source.text, table.source)
+                pairs = read_pairs(text, table.source)
+                self._digest.update(text.encode(errors="replace"))
             except RuleError as error:
                 self.diagnostics += error.diagnostics
                 return False
@@ -170,7 +185,8 @@ class Linker:
         written = text.parts(PatternText)
         checks = [self._link_pattern(pattern) for pattern in written]
         checks += [self._refer(Name(where.table, where.place), "pairs") for where in text.parts(Where)]
-        if not (text.intact and all(checks)):
+        if text.unread or not all(checks):
+            self.diagnostics += damaged_rule_faults(text, self._build_actions(text, Query(())))
             return False
         rule = self._build(text)
         try:
@@ -186,21 +202,31 @@ class Linker:
         return True
 
     def _link_pattern(self, written: PatternText) -> bool:
-        try:
-            embedded = parse_embedded(written.passage, written.on or self._tree_of(written))
-        except RuleError as error:
-            self.diagnostics += error.diagnostics
-            return False
+        embedded, on = written.parsed, written.on or self._tree_of(written)
+        if embedded is None or embedded.pattern.on != on:
+            from masc_dsl.syntax.embedding import parse_embedded
+
+            embedded, faults = parse_embedded(written.passage, on)
+            self.diagnostics += faults
+            if embedded is None:
+                return False
         self.embedded[written] = embedded
-        sound = [self._refer(name, "pattern") for name in embedded.names(form.Reference)]
-        return all(sound)
+        sound = [self._refer(name, "pattern") for name in embedded.references]
+        return embedded.whole and all(sound)
 
     def _tree_of(self, written: PatternText) -> On:
+        first = written
         for _ in range(MAX_REFERENCE_DEPTH):
             braced, reference = opening(written.passage)
             named = self.definitions.get(("pattern", reference or ""))
             if not (isinstance(named, RuleText) and named.parts(PatternText)):
-                return "deps" if braced else "tree"
+                return (
+                    first.parsed.pattern.on
+                    if first.parsed and "{" in first.passage.text
+                    else "deps"
+                    if braced
+                    else "tree"
+                )
             written = named.parts(PatternText)[0]
             if written.on:
                 return written.on
@@ -208,6 +234,9 @@ class Linker:
 
     def _build(self, text: RuleText) -> Rule:
         query, same = (self._query(*side) for side in text.sides())
+        return self._build_actions(text, query, same if same.clauses else None)
+
+    def _build_actions(self, text: RuleText, query: Query, same: Query | None = None) -> Rule:
         edits = cast(list[Delete | Keep], text.parts(Delete, Keep))
         rule = Rule(
             text.kind,
@@ -221,7 +250,7 @@ class Linker:
             order=next(iter(text.parts(Order)), None),
             protects=tuple(text.parts(Protect)),
             settings=tuple(text.parts(SetFeature)),
-            same=same if same.clauses else None,
+            same=same,
             wheres=tuple(text.parts(Where)),
             scheme=self._schemes[text.name.place.file],
         )

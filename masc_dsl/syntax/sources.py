@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from importlib import resources
+from functools import lru_cache
 from pathlib import Path
 
 from masc_dsl.checks.catalogue import closest, either, report, suggestion
 from masc_dsl.decoding import decode
 from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Diagnostic, InputError, RuleError
-from masc_dsl.syntax.files import parse_file
+from masc_dsl.syntax.compiled import SHIPPED, parsed_file
 from masc_dsl.syntax.statements import RuleFile, Use
 
 MAX_FILE_BYTES = 5_000_000
 MAX_USE_DEPTH = 50
-SHIPPED = Path(str(resources.files("masc_rules")))
 
 
 def shipped_sets() -> dict[str, Path]:
@@ -66,19 +65,33 @@ def _whereabouts(path: Path, mention: Name) -> str:
     if folder != SHIPPED == path.parent:
         own = [f'use "{name}"' for name in neighbours if name == path.name]
         return f"a file of your own goes in quotes: {own[0]}" if own else suggestion(path.stem, shipped)
-    if path.stem in shipped and path.name not in neighbours and not closest(path.name, neighbours, 0.9):
+    if path.stem in shipped and not closest(path.name, neighbours, 0.75):
         return f"for the shipped set, write `use {path.stem}`"
-    if near := closest(path.name, neighbours):
-        return f"did you mean {either(near)}?"
+    stems = [Path(name).stem for name in neighbours]
+    if near := [path.stem] if path.stem in stems else closest(path.stem, stems):
+        return f"did you mean {either(name for name in neighbours if Path(name).stem in near)}?"
+    if near := closest(path.stem, shipped, 0.8):
+        return f"for the shipped set, write `use {near[0]}`"
     return "give a path that starts from this file's folder"
 
 
-def read_pairs(path: Path, mention: Name) -> frozenset[tuple[str, str]]:
+def shipped_home(name: str, keywords: str) -> str | None:
+    """The smallest shipped set that defines a name with one of these keywords, which `|` parts."""
+    heading = re.compile(rf"^(?:{keywords})\s+{re.escape(name)}(?![\w-])", re.MULTILINE)
+    texts = {stem: read_source(path) for stem, path in shipped_sets().items()}
+    homes = [stem for stem, text in texts.items() if heading.search(text)]
+    return min(homes, key=lambda stem: texts[stem].count("\nuse "), default=None)
+
+
+@lru_cache(maxsize=8)
+def read_pairs(text: str, mention: Name) -> frozenset[tuple[str, str]]:
     """A pair a line, its two words parted by a tab."""
     pairs = set()
-    for number, line in enumerate(read_beside(path, mention).splitlines(), start=1):
-        cells = [cell.strip().lower() for cell in re.split("\t" if "\t" in line else r"\s+", line) if cell.strip()]
-        if cells and not line.startswith("#"):
+    for number, line in enumerate(text.lower().splitlines(), start=1):
+        cells = line.split()
+        if len(cells) > 2 and "\t" in line:
+            cells = [cell.strip() for cell in line.split("\t") if cell.strip()]
+        if cells and line[0] != "#":
             if len(cells) != 2:
                 raise RuleError([report("bad-table", mention.place, name=mention.text, line=number, cells=len(cells))])
             pairs.add((cells[0], cells[1]))
@@ -90,7 +103,7 @@ def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[list[Rul
     done: dict[Path, RuleFile] = {}
     diagnostics: list[Diagnostic] = []
 
-    def visit(file: RuleFile, chain: tuple[Path, ...]) -> None:
+    def visit(file: RuleFile, chain: tuple[Path, ...], mentions: tuple[Use, ...]) -> None:
         for use in file.uses:
             target = used_path(use, file)
             try:
@@ -101,15 +114,13 @@ def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[list[Rul
             real = target.resolve()
             if real in chain:
                 circle = " -> ".join(step.name for step in (*chain[chain.index(real) :], real))
-                # The fault is shown in the file that was asked for, if the circle passes through it.
-                first = next(u for u in top.uses if used_path(u, top).resolve() == (*chain, real)[1])
-                diagnostics.append(report("circular-use", (first if real == chain[0] else use).target.place, circle=circle))
+                links = [*mentions[chain.index(real) :], use]
+                diagnostics.extend(report("circular-use", link.target.place, circle=circle) for link in links)
             elif len(chain) > MAX_USE_DEPTH:
                 diagnostics.append(report("too-large", use.target.place, limit=f"{MAX_USE_DEPTH} levels of `use`"))
             elif real not in done:
-                visit(parse_file(unsaved.get(real, source), str(target)), (*chain, real))
+                visit(parsed_file(unsaved.get(real, source), str(target)), (*chain, real), (*mentions, use))
         done[chain[-1]] = file
 
-    top = parse_file(text, str(path))
-    visit(top, (path.resolve(),))
+    visit(parsed_file(text, str(path)), (path.resolve(),), ())
     return list(done.values()), diagnostics

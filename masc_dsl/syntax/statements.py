@@ -1,6 +1,6 @@
 """The definitions and clauses of one rule file, each with its place, before names are looked up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeVar
 
@@ -8,6 +8,7 @@ from masc_dsl.editing.surgery_operands import Name, Operation
 from masc_dsl.errors import Diagnostic
 from masc_dsl.matching.form import On
 from masc_dsl.rules import Delete, Keep, Kind, Order, Protect, RuleTest, SetFeature, Step, Where
+from masc_dsl.syntax.embedded import Embedded
 from masc_dsl.syntax.layout import Passage
 from masc_dsl.trees.tree import Scheme
 
@@ -19,6 +20,7 @@ class PatternText:
     passage: Passage
     on: On | None
     role: Literal["match", "unless", "same"] = "match"
+    parsed: Embedded | None = field(default=None, compare=False)  # if it is sound on the tree that it seems to be on
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ class WordList:
 @dataclass(frozen=True, slots=True)
 class PairTable:
     name: Name
-    pairs: tuple[tuple[str, str], ...]
+    pairs: tuple[tuple[Name, Name], ...]
     source: Name | None = None
     kind = "pairs"
 
@@ -78,13 +80,13 @@ class StrategyText:
 
 @dataclass(frozen=True, slots=True)
 class RuleText:
-    """`intact` is false if a clause could not be read; what the rule then seems to lack is not reported."""
+    """`unread` holds the clauses with a slip in them; what the rule then seems to lack is not reported."""
 
     name: Name
     kind: Kind
     required: bool = False
     clauses: tuple[Clause, ...] = ()
-    intact: bool = True
+    unread: tuple[Passage, ...] = ()
 
     def parts(self, *types: type[P]) -> list[P]:
         return [part for clause in self.clauses for part in clause.parts if isinstance(part, types)]
@@ -98,10 +100,15 @@ class RuleText:
             sides[side][part.role == "unless"].append(part)
         return sides
 
+    def working_texts(self) -> list[str]:
+        """The clauses that decide what the rule does."""
+        return [
+            clause.passage.text for clause in self.clauses if not isinstance(clause.parts[0], Explanation | RuleTest)
+        ]
+
     def wording(self) -> tuple[str | bool, ...]:
-        """What decides the rule's behaviour, wherever in its file it stands."""
-        working = (c.passage.text for c in self.clauses if not isinstance(c.parts[0], Explanation | RuleTest))
-        return self.kind, self.name.text, self.required, *working
+        """The same for two rules that behave alike, wherever they stand."""
+        return self.kind, self.name.text, self.required, *self.working_texts()
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +131,16 @@ class RuleFile:
     uses: tuple[Use, ...]
     definitions: tuple[Definition, ...]
     diagnostics: tuple[Diagnostic, ...]
+    complete: bool = True  # false if a line that could not be read may have brought in any name
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+
+def as_operations(item: Delete | Operation | tuple[Operation, ...]) -> tuple[Operation, ...]:
+    """`delete` reads the same in a trim and in a rewrite; in a rewrite it is an operation like the others."""
+    if isinstance(item, Delete):
+        names = tuple(Name(target.name, target.place) for target in item.targets)
+        return (Operation("delete", names, names[0].place),)
+    return item if isinstance(item, tuple) else (item,)

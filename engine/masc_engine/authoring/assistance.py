@@ -82,7 +82,10 @@ class Cursor:
         return self._bindings.get(self._word)
 
     def _is_at(self, place: Place) -> bool:
-        return (place.file, place.line) == (self.file.name, self.line) and 0 <= self.column - place.column < place.length
+        return (place.file, place.line) == (
+            self.file.name,
+            self.line,
+        ) and 0 <= self.column - place.column < place.length
 
     @cached_property
     def _word(self) -> str:
@@ -99,7 +102,9 @@ class Cursor:
 
     @cached_property
     def _passage(self) -> Passage | None:
-        return next((passage for passage in self._passages if passage.place.line <= self.line <= passage.last_line), None)
+        return next(
+            (passage for passage in self._passages if passage.place.line <= self.line <= passage.last_line), None
+        )
 
     @cached_property
     def _bindings(self) -> dict[str, Place]:
@@ -128,9 +133,13 @@ class Cursor:
         if re.search(r"[=~][\w-]*$", self.before):
             return dict.fromkeys(self._bindings, "node")
         defined = Passage(passage.text.partition("=")[2], passage.place)
-        if re.match(r"deps|same|unless\s+deps", passage.text) or (passage.first_word == "pattern" and opening(defined)[0]):
+        if re.match(r"deps|same|unless\s+deps", passage.text) or (
+            passage.first_word == "pattern" and opening(defined)[0]
+        ):
             return dependencies if re.search(r"[<>][-+]*[\w:]*$", self.before) else {}
-        return dict.fromkeys(known.phrases, "phrase") | dict.fromkeys(filter(_WORD.match, known.attributes["tag"]), "tag")
+        return dict.fromkeys(known.phrases, "phrase") | dict.fromkeys(
+            filter(_WORD.match, known.attributes["tag"]), "tag"
+        )
 
     def _describe(self, key: tuple[str, str]) -> str:
         definition = self.reading.definitions[key]

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from masc_dsl.checks.linting import lint
 from masc_dsl.checks.vocabulary import Vocabulary
 from masc_dsl.errors import Diagnostic, InputError
-from masc_dsl.loading import NOTHING_UNSAVED, Reading, read_rules
+from masc_dsl.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
 from masc_dsl.syntax.sources import find_rules, read_source, shipped_sets
 from masc_dsl.syntax.statements import RuleText
 from masc_engine.parsing.parser import Parser
+from masc_engine.rulebook import ALWAYS
 
 if TYPE_CHECKING:
     from masc_engine.authoring.testing import Attempt, Case
@@ -39,7 +40,15 @@ def vocabulary() -> Vocabulary:
         {key: frozenset(values.split()) for key, values in table["attributes"].items()},
         {scheme: frozenset(labels.split()) for scheme, labels in table["dependencies"].items()},
         table["counterparts"],
+        lambda: load_rules(ALWAYS).patterns,
+        _is_english,
     )
+
+
+def _is_english(name: str) -> bool:
+    from wordfreq import word_frequency
+
+    return all(word_frequency(word, "en", "small") for word in name.split("-"))
 
 
 def check_statically(text: str, path: Path, unsaved: Mapping[Path, str] = NOTHING_UNSAVED) -> Reading:
@@ -88,7 +97,9 @@ class Checker:
         fresh = {key: case for key, case in cases if key not in known or known[key].fault}
         known = known | dict(zip(fresh, attempt(reading.rules, list(fresh.values()), self._parser), strict=True))
         self._attempts[reading.files[-1].name] = {key: known[key] for key, _ in cases}
-        failures = {reading.quoted(fault): (case, known[key]) for key, case in cases if (fault := judge(case, known[key]))}
+        failures = {
+            reading.quoted(fault): (case, known[key]) for key, case in cases if (fault := judge(case, known[key]))
+        }
         return Verdict(reading.with_diagnostics(failures), len(cases), failures)
 
 

@@ -18,7 +18,11 @@ class TrimLexer(RegexLexer):  # type: ignore[misc]
     tokens: ClassVar[dict[str, list[Any]]] = {
         "root": [
             (r"^(words|pairs)(\s+)([\w-]+)", bygroups(Keyword, Whitespace, Name.Function), "list"),
-            (r"^(pattern)(\s+)([\w-]+)(\s*)(=)", bygroups(Keyword, Whitespace, Name.Function, Whitespace, Operator), "pattern"),
+            (
+                r"^(pattern)(\s+)([\w-]+)(\s*)(=)",
+                bygroups(Keyword, Whitespace, Name.Function, Whitespace, Operator),
+                "pattern",
+            ),
             (rf"^({'|'.join(DEFINITIONS)})([ \t]+)([\w-]*)", bygroups(Keyword, Whitespace, Name.Function)),
             (rf"(match|deps|same|unless(?:\s+(?:match|deps))?){_END}", Keyword, "pattern"),
             (rf"(?:{_CLAUSE}|{'|'.join(MODIFIERS)}){_END}", Keyword),

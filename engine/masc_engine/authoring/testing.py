@@ -49,7 +49,9 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
             tree = parsed.get(case.test.given) or Tree.from_penn(case.test.given)
             groups.setdefault(None if case.test.relation == "never" else case.rule.key, {})[number] = tree
         except InputError as error:
-            attempts[number] = Attempt(None, Trial(False, (), ()), report("bad-test-tree", case.test.place, reason=error))
+            attempts[number] = Attempt(
+                None, Trial(False, (), ()), report("bad-test-tree", case.test.place, reason=error)
+            )
     for key, trees in groups.items():
         rule = cases[next(iter(trees))].rule if key else None
         attempts.update(zip(trees, _attempt_together(book, rule, list(trees.values()), parser), strict=True))
@@ -114,7 +116,9 @@ def judge(case: Case, done: Attempt) -> Diagnostic | None:
     if not expected:
         return report("test-overreach", test.place, **fields)
     if trial.vetoes and actual < expected:
-        return report("test-guarded", test.place, guards=listed([f"`{guard}`" for guard in trial.vetoes], "and"), **fields)
+        return report(
+            "test-guarded", test.place, guards=listed([f"`{guard}`" for guard in trial.vetoes], "and"), **fields
+        )
     return report("test-output", test.place, expected=_quoted(test.expected), **fields)
 
 

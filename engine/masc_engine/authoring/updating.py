@@ -37,7 +37,9 @@ def write_outputs(verdict: Verdict) -> int:
         bare = case.rule.kind == "rewrite" and all(map(is_tree, actual))
         where = slice(passage.place.line - 1, passage.last_line)
         line_end = lines[0][len(lines[0].rstrip(b"\r\n")) :]
-        old, new = (t.encode().replace(b"\n", line_end) for t in (passage.text, restate(passage, case.test, actual, bare)))
+        old, new = (
+            t.encode().replace(b"\n", line_end) for t in (passage.text, restate(passage, case.test, actual, bare))
+        )
         lines[where] = [b"".join(lines[where]).replace(old, new, 1)]
     _replace_file(path, mark + b"".join(lines))
     return len(failed)

@@ -1,0 +1,73 @@
+"""Names that are misspelt where they are bound or defined, and not where they are used."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from masc_dsl.checks.catalogue import one_slip_apart, report
+from masc_dsl.editing.surgery_operands import Name
+from masc_dsl.errors import Diagnostic
+from masc_dsl.loading import Reading
+from masc_dsl.syntax.embedded import written_bindings
+from masc_dsl.syntax.statements import PatternText, RuleText
+
+_NAME = re.compile(r"\w+(?:-\w+)*")
+_SHORTEST = 4  # shorter names, such as `v` and `n`, are often one letter apart on purpose
+
+
+def true_causes(reading: Reading, is_english: Callable[[str], bool]) -> Iterator[Diagnostic]:
+    """A name that is not found is reported where it is used. This adds the binding, if that is the likelier slip."""
+    file = reading.files[-1]
+    faults = [fault for fault in reading.errors if fault.place.file == file.name and fault.subject]
+    everywhere = _NAME.findall(file.text) if faults else []
+    for fault in faults:
+        used, suspects, nearby = fault.subject, [], everywhere
+        above = [each for each in file.definitions if each.name.place.line <= fault.place.line]
+        if fault.code == "unknown-name":
+            suspects = [definition.name for definition in file.definitions]
+        elif fault.code == "unbound-name" and above and isinstance(rule := above[-1], RuleText):
+            suspects, nearby = _bindings(rule), _words_of(rule)
+            yield from _lost_signs(rule, used)
+        for text, place in suspects:
+            if one_slip_apart(text, used) and nearby.count(text) == 1 and _differ_in_letters(text, used):
+                is_repeated = nearby.count(used) > 1 and len(used) >= _SHORTEST and is_english(used) >= is_english(text)
+                if is_repeated or (not is_english(text) and (is_english(used) or everywhere.count(used) > 1)):
+                    yield replace(report("misspelt-name", place, word=text, meant=used), severity="error")
+
+
+def unjoined_names(rule: RuleText) -> Iterator[Diagnostic]:
+    """A slip in a name that joins two clauses leaves them unjoined, and the rule still runs."""
+    patterns = rule.parts(PatternText)
+    if len(patterns) < 2:
+        return
+    words, bindings = _words_of(rule), [list(written_bindings(pattern.passage)) for pattern in patterns]
+    for number, own in enumerate(bindings):
+        others = {name.text for names in (*bindings[:number], *bindings[number + 1 :]) for name in names}
+        for text, place in (name for name in own if words.count(name.text) == 1):
+            for meant in sorted(others - {name.text for name in own}):
+                is_apart = others.isdisjoint(name.text for name in own)
+                is_plain_slip = sorted(text) == sorted(meant) or (len(text) > _SHORTEST and text[-1] == meant[-1])
+                is_later = words.count(meant) > 1 or words.index(meant) < words.index(text)
+                near = len(meant) >= _SHORTEST and one_slip_apart(text, meant) and _differ_in_letters(text, meant)
+                if near and is_later and (is_apart or (is_plain_slip and text[0] == meant[0])):
+                    yield report("misspelt-name", place, word=text, meant=meant)
+
+
+def _lost_signs(rule: RuleText, name: str) -> Iterator[Diagnostic]:
+    for pattern in rule.parts(PatternText):
+        for found in re.finditer(rf"(?<=[A-Z_]){re.escape(name)}(?![\w-])", pattern.passage.text):
+            place = pattern.passage.locate(found.start(), len(name))
+            yield report("unbound-name", place, name=name, advice=f"write `={name}` here")
+
+
+def _bindings(rule: RuleText) -> list[Name]:
+    return [name for pattern in rule.parts(PatternText) for name in written_bindings(pattern.passage)]
+
+
+def _words_of(rule: RuleText) -> list[str]:
+    return _NAME.findall(" ".join(rule.working_texts()))
+
+
+def _differ_in_letters(first: str, second: str) -> bool:
+    """`verb1` and `verb2` are both meant."""
+    return re.sub(r"[\d_]", "", first) != re.sub(r"[\d_]", "", second)

@@ -1,0 +1,56 @@
+"""Text that parses, but is taken for a plain word where its author meant something else."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from masc_dsl.checks.catalogue import report
+from masc_dsl.errors import Diagnostic
+from masc_dsl.matching import form
+from masc_dsl.rules import RuleTest
+from masc_dsl.syntax.embedded import Embedded
+from masc_dsl.syntax.statements import Definition, PairTable, RuleText, WordList
+
+_CURLY_WORD = re.compile(r"[“‘„«]\w")
+_SEPARATOR = re.compile(r"(?<=\w)[,;|]$|(?<=[^\W\d]{2})[,;|](?=[^\W\d]{2})|^[\[({](?=\w.*[^\])}]$)")
+_QUOTED = re.compile(r"""["“”].*\w.*["“”]|['‘’]\w.*['‘’]|[“‘]\w+""")
+_WILDCARD = re.compile(r"(?P<stem>[^\W_]+)(?:\.?\*|\.\+)")
+_SECOND_ATTRIBUTE = re.compile(r"[^,&]+[,&][A-Za-z]+!?:.")
+
+
+def odd_entries(definition: Definition) -> Iterator[Diagnostic]:
+    """Of a list or a table, the first of each kind; of a rule, those in its tests."""
+    if isinstance(definition, WordList | PairTable):
+        words = definition.words if isinstance(definition, WordList) else [w for pair in definition.pairs for w in pair]
+        bare = [word for word in words if word.place.length == len(word.text) and not word.text.isalpha()]
+        for word in [word for word in bare if _CURLY_WORD.match(word.text)][:1]:
+            yield report("curly-quote", word.place, quote=word.text[0])
+        for word, sign in [(word, found[0]) for word in bare if (found := _SEPARATOR.search(word.text))][:1]:
+            yield report("list-separator", word.place, word=word.text, sign=sign)
+    elif isinstance(definition, RuleText):
+        for test in definition.parts(RuleTest):
+            if test.relation == "->" and test.expected == ("unchanged",) and "unchanged" not in test.given:
+                yield report("odd-word", test.place, word='"unchanged"', advice="write `unchanged` without quotes")
+
+
+def odd_literals(embedded: Embedded, idle: Collection[str], defined: Collection[str]) -> Iterator[Diagnostic]:
+    """`defined` holds the names of the lists and patterns, and `idle` those of them that nothing refers to."""
+    on_phrases, text = embedded.pattern.on == "tree", embedded.passage.text
+    for test in (part for part, _ in embedded.parts if isinstance(part, form.Test) and part.attribute != "was"):
+        for value in (value for value in test.values if isinstance(value, form.Literal)):
+            word, is_label = value.text, test.attribute in ("label", "category")
+            if word in idle or (word[1:] in defined and word[0] in "$@#&"):
+                name = word if word in idle else word[1:]
+                yield report("odd-word", embedded.place(value), word=word, name=name, advice=f"write `%{name}`")
+            elif word.isalnum():
+                end = sum(value.span)
+                if is_label and text.startswith(".*", end):
+                    yield report("odd-word", embedded.place(value), word=f"{word}.*", advice=f"write `/^{word}/`")
+                elif is_label and re.match(r"\s+\{", text[end:]):
+                    yield report("loose-brace", embedded.passage.locate(end), label=word)
+            elif _QUOTED.fullmatch(word):
+                yield report("quoted-word", embedded.place(value), word=word)
+            elif found := _WILDCARD.fullmatch(word):
+                regex = f"/^{found['stem']}/" if on_phrases and is_label else f"/{found['stem']}.*/"
+                yield report("odd-word", embedded.place(value), word=word, advice=f"write `{regex}`")
+            elif not is_label and _SECOND_ATTRIBUTE.match(word):
+                yield report("odd-word", embedded.place(value), word=word, advice="put `;` between two attributes")
