@@ -49,6 +49,11 @@ class Summary:
     def __str__(self) -> str:
         return self.text
 
+    def _repr_html_(self) -> str:
+        from masc_engine.reports.pages import notebook_html
+
+        return notebook_html(self)
+
 
 class Summarizer:
     """Loads the parser, the rules and the weights once, for any number of clusters."""
@@ -61,7 +66,7 @@ class Summarizer:
     def summarize(self, cluster: Cluster) -> Summary:
         pool = self.pool(cluster)
         choices = self.method.select(pool)
-        if not choices:
+        if len(pool) and not choices:
             log.warning("%s: no sentence fits in %d words; allow more with --words", cluster.id, pool.topic.words)
         return Summary(tuple(self.method.arrange(pool, choices)), cluster, pool.topic.words, self.signature)
 

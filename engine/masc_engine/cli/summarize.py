@@ -9,8 +9,9 @@ from cyclopts import Parameter, validators
 
 from masc_dsl.errors import InputError
 from masc_engine.cli.citations import markdown
-from masc_engine.cli.options import Column, Destination, Input, Parsing, Rules, Running, Trace
+from masc_engine.cli.options import Column, Destination, Input, Parsing, Report, Rules, Running, Trace
 from masc_engine.cli.output import Row, console, run
+from masc_engine.cli.reporting import reporting
 from masc_engine.corpus.clusters import read_clusters, read_documents
 from masc_engine.corpus.documents import Cluster, Query
 from masc_engine.corpus.items import Items
@@ -49,6 +50,7 @@ def summarize(
     running: Running = Running(),
     output: SummaryOutput = SummaryOutput(),
     trace: Trace = False,
+    report: Report = None,
 ) -> int:
     """Summarize documents. Files and folders make one cluster; JSON Lines or a DUC tree may hold many.
 
@@ -88,4 +90,5 @@ def summarize(
             console().print(draw_summary(summary))
         return Row(summary.fields(), markdown(summary) if output.format == "markdown" else summary.text)
 
-    return run(job, Items(clusters), render, output, running, batch=1)
+    with reporting(report, render, *job.summarizer.method.rule_sets) as reported:
+        return run(job, Items(clusters), reported, output, running, batch=1)

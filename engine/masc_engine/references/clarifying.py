@@ -1,6 +1,6 @@
 """Make candidates stand alone where that can be done, and mark those where it cannot."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut, Match
@@ -10,17 +10,18 @@ from masc_engine.candidates import Candidate
 from masc_engine.compression.finishing import revise
 from masc_engine.corpus.documents import Sentence
 from masc_engine.references import antecedents
+from masc_engine.references.background import Background
 from masc_engine.references.context import Context
 from masc_engine.references.dates import dated
 from masc_engine.references.findings import Reading
-from masc_engine.selection.terms import stem
+from masc_engine.selection.terms import stems
 
 FAULTS = ("flaw", "blemish")
 
 
 class Fault(NamedTuple):
     kind: str  # a flaw bars a candidate while others will do; a blemish costs a little; what is known, nothing
-    pattern: str
+    pattern: str  # for what is known, the stem of its word
     word: int
 
 
@@ -53,15 +54,11 @@ def sources_needed(context: Context, reading: Reading) -> Iterator[Sentence]:
 class Clarifier:
     """For the candidates of one sentence. Without a context, it looks for no antecedent outside the sentence."""
 
-    def __init__(self, reading: Reading, context: Context | None, subjects: Collection[str]) -> None:
+    def __init__(self, reading: Reading, context: Context | None, background: Background) -> None:
         self._reading = reading
         self._antecedents: dict[Fault, int] = {}  # any one of which, if it is kept, excuses the fault
-        for kind in FAULTS:
-            for pattern, match in reading.binding(kind):
-                known = "known" in match and stem(reading.word(match["known"].head).lower()) in subjects
-                fault = Fault("known" if known else kind, pattern, match[kind].head)
-                excuse = 1 << match["antecedent"].head if "antecedent" in match else 0
-                self._antecedents[fault] = self._antecedents.get(fault, 0) | excuse
+        for fault, excuses in _faults(reading, background):
+            self._antecedents[fault] = self._antecedents.get(fault, 0) | excuses
         if reading.sentence.quoted:
             self._antecedents |= {Fault("flaw", "stray-quotation", at): 0 for at in each_of(reading.outline.content)}
         self._remedies = [*self._dates(), *(self._names(context) if context else ()), *self._cuts()]
@@ -118,6 +115,24 @@ class Clarifier:
         for pattern, match in reading.binding("body"):
             if name := antecedents.body_meant(context, reading.sentence, _phrase(reading, match)):
                 yield Remedy(pattern, match["body"].head, 1 << match["article"].head, (name,))
+
+
+def _faults(reading: Reading, background: Background) -> Iterator[tuple[Fault, int]]:
+    """Each with the words that excuse it."""
+    words, sentence = reading.outline.tree.words, reading.sentence
+    for kind in FAULTS:
+        for pattern, match in reading.binding(kind):
+            at = match[kind].head
+            excuses = 1 << match["antecedent"].head if "antecedent" in match else 0
+            if "anaphor" in match:
+                noun = words[match["anaphor"].head]
+                if not sentence.position or ("echo" in match and not background.echoes(noun, sentence)):
+                    continue
+                excuses |= sum(1 << before for before, word in enumerate(words[:at]) if word.lemma == noun.lemma)
+            if "known" not in match or not background.knows(known := words[match["known"].head]):
+                yield Fault(kind, pattern, at), excuses
+            elif kind == "flaw" and known.pos == "NOUN":
+                yield Fault("known", stems(known.text)[-1], at), excuses
 
 
 def _phrase(reading: Reading, match: Match) -> str:

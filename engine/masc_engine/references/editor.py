@@ -1,30 +1,39 @@
 """The editing of one cluster's candidates, before selection and after it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
-from masc_engine.references.clarifying import Clarifier, sources_needed
+from masc_engine.references.background import Background
+from masc_engine.references.clarifying import Clarifier, faults_of, sources_needed
 from masc_engine.references.context import Context
 from masc_engine.references.findings import Reading, read
 from masc_engine.references.introductions import introduce
+from masc_engine.references.proofreading import misread
+from masc_engine.selection.terms import stems
+from masc_engine.selection.text import Text
 
 _NAMES = ("flaw", "blemish", "spare", "time", "pronoun", "body", "mention")
 _RESOLVED = 40  # sentences; to find antecedents for the less promising ones would cost more parsing than it is worth
 
 
-class Editor:
-    """`subjects` are the stems of what the cluster is about, which a reader of its summary knows."""
+class Edited(NamedTuple):
+    """A candidate as it would stand in a summary."""
 
-    def __init__(
-        self, sentences: Sequence[Sentence], subjects: Collection[str], rules: RuleSet, parser: Parser
-    ) -> None:
-        self._subjects, self._rules, self._parser = subjects, rules, parser
-        self._context = Context(sentences, rules, parser)
+    candidate: Candidate
+    objection: str = ""  # what is wrong with it there
+
+
+class Editor:
+    def __init__(self, text: Text, rules: RuleSet, parser: Parser) -> None:
+        self._background, self._rules, self._parser = Background(text), rules, parser
+        self._context = Context(text.topic.sentences, rules, parser)
         self._readings: dict[Sentence, Reading] = {}
+        self._misread: dict[str, bool] = {}
 
     def clarified(
         self, sentences: Sequence[Sentence], trees: Sequence[Tree], families: Sequence[Sequence[Candidate]]
@@ -35,9 +44,24 @@ class Editor:
         context = self._context
         context.readings(source for reading in readings[:_RESOLVED] for source in sources_needed(context, reading))
         return [
-            Clarifier(reading, context if rank < _RESOLVED else None, self._subjects).clarified(family)
+            Clarifier(reading, context if rank < _RESOLVED else None, self._background).clarified(family)
             for rank, (reading, family) in enumerate(zip(readings, families, strict=True))
         ]
 
-    def introduced(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        return introduce(candidates, [self._readings[each.sentence] for each in candidates], self._context)
+    def edited(self, candidates: Sequence[Candidate]) -> list[Edited]:
+        """The candidates stand in the order in which they will be read."""
+        new = [each for each in candidates if each.text not in self._misread]
+        self._misread.update(zip((each.text for each in new), misread(new, self._parser), strict=True))
+        introduced = introduce(candidates, [self._readings[each.sentence] for each in candidates], self._context)
+        background, said, edited = self._background, set[str](), []
+        for given, (candidate, strangers) in zip(candidates, introduced, strict=True):
+            objection = ""
+            if self._misread[given.text]:
+                objection = "once trimmed, it no longer parses as it did"
+            elif stranger := next((word.text for word in strangers if not background.knows(word)), None):
+                objection = f"nothing tells the reader who {stranger} is"
+            elif any(term not in said and not background.is_asked(term) for term in faults_of(given, "known")):
+                objection = "it speaks of something that the summary has not brought up"
+            said.update(stems(candidate.text))
+            edited.append(Edited(candidate, objection))
+        return edited

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.wording import Piece, Run
+from masc_dsl.trees.tree import Word
 from masc_engine.candidates import Candidate
 from masc_engine.compression.finishing import revise
 from masc_engine.corpus.documents import Sentence
@@ -22,6 +23,7 @@ class Mention(NamedTuple):
 
     pattern: str
     head: int
+    word: Word
     text: str
     modifiers: int = 0  # the words before the head: other names, and titles
     description: int = 0  # in apposition
@@ -40,7 +42,12 @@ class Use(NamedTuple):
     after: str
 
 
-def introduce(candidates: Sequence[Candidate], readings: Sequence[Reading], context: Context) -> list[Candidate]:
+class Introduced(NamedTuple):
+    candidate: Candidate
+    strangers: tuple[Word, ...]  # people of whom the reader is not told who they are, and what may be their surnames
+
+
+def introduce(candidates: Sequence[Candidate], readings: Sequence[Reading], context: Context) -> list[Introduced]:
     """The candidates stand in the order in which they will be read, each with the reading of its sentence."""
     mentions = [list(_mentions(*each)) for each in zip(candidates, readings, strict=True)]
     uses = {
@@ -55,17 +62,23 @@ def introduce(candidates: Sequence[Candidate], readings: Sequence[Reading], cont
     }
     full_names = {person.name.text for person in persons.values() if person}
 
-    revised, said = list(candidates), ""
-    for number, own in enumerate(mentions):
-        for mention in own:
-            if person := persons.get((number, mention)):
-                if person.name.text not in said:
-                    revised[number] = _in_full(revised[number], readings[number], mention, person)
-                else:
-                    revised[number] = _in_short(revised[number], mention, _short_name(person, context, full_names))
-                said += f" {person.name.text}"
-        said += f" {revised[number].text}"
-    return revised
+    introduced, said = [], ""
+    for number, (candidate, reading) in enumerate(zip(candidates, readings, strict=True)):
+        strangers = []
+        for mention in mentions[number]:
+            if not (person := persons.get((number, mention))):
+                found = uses[number, mention]
+                is_strange = found and found[0].before and mention.text == mention.last_word not in said
+            elif person.name.text in said:
+                candidate, is_strange = _in_short(candidate, mention, _short_name(person, context, full_names)), False
+            else:
+                candidate = _in_full(candidate, reading, mention, person)
+                is_strange = not _is_described(candidate, mention, person)
+            said += f" {person.name.text}" if person else ""
+            strangers += [mention.word] if is_strange else []
+        said += f" {candidate.text}"
+        introduced.append(Introduced(candidate, tuple(strangers)))
+    return introduced
 
 
 def _mentions(candidate: Candidate, reading: Reading) -> Iterator[Mention]:
@@ -73,15 +86,16 @@ def _mentions(candidate: Candidate, reading: Reading) -> Iterator[Mention]:
     for pattern, match in reading.binding("mention"):
         head = match["mention"].head
         if candidate.kept >> head & 1 and head not in candidate.replaced:
-            known = found.get(head, Mention(pattern, head, ""))
+            known = found.get(head, Mention(pattern, head, reading.outline.tree.words[head], ""))
             modifiers = known.modifiers | words_of(match, "modifier") & candidate.kept
             description = known.description | words_of(match, "description") & candidate.kept
             text = reading.run(modifiers | 1 << head).text
-            found[head] = Mention(pattern, head, text, modifiers, description, "tight" in match)
+            found[head] = Mention(pattern, head, known.word, text, modifiers, description, "tight" in match)
     for pattern, match in reading.binding("pronoun"):
         head = match["pronoun"].head
         if (pieces := candidate.replaced.get(head)) and isinstance(pieces[0], Run):
-            found[head] = Mention(pattern, head, pieces[0].text, tight="possessive" in match)
+            name = pieces[0]
+            found[head] = Mention(pattern, head, name.tree.words[name.stop - 1], name.text, tight="possessive" in match)
     return (found[head] for head in sorted(found))
 
 
@@ -144,6 +158,15 @@ def _in_full(candidate: Candidate, reading: Reading, mention: Mention, person: P
     if description and not mention.tight and len(description.text.split()) <= _LONGEST_DESCRIPTION:
         pieces += (",", description, *reading.closing_comma(candidate.kept, mention.head))
     return candidate if named and pieces == (person.name,) else _renamed(candidate, mention, pieces, mention.modifiers)
+
+
+def _is_described(candidate: Candidate, mention: Mention, person: Person) -> bool:
+    """Whether the candidate has more of the person than a name. The sentence that introduces them may, in any way."""
+    if mention.description or (person.name.source is candidate.sentence and not person.description):
+        return True
+    fuller = [person.titled] * (person.titled != person.name) + [person.description] * bool(person.description)
+    titled = person.name.text in mention.text and mention.text != person.name.text
+    return titled or any(each and each.text in candidate.text for each in fuller)
 
 
 def _in_short(candidate: Candidate, mention: Mention, short: Run) -> Candidate:

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from masc_dsl.errors import MascError
-from masc_dsl.loading import load_rules
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate
@@ -18,7 +17,7 @@ from masc_engine.selection.choices import Choice
 from masc_engine.selection.coverage.ordering import reading_order
 from masc_engine.selection.features import FEATURES, Feature, measure
 from masc_engine.selection.greedy import Greedy
-from masc_engine.selection.masc_faults import stands_alone, with_faults
+from masc_engine.selection.masc_faults import fault_counts, with_faults
 from masc_engine.selection.methods import Method
 from masc_engine.selection.paraphrases import Paraphrases
 from masc_engine.selection.pool import Pool
@@ -43,10 +42,6 @@ class Masc(Method):
         if rules and self.settings.masc.compression == "no-mcrs":
             return replace(rules, rules=tuple(rule for rule in rules.rules if rule.kind != "mcr"))
         return rules
-
-    @cached_property
-    def references(self) -> RuleSet:
-        return load_rules("references")
 
     @property
     def _hedges(self) -> bool:
@@ -112,7 +107,7 @@ class Masc(Method):
         features = [self.features.get(name) or _of_compressor(name) for name in names]
         static = {each.name: _values(each, pool, ()) for each in features if not each.dynamic}
         dynamic = {each.name: partial(_values, each, pool) for each in features if each.dynamic}
-        return Greedy(pool, static, dynamic, stands_alone(pool))
+        return Greedy(pool, static, dynamic, fault_counts(pool))
 
 
 def filter_depth(topic: Topic, first_sentences: int) -> int:

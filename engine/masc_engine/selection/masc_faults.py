@@ -9,11 +9,11 @@ from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
+from masc_engine.references.background import Background
 from masc_engine.references.clarifying import FAULTS, Clarifier, faults_of
 from masc_engine.references.findings import Finding, Reading, read
-from masc_engine.selection.coverage.evidence import Evidence
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Flags
+from masc_engine.selection.text import Ints
 from masc_engine.selection.topic import Topic
 
 SHORTEST = 9  # words
@@ -28,15 +28,16 @@ def with_faults(
     parser: Parser,
 ) -> Pool:
     """Marks what the patterns of `references.trim` find. Unlike the default method, MASC mends none of it."""
-    subjects = Evidence(topic.text).subjects
+    background = Background(topic.text)
     readings = map(_unmended, read(patterns, (*FAULTS, "spare"), sentences, trees, parser))
     pairs = zip(readings, families, strict=True)
-    return Pool.of(topic, (Clarifier(reading, None, subjects).clarified(family) for reading, family in pairs))
+    return Pool.of(topic, (Clarifier(reading, None, background).clarified(family) for reading, family in pairs))
 
 
-def stands_alone(pool: Pool) -> Flags:
-    flawless = np.array([not faults_of(candidate, "flaw") for candidate in pool.candidates], np.bool_)
-    return flawless & (pool.lengths >= SHORTEST)
+def fault_counts(pool: Pool) -> Ints:
+    """To be short is half as bad as a flaw."""
+    flaws = np.array([len(faults_of(candidate, "flaw")) for candidate in pool.candidates], np.intp)
+    return 2 * flaws + (pool.lengths < SHORTEST)
 
 
 def _unmended(reading: Reading) -> Reading:

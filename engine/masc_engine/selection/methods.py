@@ -3,9 +3,11 @@
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from masc_dsl.errors import MascError
+from masc_dsl.loading import load_rules
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate, Compressor
@@ -44,6 +46,15 @@ class Method(ABC):
 
         default = self.default_rules
         return load_rulebook(self.settings.rules or default, default) if default else None
+
+    @cached_property
+    def references(self) -> RuleSet:
+        """The patterns in a user's rule file add to the shipped ones, or replace those of the same name."""
+        from masc_engine.rulebook import load_rulebook
+
+        if not (self.settings.rules and self.rules):
+            return load_rules("references")
+        return load_rulebook(replace(self.rules, rules=self.rules.of_kind("pattern"), strategies=()), "references")
 
     @cached_property
     def compressor(self) -> Compressor:

@@ -109,6 +109,23 @@ class Text:
         return -np.log(highest(self.term_of_form, of_forms, len(self.terms)))
 
     @cached_property
+    def count(self) -> Floats:
+        """For each term, how often it occurs."""
+        return total(self.term, None, len(self.terms))
+
+    @cached_property
+    def spread(self) -> Floats:
+        """For each term, the number of documents that hold it."""
+        return total(self.term[firsts(self.term, self.document)], None, len(self.terms))
+
+    @cached_property
+    def topicality(self) -> Floats:
+        """For each content term, how much more these documents use it than English does."""
+        surprise = (np.log(self.count / len(self.term)) + self.rarity).clip(0, 6)
+        topicality: Floats = np.sqrt(self.count * self.spread) * surprise * self.is_content
+        return topicality
+
+    @cached_property
     def quoted(self) -> Flags:
         """For each token, whether the last quotation mark before it in its sentence is an opening one."""
         opens = self.gap_has(_OPENING_QUOTES)

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from masc_engine.corpus.documents import Cluster, Document, Sentence
@@ -20,6 +20,7 @@ class Topic:
     documents: tuple[Document, ...]  # each distinct text once
     sentences: tuple[Sentence, ...]
     already_read: tuple[Sentence, ...]
+    notes: dict[object, object] = field(default_factory=dict, repr=False)  # what a method's stages hand on, by method
 
     @classmethod
     def of(cls, cluster: Cluster, words: int) -> "Topic":

@@ -1,39 +1,63 @@
 """Choose the candidates: sound ones where they will do, and within the limit once they have been edited."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
+
+from masc_engine.references.editor import Edited
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.coverage.search import Problem, filled, solve
 from masc_engine.selection.greedy import FULL
+from masc_engine.selection.text import Ints
 
-_ROUNDS = 5
+_ROUNDS = 8
 _SLACK = 0.02  # of the limit, which is not worth another round
 
+Edit = Callable[[Sequence[int]], Mapping[int, Edited]]
 
-def choose(scoring: Scoring, edited_lengths: Callable[[Sequence[int]], list[int]]) -> list[int]:
-    """Naming a person in full lengthens a sentence, and only the finished order tells which: so choose again."""
-    problem, chosen, best = scoring.problem, list[int](), None
+
+class Selection(NamedTuple):
+    chosen: list[int]
+    objections: Mapping[int, str]  # to the candidates that were chosen in an earlier round
+
+
+def choose(scoring: Scoring, edit: Edit) -> Selection:
+    """Only a whole draft shows how long a sentence is with its people named, and whether it is clear in its place.
+
+    So the draft is edited, and the choice is made again with what that has shown.
+    """
+    problem, chosen, objections = scoring.problem, list[int](), dict[int, str]()
+    best: list[int] | None = None
+    least = np.inf  # the faults of the best draft that fits
     for _ in range(_ROUNDS):
-        chosen = _best(scoring, problem, chosen)
+        flaws = scoring.flaws + np.isin(np.arange(len(problem.lengths)), list(objections))
+        chosen = _best(scoring, problem, flaws, chosen)
+        edited = edit(chosen)
+        found = {at: each.objection for at, each in edited.items() if each.objection}
         lengths = problem.lengths.copy()
-        lengths[chosen] = edited_lengths(chosen)
+        lengths[list(edited)] = [each.candidate.length for each in edited.values()]
         spare = problem.limit - lengths[chosen].sum()
+        is_news = not found.keys() <= objections.keys()
         if spare >= 0:
-            settled = best is not None or spare <= _SLACK * problem.limit or (lengths == problem.lengths).all()
-            best = chosen
-            if settled:
+            faults = len(found) + len(chosen) * (spare > (1 - FULL) * problem.limit)
+            settled = least == 0 or spare <= _SLACK * problem.limit or (lengths == problem.lengths).all()
+            if faults <= least:
+                best, least = chosen, faults
+            if settled and not is_news:
                 break
+        objections |= found
         problem = replace(problem, lengths=lengths)
-    return chosen if best is None else best
+    return Selection(_shortened(problem, chosen, edit) if best is None else best, objections)
 
 
-def _best(scoring: Scoring, problem: Problem, start: Sequence[int]) -> list[int]:
+def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int]) -> list[int]:
     """Each lapse is allowed only while the summary is still too short without it."""
-    sound, new = scoring.flaws == 0, ~scoring.stale
+    sound, new = flaws == 0, ~scoring.stale
     chosen = solve(problem, sound & new, start)
     lapses = (
-        (problem, new & (scoring.flaws <= 1)),
+        (problem, new & (flaws <= 1)),
         (replace(problem, clashes=scoring.repeats.same_words), new & sound),
         (replace(problem, clashes=scoring.repeats.same_words), new),
     )
@@ -41,3 +65,10 @@ def _best(scoring: Scoring, problem: Problem, start: Sequence[int]) -> list[int]
         if problem.lengths[chosen].sum() < FULL * problem.limit:
             chosen = filled(relaxed, allowed, chosen, FULL)
     return chosen or solve(problem, ~new, start)
+
+
+def _shortened(problem: Problem, chosen: list[int], edit: Edit) -> list[int]:
+    """Without its shortest sentences, until it fits."""
+    while sum(each.candidate.length for each in edit(chosen).values()) > problem.limit:
+        chosen = sorted(chosen, key=problem.lengths.__getitem__)[1:]
+    return chosen

@@ -5,7 +5,6 @@ No column names a content word, so a model fitted on one subject serves any othe
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,6 @@ from masc_engine.selection.text import Floats, Ints, Text, firsts, highest, tota
 Columns = Iterator[tuple[str, Floats]]
 
 _USUAL_SIZE = 25_000  # tokens; the counts of a larger cluster are scaled down to those that the model has seen
-_SUBJECT = 0.45  # of the topicality of the most topical term
 _ENDINGS = ("ed", "ing", "s", "ly")
 
 
@@ -25,7 +23,6 @@ class Evidence:
         self.text = text
         self.terms, self.sentences = len(text.terms), len(text.topic.sentences)
         self.documents = len(text.topic.documents)
-        self.count = total(text.term, None, self.terms)
         query = text.topic.cluster.query if text.topic.query else None
         self.in_title = text.counts_in([query.title] if query else [])
         self.in_query = text.counts_in([query.title, query.narrative] if query else [])
@@ -40,26 +37,6 @@ class Evidence:
         return np.hstack([self._by_pair[pairs], self._by_term[left], self._by_term[right]])
 
     @cached_property
-    def spread(self) -> Floats:
-        """For each term, the number of documents that hold it."""
-        text = self.text
-        return total(text.term[firsts(text.term, text.document)], None, self.terms)
-
-    @cached_property
-    def topicality(self) -> Floats:
-        """For each content term, how much more these documents use it than English does."""
-        surprise = (np.log(self.count / len(self.text.term)) + self.text.rarity).clip(0, 6)
-        topicality: Floats = np.sqrt(self.count * self.spread) * surprise * self.text.is_content
-        return topicality
-
-    @cached_property
-    def subjects(self) -> frozenset[str]:
-        """The terms that the cluster, or its query, is about. In a single document, "we" is clear as well."""
-        main = (self.in_title[0] > 0) | (self.topicality >= _SUBJECT * self.topicality.max(initial=0))
-        writer = WORD_CLASSES["speaker"] if self.documents == 1 else ()
-        return frozenset(compress(self.text.terms, main)).union(writer)
-
-    @cached_property
     def qualities(self) -> dict[str, Floats]:
         """For each sentence, from 0 to about 1: reasons to think that it matters."""
         text = self.text
@@ -67,12 +44,12 @@ class Evidence:
         relevance = self._likeness(asked)
         # The words of the sentences that answer the query stand in for the words that it does not use.
         answers = total(text.term, relevance[text.sentence] ** 2, self.terms)
-        centrality = self._likeness(self.topicality)
+        centrality = self._likeness(text.topicality)
         return {
             "first": (text.position == 0).astype(np.float64),
             "early": 1 / np.sqrt(1 + text.position),
             "relevance": relevance,
-            "narrow-relevance": self._likeness(asked / np.sqrt(self.count)),
+            "narrow-relevance": self._likeness(asked / np.sqrt(text.count)),
             "wide-relevance": self._likeness(answers * text.rarity * text.is_content),
             "centrality": centrality,
             "agreement": self._agreement(),
@@ -112,22 +89,22 @@ class Evidence:
 
     def _of_terms(self) -> Columns:
         text = self.text
-        yield "count", self._log(self.count)
-        yield "share", self.spread / self.documents
+        yield "count", self._log(text.count)
+        yield "share", text.spread / self.documents
         yield "rarity", text.rarity
-        yield "topicality", np.sqrt(_scaled(self.topicality))
+        yield "topicality", np.sqrt(_scaled(text.topicality))
         yield "in-title", self.in_title[0].clip(max=1)
         yield "in-query", self.in_query[0].clip(max=1)
         yield "in-headlines", self._log(1 + self.in_headlines[0])
         for name in ("early", "relevance", "centrality", "quoted"):
-            yield name, total(text.term, self.qualities[name][text.sentence], self.terms) / self.count
+            yield name, total(text.term, self.qualities[name][text.sentence], self.terms) / text.count
         shapes = {
             "capital": [form[0].isupper() for form in text.forms],
             "number": [form[0].isdigit() for form in text.forms],
             "year": [len(form) == 4 and form.isdigit() for form in text.forms],
         } | {ending: [form.endswith(ending) for form in text.forms] for ending in _ENDINGS}
         for name, shape in shapes.items():
-            yield name, total(text.term, np.array(shape, np.bool_)[text.form], self.terms) / self.count
+            yield name, total(text.term, np.array(shape, np.bool_)[text.form], self.terms) / text.count
         for name, members in WORD_CLASSES.items():
             yield f"is-{name}", text.among(members).astype(np.float64)
 

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
-from masc_dsl import load_rules
 from masc_dsl.errors import MascError
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.files import read_text
-from masc_engine.references.editor import Editor
-from masc_engine.rulebook import load_rulebook
+from masc_engine.references.editor import Edited, Editor
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.coverage.choosing import choose
 from masc_engine.selection.coverage.concepts import ConceptModel
@@ -42,9 +39,6 @@ class _Notes:
     editor: Editor
 
 
-_NOTES: WeakKeyDictionary[Topic, _Notes] = WeakKeyDictionary()
-
-
 class Coverage(Method):
     default_rules = "prose"
 
@@ -56,13 +50,6 @@ class Coverage(Method):
         assert model
         self.model = model
 
-    @cached_property
-    def references(self) -> RuleSet:
-        """The patterns in a user's rule file add to the shipped ones, or replace those of the same name."""
-        if not (self.settings.rules and self.rules):
-            return load_rules("references")
-        return load_rulebook(replace(self.rules, rules=self.rules.of_kind("pattern"), strategies=()), "references")
-
     @property
     def rule_sets(self) -> Sequence[RuleSet]:
         return [*super().rule_sets, self.references]
@@ -72,36 +59,51 @@ class Coverage(Method):
         return read_text(self._path)
 
     def shortlist(self, topic: Topic) -> Sequence[Sentence]:
-        evidence = Evidence(topic.text)
-        weights = for_reader(topic.text, self.model.weigh(evidence))
-        _NOTES[topic] = _Notes(weights, Editor(topic.sentences, evidence.subjects, self.references, self.parser))
-        return shortlist(topic.text, weights[:, 0])
+        return shortlist(topic.text, self.weights(topic)[:, 0])
 
     def candidates(self, topic: Topic, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> Pool:
-        families = self.compressor.candidates(sentences, trees)
-        return Pool.of(topic, _NOTES[topic].editor.clarified(sentences, trees, families))
+        return self.pooled(topic, sentences, trees, self.compressor.candidates(sentences, trees))
+
+    def pooled(
+        self,
+        topic: Topic,
+        sentences: Sequence[Sentence],
+        trees: Sequence[Tree],
+        families: Sequence[Sequence[Candidate]],
+    ) -> Pool:
+        return Pool.of(topic, self._notes(topic).editor.clarified(sentences, trees, families))
 
     def select(self, pool: Pool) -> list[Choice]:
-        def edited_lengths(chosen: Sequence[int]) -> list[int]:
+        def edit(chosen: Sequence[int]) -> dict[int, Edited]:
             edited = self._edited(pool.topic, [pool.candidates[at] for at in chosen])
-            return [edited[at].length for at in range(len(chosen))]
+            return {chosen[number]: each for number, each in edited.items()}
 
-        scoring = self.scoring(pool)
-        return explained(scoring, choose(scoring, edited_lengths))
-
-    def scoring(self, pool: Pool) -> Scoring:
-        return Scoring(pool, _NOTES[pool.topic].weights, self.features)
+        scoring = Scoring(pool, self.weights(pool.topic), self.features)
+        return explained(scoring, choose(scoring, edit))
 
     def arrange(self, pool: Pool, choices: Sequence[Choice]) -> Sequence[Choice]:
         edited = self._edited(pool.topic, [choice.candidate for choice in choices])
-        if sum(candidate.length for candidate in edited.values()) > pool.topic.words:
-            return [choices[at] for at in edited]
-        return [replace(choices[at], candidate=candidate) for at, candidate in edited.items()]
+        return [replace(choices[at], candidate=each.candidate) for at, each in edited.items()]
 
-    def _edited(self, topic: Topic, candidates: Sequence[Candidate]) -> dict[int, Candidate]:
+    def weights(self, topic: Topic) -> Floats:
+        """For each pair of terms, the worth of a first mention, of a second, and so on."""
+        return self._notes(topic).weights
+
+    def order(self, topic: Topic, candidates: Sequence[Candidate]) -> list[int]:
+        return reading_order(topic, candidates)
+
+    def _notes(self, topic: Topic) -> _Notes:
+        if self not in topic.notes:
+            weights = for_reader(topic.text, self.model.weigh(Evidence(topic.text)))
+            topic.notes[self] = _Notes(weights, Editor(topic.text, self.references, self.parser))
+        notes = topic.notes[self]
+        assert isinstance(notes, _Notes)
+        return notes
+
+    def _edited(self, topic: Topic, candidates: Sequence[Candidate]) -> dict[int, Edited]:
         """The candidates by their numbers, in the order of reading and with their people introduced."""
-        order = reading_order(topic, candidates)
-        return dict(zip(order, _NOTES[topic].editor.introduced([candidates[at] for at in order]), strict=True))
+        order = self.order(topic, candidates)
+        return dict(zip(order, self._notes(topic).editor.edited([candidates[at] for at in order]), strict=True))
 
 
 def _weighted_features(path: Path, own: Sequence[Feature]) -> list[Feature]:

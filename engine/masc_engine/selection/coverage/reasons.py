@@ -6,20 +6,26 @@ import numpy as np
 
 from masc_engine.references.clarifying import faults_of
 from masc_engine.selection.choices import Choice, Rival
+from masc_engine.selection.coverage.choosing import Selection
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.text import Floats
 
 _CONCEPTS, _RIVALS = 4, 2
 
 
-def explained(scoring: Scoring, chosen: Sequence[int]) -> list[Choice]:
+def explained(scoring: Scoring, selection: Selection) -> list[Choice]:
     """A candidate's score is what it adds to all the other chosen ones."""
-    candidates, choices = scoring.pool.candidates, []
+    candidates, (chosen, objections), choices = scoring.pool.candidates, selection, []
     for winner in chosen:
         others = [each for each in chosen if each != winner]
         gains = scoring.problem.gains(others)
         rivals = tuple(
-            Rival(candidates[at], gains[at], _why_not(scoring, at, winner, others), _shares(scoring, gains, at))
+            Rival(
+                candidates[at],
+                float(gains[at]),
+                objections.get(at) or _why_not(scoring, at, winner, others),
+                _shares(scoring, gains, at),
+            )
             for at in _rivals(scoring, gains, winner, chosen)
         )
         why = _why(scoring, winner, others)
@@ -34,11 +40,11 @@ def _shares(scoring: Scoring, gains: Floats, at: int) -> dict[str, float]:
 
 def _why(scoring: Scoring, winner: int, others: Sequence[int]) -> str:
     text, mentions = scoring.pool.topic.text, scoring.problem.mentions(winner)
-    pairs = scoring.concepts[0][scoring.problem.concept[mentions]]
-    worths = scoring.problem.worths(others)[mentions] * (
-        1 + 2 * text.is_content[text.left[pairs]] * text.is_content[text.right[pairs]]
-    )
-    best = [pair for pair in pairs[np.argsort(-worths, kind="stable")].tolist()]
+    concepts, pairs = scoring.problem.concept[mentions], scoring.concepts.pairs
+    worths = scoring.problem.worths(others)[mentions][concepts < len(pairs)]
+    pairs = pairs[concepts[concepts < len(pairs)]]
+    telling = text.is_content[text.left[pairs]] & text.is_content[text.right[pairs]]
+    best = pairs[np.lexsort((-worths, ~telling))].tolist()
     named = ", ".join(f"“{text.spell(pair)}”" for pair in list(dict.fromkeys(best))[:_CONCEPTS])
     why = f"it adds {named}" if named else "it is all that there is"
     flaws = faults_of(scoring.pool.candidates[winner], "flaw")

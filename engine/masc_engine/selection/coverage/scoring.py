@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from masc_engine.selection.coverage.search import Problem
 from masc_engine.selection.features import Feature, measure
 from masc_engine.selection.greedy import STALE
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Flags, Floats, Ints, Text
+from masc_engine.selection.text import Flags, Floats, Ints, Text, total
 
 _BLEMISH = 4  # its cost, in words of usual worth
 _WORD = 0.1  # of the usual worth, which any word has: a fuller summary is the better one
+_SHORT, _SCRAP = 14, 0.6  # a sentence of fewer words seldom says enough by itself; the cost of each that it lacks
+_TERM = 0.2  # the worth of a term against that of a pair that is as likely
 _READ = 0.5  # what is left of the weight of a concept that the reader has met as often as it occurs now
 
 
@@ -32,6 +35,13 @@ def for_reader(text: Text, weights: Floats) -> Floats:
     return weights * (1 - (1 - _READ) * stale)[:, None]
 
 
+class Concepts(NamedTuple):
+    pairs: Ints  # the first concepts are these pairs of the topic, and the others are terms
+    candidate: Ints  # for each mention
+    concept: Ints
+    weights: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Scoring:
     pool: Pool
@@ -43,17 +53,22 @@ class Scoring:
         return Repeats(self.pool)
 
     @cached_property
-    def concepts(self) -> tuple[Ints, Ints, Ints]:
-        """The pairs that the candidates hold; then for each mention its candidate, and its place among those pairs."""
-        owner, _, pair = self.pool.tokens
-        pairs, concept = np.unique(pair[pair >= 0], return_inverse=True)
-        return pairs, owner[pair >= 0], concept
+    def concepts(self) -> Concepts:
+        """The pairs and the content terms that the candidates hold. A term is worth something only once."""
+        text, (owner, term, pair) = self.pool.topic.text, self.pool.tokens
+        is_content = np.append(text.is_content, False)[term]
+        codes = np.column_stack([pair, np.where(is_content, text.pairs + term, -1)]).ravel()
+        held, concept = np.unique(codes[codes >= 0], return_inverse=True)
+        pairs, terms = held[held < text.pairs], held[held >= text.pairs] - text.pairs
+        # A term is in a summary if any pair that ends in it is.
+        chances = 1 - np.exp(total(text.right, np.log1p(-self.weights[:, 0].clip(max=0.99)), len(text.terms)))
+        of_terms = np.pad(_TERM * chances[terms, None].round(4), ((0, 0), (0, self.weights.shape[1] - 1)))
+        return Concepts(pairs, owner.repeat(2)[codes >= 0], concept, np.vstack([self.weights[pairs], of_terms]))
 
     @cached_property
     def usual_worth(self) -> float:
         """Of a word of the shortlist. It is the unit of all the other scores, so they hold for any limit."""
-        pairs, _, concept = self.concepts
-        return float(self.weights[pairs, 0][concept].sum() / self.pool.lengths.sum()) or 1.0
+        return float(self.concepts.weights[self.concepts.concept, 0].sum() / self.pool.lengths.sum()) or 1.0
 
     @cached_property
     def shares(self) -> Mapping[str, Floats]:
@@ -61,6 +76,7 @@ class Scoring:
         pool = self.pool
         blemishes = np.array([len(faults_of(candidate, "blemish")) for candidate in pool.candidates])
         parts = {"fullness": _WORD * pool.lengths, "blemishes": -_BLEMISH * blemishes}
+        parts["scrap"] = -_SCRAP * (min(_SHORT, pool.topic.words // 4) - pool.lengths).clip(0)
         for feature, values in zip(self.features, measure(self.features, pool).T, strict=True):
             parts[feature.name] = feature.weight * values
         return {name: self.usual_worth * values for name, values in parts.items()}
@@ -77,9 +93,7 @@ class Scoring:
 
     @cached_property
     def problem(self) -> Problem:
-        pairs, candidate, concept = self.concepts
+        _, candidate, concept, weights = self.concepts
         bonuses = np.sum(list(self.shares.values()), axis=0)
         limit = self.pool.topic.words
-        return Problem(
-            candidate, concept, self.weights[pairs], bonuses, self.pool.lengths, limit, self.repeats.same_fact
-        )
+        return Problem(candidate, concept, weights, bonuses, self.pool.lengths, limit, self.repeats.same_fact)
