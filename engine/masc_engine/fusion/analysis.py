@@ -1,0 +1,150 @@
+"""Sentences as fusion sees them: their words' keys and kinds, and the paraphrases that match them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from masc_dsl.editing.outline import Outline, each_of
+from masc_dsl.loading import load_rules
+from masc_dsl.rules import RuleSet
+from masc_dsl.trees.tree import Tree, Word
+from masc_engine.compression.batch import MAX_WORDS, Batch
+from masc_engine.corpus.documents import Sentence
+from masc_engine.fusion.paraphrases import Occurrence, Paraphrase, paraphrases_of
+from masc_engine.lexicon.words import antonyms, derivations, synonyms
+from masc_engine.parsing.parser import Parser
+from masc_engine.rulebook import load_rulebook, needs
+from masc_engine.selection.terms import stem
+
+
+class Marks(NamedTuple):
+    """The words of one sentence that each pattern of `fusion.trim` finds, as bits."""
+
+    folded: int
+    function_word: int
+    slight: int
+    predicate: int
+    pronoun_subject: int
+    denied: int
+    hedged: int
+    done: int
+    pending: int
+    participant: int
+    proper_name: int
+    identifying: int
+    time_word: int
+    amount: int
+    graft: int
+    description: int
+    complement: int
+
+
+class Analysis:
+    """One sentence. `number` is its place in its batch."""
+
+    def __init__(self, number: int, sentence: Sentence, outline: Outline, marks: Marks) -> None:
+        self.number, self.sentence, self.outline, self.marks = number, sentence, outline, marks
+        self.words = outline.tree.words
+        self.keys = [_key(word) for word in self.words]
+        self.nodes = outline.content & ~marks.folded if len(self.words) <= MAX_WORDS else 0
+        self.content = self.nodes & ~marks.function_word
+        self.telling = self.content & ~marks.slight
+        self.children: list[list[int]] = [[] for _ in self.words]
+        self.by_key: dict[str, list[int]] = {}
+        for at in each_of(self.nodes):
+            self.by_key.setdefault(self.keys[at], []).append(at)
+            if self.words[at].head >= 0:
+                self.children[self.words[at].head].append(at)
+        # For each word, the matches that start there, by paraphrase and side.
+        self.occurrences: list[dict[tuple[Paraphrase, int], list[Occurrence]]] = [{} for _ in self.words]
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """All the rules that fusion runs on."""
+
+    rules: RuleSet
+
+    @classmethod
+    def load(cls, given: str | Path | RuleSet | None = None) -> "Knowledge":
+        """The user's trims replace the shipped trims, and the user's paraphrases the shipped paraphrases."""
+        shipped = load_rules("fusion")
+        book = load_rulebook(given, "fusion") if given else shipped
+        paraphrases = shipped if book.of_kind("paraphrase") else load_rules("paraphrase")
+        return cls(
+            replace(
+                book,
+                rules=book.rules + paraphrases.of_kind("paraphrase"),
+                patterns={**shipped.patterns, **book.patterns},
+                pairs={**shipped.pairs, **paraphrases.pairs, **book.pairs},
+                digest=book.digest + shipped.digest + paraphrases.digest,
+            )
+        )
+
+    def __getstate__(self) -> dict[str, RuleSet]:
+        return {"rules": self.rules}
+
+    @cached_property
+    def paraphrases(self) -> list[Paraphrase]:
+        return paraphrases_of(self.rules)
+
+    @cached_property
+    def needs_entities(self) -> bool:
+        return "ent" in needs(self.rules) or any("ent" in each.sides[1].query.needs for each in self.paraphrases)
+
+    @cached_property
+    def partners(self) -> dict[str, set[str]]:
+        """For each word, those that some table pairs it with."""
+        partners = defaultdict(set)
+        for table in {table for each in self.paraphrases if each.relates_words for _, _, table in each.wheres}:
+            for one, other in table:
+                partners[one].add(other)
+                partners[other].add(one)
+        return dict(partners)
+
+    def opposed(self, one: str, other: str) -> bool:
+        opposites = self.rules.pairs["opposite"]
+        return other in antonyms(one) or (one, other) in opposites or (other, one) in opposites
+
+    def kin(self, sentence: Analysis) -> set[str]:
+        """The stems of its words, and of all that may mean the same."""
+        words = ((sentence.keys[at], sentence.words[at].pos) for at in each_of(sentence.telling))
+        return {stem(each) for key, pos in words for each in (key, *synonyms(key, pos, 3), *derivations(key), *self.partners.get(key, ()))}
+
+    def akin(self, one: str, other: str, pos: str) -> bool:
+        """Whether two words may mean the same: too little to align them by, but enough not to set them at odds."""
+        if pos == "PROPN":
+            return one[:-1] == other or other[:-1] == one
+        ours, theirs = ({word, *synonyms(word, pos, 3), *self.partners.get(word, ())} for word in (one, other))
+        return (one in theirs or other in ours or len(ours & theirs) > 1) and not self.opposed(one, other)
+
+    def analyse(self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser) -> tuple[Batch, list[Analysis]]:
+        batch = Batch(self.rules, trees, parser)
+        forest = batch.view("spacy").forest
+        starts = forest.word_starts.tolist()
+        found = (self.rules.patterns[name.replace("_", "-")].heads(forest) for name in Marks._fields)
+        columns = [np.packbits(heads, bitorder="little").tobytes() for heads in found]
+        analyses = [
+            Analysis(at, sentence, outline, Marks(*(_bits(column, starts[at], starts[at + 1]) for column in columns)))
+            for at, (sentence, outline) in enumerate(zip(sentences, batch.outlines, strict=True))
+        ]
+        for paraphrase in self.paraphrases:
+            for side in 0, 1:
+                for at, word, occurrence in paraphrase.occurrences(side, batch.view(paraphrase.rule.scheme).forest):
+                    analyses[at].occurrences[word].setdefault((paraphrase, side), []).append(occurrence)
+        return batch, analyses
+
+
+def _bits(packed: bytes, first: int, stop: int) -> int:
+    return int.from_bytes(packed[first // 8 : stop // 8 + 1], "little") >> first % 8 & (1 << stop - first) - 1
+
+
+def _key(word: Word) -> str:
+    """What is left of a word without its inflection and its spelling: 1,200 is 1200, and U.S. is US."""
+    key = (word.lemma or word.text).lower()
+    return (key.replace(",", "") if key[:1].isdigit() else key.replace(".", "")) or key

@@ -1,0 +1,239 @@
+"""Where two sentences clash. What one says and the other gainsays is never stated as agreed.
+
+The gravest clashes are looked for twice: in the aligned trees, and in the order of the words, which no error of
+the parser can spoil.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from masc_dsl.editing.outline import between, each_of, first_of, last_of
+from masc_engine.fusion.alignment import Aligned, Aligner, Pair
+from masc_engine.fusion.analysis import Analysis, Knowledge
+
+_PARALLEL = 0.6  # of each sentence's words: two that share so many differ on purpose where they differ
+_CLOSE = 0.4
+# Two sentences with so many words in common, and so many apart, are two tellings of one event: where they have
+# different nouns or verbs in one place, that is a choice of words. Names, numbers and opposites still clash.
+_TOGETHER, _APART = 4, 5
+
+
+class Phrase(NamedTuple):
+    word: int
+    other: int
+    aligned: Aligned
+
+
+class Dispute(NamedTuple):
+    kind: str  # "number" or "whether"
+    word: int
+    other: int
+
+
+@dataclass(slots=True)
+class Clashes:
+    """Sets of the left sentence's words."""
+
+    disputes: list[Dispute] = field(default_factory=list)
+    contested: int = 0  # the other sentence has something else in their place; a third may yet confirm them
+    parted: int = 0  # the tops of phrases that look alike, but do not tell the same thing
+
+    @property
+    def barred(self) -> int:
+        return self.contested | sum({1 << dispute.word for dispute in self.disputes})
+
+
+def find_clashes(aligner: Aligner, phrases: Sequence[Phrase], echoes: Sequence[Pair], knowledge: Knowledge) -> Clashes:
+    finder = _Finder(aligner, phrases, echoes, knowledge)
+    for phrase in phrases:
+        finder.within(phrase)
+    finder.between_verbs()
+    finder.between_amounts()
+    finder.by_word_order()
+    return finder.clashes
+
+
+def stated(sentence: Analysis, dispute_kind: str, word: int) -> int:
+    """The words in which a sentence takes its side: a number with its bounds and its noun, or the whole sentence."""
+    if dispute_kind != "number":
+        return sentence.outline.content
+    words, amounts = sentence.words, sentence.marks.amount
+    while words[word].head >= 0 and amounts >> words[word].head & 1:
+        word = words[word].head
+    last = max(word, words[word].head) if words[word].dep == "nummod" else word
+    return between(first_of(sentence.outline.subtrees[word] & sentence.outline.content), last + 1)
+
+
+class _Finder:
+    def __init__(self, aligner: Aligner, phrases: Sequence[Phrase], echoes: Sequence[Pair], knowledge: Knowledge) -> None:
+        self._aligner, self._left, self._right = aligner, aligner.left, aligner.right
+        self._echoes, self._knowledge = echoes, knowledge
+        self._linked = Aligned()
+        for phrase in phrases:
+            if phrase.aligned.constituents:
+                self._linked.add(phrase.aligned)
+        self._echoed_left = sum({1 << word for word, _ in echoes}) | self._linked.left
+        self._echoed_right = sum({1 << other for _, other in echoes}) | self._linked.right
+        self._closeness = min(_share(self._echoed_left, self._left), _share(self._echoed_right, self._right))
+        apart = (self._left.content & ~self._echoed_left).bit_count() + (self._right.content & ~self._echoed_right).bit_count()
+        self._is_rewrite = apart >= _APART and (self._left.telling & self._echoed_left).bit_count() >= _TOGETHER
+        self.clashes = Clashes()
+
+    def within(self, phrase: Phrase) -> None:
+        """Different words in the same role, and the same word under a different stance."""
+        left, right, found = self._left.marks, self._right.marks, phrase.aligned
+        rivals = [(a, b) for a, b in found.rivals if not (found.left >> a & 1 or found.right >> b & 1)]
+        if not found.constituents:
+            rivals = [pair for pair in rivals if _both(left.amount, right.amount, pair)]
+        disputes, parted, other_event = [], False, not found.constituents
+        for pair in rivals:
+            word, other = pair
+            if _both(left.amount, right.amount, pair):
+                disputes.append(Dispute("number", word, other))
+            elif self._opposed(pair):
+                disputes.append(Dispute("whether", word, other))
+                parted = True
+            elif _both(left.time_word, right.time_word, pair):
+                self.clashes.contested |= 1 << word
+                other_event = True
+            elif self._name_different_things(pair):
+                self.clashes.contested |= 1 << word
+                parted = other_event = True
+        for word, (other, _) in found.links.items() if found.constituents else ():
+            if not self._is_same_claim(word, other):
+                continue
+            if (left.denied >> word ^ right.denied >> other) & 1:
+                unsure = (left.hedged >> word | right.hedged >> other) & 1
+                disputes.append(Dispute("whether", word, other))
+                parted, other_event = True, other_event or bool(unsure)
+            elif self._says_more(word, other):
+                self.clashes.contested |= 1 << word
+        if other_event:
+            self.clashes.contested |= sum({1 << dispute.word for dispute in disputes})
+        else:
+            self.clashes.disputes += disputes
+        if parted:
+            self.clashes.parted |= 1 << phrase.word
+            self.clashes.contested |= 1 << phrase.word
+
+    def between_verbs(self) -> None:
+        """Different verbs with the same constituents."""
+        left, right = self._left, self._right
+        for word in each_of(left.marks.predicate & left.telling & ~self._linked.left):
+            for other in each_of(right.marks.predicate & right.telling & ~self._linked.right):
+                if self._aligner.align(word, other):
+                    continue
+                frame = self._aligner.frame(word, other)
+                if self._opposed((word, other)) and frame.constituents:
+                    same_stance = not (left.marks.denied >> word ^ right.marks.denied >> other) & 1
+                    certain = not (left.marks.hedged >> word | right.marks.hedged >> other) & 1
+                    if same_stance and certain and not any(map(self._tell_apart, frame.rivals)):
+                        self.clashes.disputes.append(Dispute("whether", word, other))
+                    self.clashes.contested |= 1 << word
+                elif frame.constituents >= 2 and not self._may_corefer(1 << word, 1 << other):
+                    spare = _participants(left, word) & ~frame.left or _participants(right, other) & ~frame.right
+                    self.clashes.contested |= (not spare and not self._echoed_left >> word & 1) << word
+
+    def between_amounts(self) -> None:
+        """Different numbers that count the same noun, or that are all that two close sentences differ in."""
+        left, right = self._left, self._right
+        counted = {right.keys[right.words[at].head] for at in each_of(right.marks.amount & ~self._echoed_right)}
+        for at in each_of(left.marks.amount & ~self._echoed_left) if counted else ():
+            if left.keys[left.words[at].head] in counted or self._closeness >= _CLOSE:
+                self.clashes.contested |= 1 << at
+
+    def by_word_order(self) -> None:
+        left, right = self._left, self._right
+        if self._closeness < _PARALLEL:
+            return
+        for word, other in self._echoes:
+            if not self._linked.left >> word & 1 and len(right.by_key[right.keys[other]]) == 1:
+                differs = (left.marks.denied >> word ^ right.marks.denied >> other) & 1
+                self.clashes.contested |= (differs or self._says_more(word, other)) << word
+            if left.content >> word & 1 and self._is_turned_round(word, other):
+                self.clashes.contested |= 1 << word
+        ours, theirs = list(each_of(left.nodes)), list(each_of(right.nodes))
+        matcher = SequenceMatcher(None, [left.keys[at] for at in ours], [right.keys[at] for at in theirs], False)
+        for change, first, stop, other_first, other_stop in matcher.get_opcodes():
+            if change == "replace":
+                own = sum(1 << at for at in ours[first:stop]) & ~self._echoed_left
+                rival = sum(1 << at for at in theirs[other_first:other_stop]) & ~self._echoed_right
+                if rival & right.content and not self._may_corefer(own & left.content, rival & right.content):
+                    self.clashes.contested |= own & left.content
+
+    def _is_turned_round(self, word: int, other: int) -> bool:
+        """Whether what stands just before the word in each sentence stands after it in the other, unaligned."""
+        left, right = self._left, self._right
+        before, other_before = left.content & between(0, word), right.content & between(0, other)
+        if not before or not other_before or self._linked.left >> last_of(before) & 1:
+            return False
+        crosses = any(at > other for at in right.by_key.get(left.keys[last_of(before)], ()))
+        return crosses and any(at > word for at in left.by_key.get(right.keys[last_of(other_before)], ()))
+
+    def _says_more(self, word: int, other: int) -> bool:
+        """What has happened says more than what will, and what will more than what may."""
+        left, right = self._left.marks, self._right.marks
+        if not self._are_alike(word, other) or left.hedged >> word & 1 or _both(left.denied, right.denied, (word, other)):
+            return False
+        pair = word, other
+        return bool(right.hedged >> other & 1) or _both(left.done, right.pending, pair) or _both(left.pending, right.done, pair)
+
+    def _is_same_claim(self, word: int, other: int) -> bool:
+        """A word that has nothing else in common with its twin may be said of anything."""
+        found = self._aligner.align(word, other)
+        needed = 1 if self._left.telling >> word & 1 else 2
+        is_said_of = self._left.marks.participant >> word & 1  # "safe", in "the dam is safe"
+        return self._are_alike(word, other) and bool(is_said_of or (found and found.constituents >= needed))
+
+    def _are_alike(self, word: int, other: int) -> bool:
+        """A noun such as "approval" takes no stance, so there is none to compare with its verb's."""
+        return (self._left.words[word].pos == "NOUN") == (self._right.words[other].pos == "NOUN")
+
+    def _name_different_things(self, pair: Pair) -> bool:
+        left, right = self._left, self._right
+        picks_out = _both(left.marks.identifying, right.marks.identifying, pair)
+        takes_part = _both(left.marks.participant, right.marks.participant, pair)
+        if not (picks_out or takes_part) or not _both(left.content, right.content, pair):
+            return False
+        is_swap = self._echoed_left >> pair[0] & self._echoed_right >> pair[1] & 1
+        return not self._overlap(pair) and bool(is_swap or not self._may_corefer(1 << pair[0], 1 << pair[1]))
+
+    def _may_corefer(self, ours: int, theirs: int) -> bool:
+        """A name and a description may, and so may words that are akin."""
+        left, right = self._left, self._right
+        names = bool(ours & left.marks.proper_name) + bool(theirs & right.marks.proper_name)
+        if (names < 2 and self._is_rewrite) or (names == 1 and ours & left.marks.participant):
+            return True
+        return any(self._akin((word, other)) for word in each_of(ours) for other in each_of(theirs))
+
+    def _akin(self, pair: Pair) -> bool:
+        return self._knowledge.akin(self._left.keys[pair[0]], self._right.keys[pair[1]], self._left.words[pair[0]].pos)
+
+    def _overlap(self, pair: Pair) -> bool:
+        """ "The government of Chile" may well be "Chile"."""
+        ours = self._left.outline.subtrees[pair[0]] & self._left.telling
+        theirs = self._right.outline.subtrees[pair[1]]
+        return any(
+            ours >> word & 1 and theirs >> other & 1 and (word == pair[0] or other == pair[1])
+            for word, other in self._echoes
+        )
+
+    def _tell_apart(self, pair: Pair) -> bool:
+        return self._name_different_things(pair) or _both(self._left.marks.time_word, self._right.marks.time_word, pair)
+
+    def _opposed(self, pair: Pair) -> bool:
+        return self._knowledge.opposed(self._left.keys[pair[0]], self._right.keys[pair[1]])
+
+
+def _both(left: int, right: int, pair: Pair) -> bool:
+    return bool(left >> pair[0] & right >> pair[1] & 1)
+
+
+def _participants(sentence: Analysis, verb: int) -> int:
+    return sum(1 << child for child in sentence.children[verb]) & (sentence.marks.participant | sentence.marks.complement)
+
+
+def _share(words: int, sentence: Analysis) -> float:
+    return (words & sentence.nodes).bit_count() / (sentence.nodes.bit_count() or 1)
