@@ -9,7 +9,7 @@ from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Diagnostic, Place, RuleError
 from masc_dsl.rules import RuleSet
 from masc_dsl.syntax.embedded import Embedded
-from masc_dsl.syntax.linking import Key, Linker
+from masc_dsl.syntax.linking import Key, link
 from masc_dsl.syntax.sources import find_rules, gather, read_source
 from masc_dsl.syntax.statements import Definition, PatternText, RuleFile
 
@@ -48,9 +48,8 @@ class Reading:
 def read_rules(text: str, path: str | Path = "rules.trim", unsaved: Mapping[Path, str] = NOTHING_UNSAVED) -> Reading:
     """Read `text` as if it were the file at `path`, and report every fault. `unsaved` overrides files that it uses."""
     files, faults = gather(Path(path), text, unsaved)
-    linker = Linker(files, complete=not faults)
-    rules = linker.link()
-    reading = Reading(rules, (), tuple(files), linker.definitions, linker.embedded, tuple(linker.references))
+    linker = link(tuple(files), complete=not faults)
+    reading = Reading(linker.rule_set(), (), tuple(files), linker.definitions, linker.embedded, tuple(linker.references))
     return reading.with_diagnostics([*faults, *(d for file in files for d in file.diagnostics), *linker.diagnostics])
 
 

@@ -1,12 +1,13 @@
 """The one table of diagnostics, from which the messages, their tests and the reference page are made."""
 
 import difflib
-import os
+import operator
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from itertools import takewhile
 
 from masc_dsl.errors import Diagnostic, Place, Severity
 
@@ -76,7 +77,7 @@ def closest(word: str, known: Iterable[str], cutoff: float = _LOOSE) -> list[str
 
 def one_slip_apart(first: str, second: str) -> bool:
     """Whether one letter is added, left out or changed, or two neighbours are swapped."""
-    shared = len(os.path.commonprefix([first, second]))
+    shared = sum(takewhile(bool, map(operator.eq, first, second)))
     one, other = first[shared:], second[shared:]
     swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
     return one != other and (one[1:] in (other, other[1:]) or one == other[1:] or swapped)

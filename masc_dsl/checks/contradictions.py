@@ -207,7 +207,7 @@ def _implies(node: Node, other: Node, on: On, bound: set[str]) -> bool:
 
 
 def _entails(own: Constraint, other: Constraint, on: On, bound: set[str]) -> bool:
-    if not (isinstance(own, Relation) and isinstance(other, Relation)) or other.via or other.variable:
+    if not (isinstance(own, Relation) and isinstance(other, Relation)) or other.via or other.variable or other.edge:
         return False
     widened = _way(other)[0] in _WIDER[on].get(_way(own)[0], ()) and not other.numbers
     if not widened and _way(own) != _way(other):

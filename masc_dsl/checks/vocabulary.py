@@ -120,8 +120,8 @@ def unknown_labels(embedded: Embedded, vocabulary: Vocabulary, own: set[str], st
     inner, leaves = _positions(nodes, vocabulary)
     known = vocabulary.labels | own
     for node in (node for node in nodes if id(node) not in leaves):
-        tests = (t for t in node.description if isinstance(t, form.Test) and t.attribute in ("label", "category"))
-        for test, value in ((test, value) for test in tests for value in test.values):
+        tests = [t for t in node.description if isinstance(t, form.Test) and t.attribute in ("label", "category")]
+        for test, value in [(each, value) for each in tests for value in each.values]:
             is_inner = id(node) in inner or test.attribute == "category"
             for text in _strangers(value, known, whole=False):
                 text = text.strip("^$") if isinstance(value, form.Regex) else text

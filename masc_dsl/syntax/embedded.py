@@ -24,10 +24,10 @@ class Embedded:
     pattern: form.Pattern
     whole: bool = True
 
-    @cached_property
+    @property
     def parts(self) -> tuple[tuple[Any, bool], ...]:
         """Each with whether it stands under a negation."""
-        return tuple(form.walk(self.pattern))
+        return self.pattern.parts
 
     @cached_property
     def references(self) -> tuple[Name, ...]:

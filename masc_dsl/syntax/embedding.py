@@ -34,11 +34,7 @@ def parse_embedded(passage: Passage, on: On) -> tuple[Embedded | None, list[Diag
             else:
                 return None, faults or [_diagnose(error, Passage(text, passage.place), on)]
             faults.append(_as_reported(error, passage))
-            text = (
-                text[:start]
-                + re.sub(".", lambda at: filler[at.start()], text[start : start + len(filler)])
-                + text[start + len(filler) :]
-            )
+            text = text[:start] + filler + text[start + len(filler) :]
     return None, faults
 
 

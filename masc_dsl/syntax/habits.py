@@ -1,4 +1,4 @@
-"""Spellings that people bring from other languages. One is named as the slip only if mending it makes the text parse."""
+"""Spellings that people bring from other languages. One is blamed only if mending it makes the text parse."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

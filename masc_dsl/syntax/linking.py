@@ -1,8 +1,9 @@
 """Look up the names in a set of files, and build the rules that are whole."""
 
+import copy
 import hashlib
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
@@ -41,47 +42,85 @@ from masc_dsl.syntax.statements import (
     WordList,
     as_operations,
 )
+from masc_dsl.trees.tree import Scheme
 
 Key = tuple[str, str]
 MAX_REFERENCE_DEPTH = 50
 _NOUNS = {"pattern": "word list or pattern", "pairs": "table of pairs", "trim": "trim or MCR"}
 
 
+def link(files: tuple[RuleFile, ...], complete: bool) -> "Linker":
+    """Files in the order of use. `complete` is false if one is missing, which may hold any name."""
+    complete = complete and all(file.complete for file in files)
+    if any(isinstance(each, PairTable) and each.source for file in files for each in file.definitions):
+        return _link.__wrapped__(files, complete)  # the table may have changed
+    return _link(files, complete)
+
+
+@lru_cache(maxsize=32)
+def _link(files: tuple[RuleFile, ...], complete: bool) -> "Linker":
+    """Most sets start with the same few files, and an edit changes only the last, so their work is shared."""
+    if len(files) > 1:
+        earlier = link(files[:-1], complete=True)
+        replaced = {definition_key(each.kind, each.name.text) for each in files[-1].definitions}
+        if earlier.is_sound and replaced.isdisjoint(key for _, key in earlier.references):
+            return earlier.copy().add(files[-1:], complete)
+    return Linker().add(files, complete)
+
+
 class Linker:
     """Each definition is linked once, after those that it refers to; one that is faulty takes its users with it."""
 
-    def __init__(self, files: Sequence[RuleFile], complete: bool) -> None:
-        self.files = files
+    def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
         self.definitions: dict[Key, Definition] = {}
         self.embedded: dict[PatternText, Embedded] = {}
         self.references: list[tuple[Name, Key]] = []
-        self._complete = complete and all(file.complete for file in files)  # a file that is missing may hold any name
-        self._schemes = {file.name: file.scheme for file in files}
+        self._complete = True
+        self._schemes: dict[str, Scheme] = {}
         self._sound: dict[Key, bool] = {}
         self._chain: list[Key] = []
         self._mentions: list[Name] = []  # that led along the chain
-        self._digest = hashlib.sha256()
+        self._digest = ""
         self._rules: dict[Key, Rule] = {}
         self._words: dict[str, frozenset[str]] = {}
         self._patterns: dict[str, Query] = {}
         self._pairs: dict[str, frozenset[tuple[str, str]]] = {}
+
+    def copy(self) -> "Linker":
+        twin = Linker()
+        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items()})
+        return twin
+
+    def add(self, files: tuple[RuleFile, ...], complete: bool) -> "Linker":
+        self._complete = complete
         for file in files:
-            self._digest.update(ascii(file.text).encode())
+            self._schemes[file.name] = file.scheme
+            self._absorb(file.text)
             for definition in file.definitions:
                 self._define(definition)
+        for key in self.definitions:
+            self._link(key)
+        return self
 
-    def link(self) -> RuleSet:
-        sound = [(key, definition) for key, definition in self.definitions.items() if self._link(key)]
+    @property
+    def is_sound(self) -> bool:
+        return not self.diagnostics and all(self._sound.values())
+
+    def rule_set(self) -> RuleSet:
+        sound = {key: definition for key, definition in self.definitions.items() if self._sound[key]}
         return RuleSet(
-            tuple(self._rules[key] for key, _ in sound if key in self._rules),
-            tuple(Strategy(s.name.text, s.steps, s.name.place) for _, s in sound if isinstance(s, StrategyText)),
-            self._patterns,
-            self._words,
-            self._pairs,
-            self.files[-1].scheme,
-            self._digest.hexdigest(),
+            tuple(self._rules[key] for key in sound if key in self._rules),
+            tuple(Strategy(s.name.text, s.steps, s.name.place) for s in sound.values() if isinstance(s, StrategyText)),
+            dict(self._patterns),
+            dict(self._words),
+            dict(self._pairs),
+            [*self._schemes.values()][-1],
+            self._digest,
         )
+
+    def _absorb(self, text: str) -> None:
+        self._digest = hashlib.sha256((self._digest + text).encode(errors="replace")).hexdigest()
 
     def _define(self, definition: Definition) -> None:
         name = definition.name
@@ -95,7 +134,10 @@ class Linker:
         else:
             if isinstance(definition, WordList) and isinstance(earlier, WordList):
                 definition = _extended(definition, earlier)
-            self.definitions.pop(key, None)
+            for table in self.definitions, self._sound, self._rules:
+                table.pop(key, None)
+            for named in (self._words, self._patterns) if key[0] == "pattern" else ():
+                named.pop(name.text, None)
             self.definitions[key] = definition
 
     def _link(self, key: Key) -> bool:
@@ -174,7 +216,7 @@ class Linker:
             try:
                 text = read_beside(Path(table.source.place.file).parent / table.source.text, table.source)
                 pairs = read_pairs(text, table.source)
-                self._digest.update(text.encode(errors="replace"))
+                self._absorb(text)
             except RuleError as error:
                 self.diagnostics += error.diagnostics
                 return False

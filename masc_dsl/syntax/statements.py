@@ -1,6 +1,6 @@
 """The definitions and clauses of one rule file, each with its place, before names are looked up."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeVar
 
@@ -13,14 +13,14 @@ from masc_dsl.syntax.layout import Passage
 from masc_dsl.trees.tree import Scheme
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class PatternText:
     """A pattern as it is written. Only what a one-line `pattern` refers to can tell which tree it is on."""
 
     passage: Passage
     on: On | None
     role: Literal["match", "unless", "same"] = "match"
-    parsed: Embedded | None = field(default=None, compare=False)  # if it is sound on the tree that it seems to be on
+    parsed: Embedded | None = None  # if it is sound on the tree that it seems to be on
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ Definition = WordList | PairTable | StrategyText | RuleText | Unreadable
 Statement = Definition | Use | Labels
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RuleFile:
     name: str
     text: str

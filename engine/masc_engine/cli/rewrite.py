@@ -60,4 +60,4 @@ def _outcomes(rules: RuleSet, stand: Stand | InputError, form: str) -> Iterator[
         trees = enumerate(forest, stand.first)
         yield (Row({"file": stand.file, "tree": n, "penn": tree.penn(), "text": tree.text}, "") for n, tree in trees)
     else:
-        yield (Row({}, tree.penn()) for tree in forest)
+        yield (Row({}, forest.penn(number)) for number in range(len(forest)))
