@@ -1,19 +1,23 @@
-"""The matcher beside nltk.tgrep and spaCy's DependencyMatcher, in CPU time.
+"""The matcher beside its peers, in CPU time: `python benchmarks/matching.py [PART...]`.
 
+The parts are `find`, `tgrep`, `spacy`, `treesearch` (needs Python 3.12 and treesearch-ud) and `grep`.
 Needs MASC_DATA and MASC_CONFORMANCE. Each of our runs reads the file anew and compiles the patterns anew.
 """
 
 import json
 import os
+import subprocess
 import sys
+import tempfile
 import time
 from collections import deque
+from importlib.util import find_spec
 from pathlib import Path
 
 import masc_dsl
 
 RUNS = 7
-# Patterns and a treebank that the matcher was not tuned to. Both tools spell them alike.
+# Patterns and a treebank that the matcher was not tuned to.
 OTHER_PATTERNS = (
     "VP << (PP < (IN < /^(in|on|at)$/))",
     "NN $.. NN !>> SBAR",
@@ -46,7 +50,7 @@ def ours(path, patterns, on, search=lambda pattern, forest: pattern.count(forest
 def report(title, peer, their_seconds, their_counts, reading, searching, counts):
     print(title)
     print(f"  {peer:18} {their_seconds * 1000:9.1f} ms")
-    print(f"  {'count':18} {searching * 1000:9.1f} ms  {their_seconds / searching:6.0f} times as fast")
+    print(f"  {'count':18} {searching * 1000:9.1f} ms  {their_seconds / searching:6.1f} times as fast")
     total = reading + searching
     print(f"  {'read, then count':18} {total * 1000:9.1f} ms  {their_seconds / total:6.1f} times as fast")
     print(f"  equal counts: {sum(map(int.__eq__, counts, their_counts))} of {len(counts)}")
@@ -58,7 +62,7 @@ def against_tgrep(title, path, patterns, spellings):
     trees = [ParentedTree.fromstring(line) for line in path.read_text(encoding="utf-8").splitlines()]
     compiled = [tgrep.tgrep_compile(spelling) for spelling in spellings]
     theirs = seconds(lambda: [sum(map(len, tgrep.tgrep_positions(pattern, trees))) for pattern in compiled])
-    del trees
+    trees.clear()
     report(title, "nltk.tgrep", *theirs, *ours(path, patterns, "tree"))
 
 
@@ -81,7 +85,71 @@ def against_spacy(path, cases):
 
     theirs = min(seconds(count_roots) for _ in range(3))
     patterns = [case["pattern"] for case in cases]
-    report(f"{len(cases)} dependency patterns, {path.name}", "DependencyMatcher", *theirs, *ours(path, patterns, "deps"))
+    report(
+        f"{len(cases)} dependency patterns, {path.name}", "DependencyMatcher", *theirs, *ours(path, patterns, "deps")
+    )
+
+
+def treesearch_query(nodes):
+    """The same search in treesearch's language, which has no `>>`."""
+    keys, lines = {"POS": "upos", "TAG": "xpos", "LEMMA": "lemma", "DEP": "deprel"}, []
+    for node in nodes:
+        tests = []
+        for key, value in node["RIGHT_ATTRS"].items():
+            options = value["IN"] if isinstance(value, dict) else [value]
+            tests.append("(" + " | ".join(f'{keys[key]}="{option}"' for option in options) + ")")
+        lines.append(f"{node['RIGHT_ID']} [{' & '.join(tests)}];")
+        if "LEFT_ID" in node:
+            relation = {">": "->", ".": "<"}[node["REL_OP"]]
+            lines.append(f"{node['LEFT_ID']} {relation} {node['RIGHT_ID']};")
+    return f"MATCH {{ {' '.join(lines)} }}"
+
+
+def against_treesearch(path, cases):
+    import treesearch
+
+    cases = [case for case in cases if all(node.get("REL_OP") != ">>" for node in case["spacy"])]
+    queries = [treesearch.compile_query(treesearch_query(case["spacy"])) for case in cases]
+    rows = [line.split("\t") for line in path.read_text("utf-8").split("\n")]
+    with tempfile.TemporaryDirectory() as folder:
+        basic = Path(folder, path.name)  # treesearch refuses enhanced dependencies
+        kept = ([*row[:8], "_", row[9]] if row[1:] else row for row in rows if not (row[1:] and "." in row[0]))
+        basic.write_text("\n".join(map("\t".join, kept)), "utf-8")
+        reading = min(seconds(lambda: list(treesearch.trees(str(basic))))[0] for _ in range(RUNS))
+        trees = list(treesearch.trees(str(basic)))
+        searching = min(
+            seconds(lambda: [deque(treesearch.search_trees(trees, query), 0) for query in queries])[0]
+            for _ in range(RUNS)
+        )
+        counts = [
+            sum(len({found["n0"] for _, found in treesearch.search_trees(tree, query)}) for tree in trees)
+            for query in queries
+        ]
+        timed = ours(basic, [case["pattern"] for case in cases], "deps")
+    report(f"{len(cases)} dependency patterns, {path.name}", "treesearch-ud", searching, counts, *timed)
+    ratio = (reading + searching) / sum(timed[:2])
+    print(f"  with its own reading, {(reading + searching) * 1000:.1f} ms, ours is {ratio:.1f} times as fast")
+
+
+def grep_at_scale(path, pattern):
+    """The command itself, on copies of a treebank."""
+    text = path.read_text("utf-8")
+    print(f"masc-dsl grep '{pattern}'")
+    for copies in 17, 165:
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".ptb") as file:
+            file.writelines([text] * copies)
+            file.flush()
+            for flags in ["--count"], []:
+                command = [Path(sys.executable).with_name("masc-dsl"), "grep", pattern, file.name, *flags]
+                started = time.perf_counter()
+                with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+                    child.stdout.readline()
+                    first = time.perf_counter() - started
+                    lines = 1 + sum(1 for _ in child.stdout)
+                    usage = os.wait4(child.pid, 0)[2]
+                shown = "counted" if flags else f"{lines:,} lines, the first after {first:.2f} s"
+                spent = f"{usage.ru_utime + usage.ru_stime:5.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+                print(f"  {text.count(chr(10)) * copies:7,} trees: {spent}; {shown}")
 
 
 def with_names(pattern, on):
@@ -122,14 +190,22 @@ def main():
     cases = [*map(json.loads, Path(os.environ["MASC_CONFORMANCE"], "speed.jsonl").read_text("utf-8").splitlines())]
     tree_cases, deps_cases = ([case for case in cases if case["on"] == on] for on in ("tree", "deps"))
     gum, ewt = data / "gum.ptb", data / "en_ewt-ud-test.conllu"
-    for path, some, on in (gum, tree_cases, "tree"), (ewt, deps_cases, "deps"):
-        find_against_count(path, [case["pattern"] for case in some], on)
-        one_sentence(path, [case["pattern"] for case in some], on)
-    if "--alone" not in sys.argv:
+    parts = sys.argv[1:] or ["find", "tgrep", "spacy", *["treesearch"] * bool(find_spec("treesearch")), "grep"]
+    if "find" in parts:
+        for path, some, on in (gum, tree_cases, "tree"), (ewt, deps_cases, "deps"):
+            find_against_count(path, [case["pattern"] for case in some], on)
+            one_sentence(path, [case["pattern"] for case in some], on)
+    if "tgrep" in parts:
         patterns, spellings = ([case[key] for case in tree_cases] for key in ("pattern", "nltk_tgrep"))
         against_tgrep(f"{len(patterns)} tree patterns, {gum.name}", gum, patterns, spellings)
-        against_tgrep("8 other patterns, sample1000.ptb", data / "sample1000.ptb", OTHER_PATTERNS, OTHER_PATTERNS)
+        spellings = [pattern.replace("<<-", "<<'") for pattern in OTHER_PATTERNS]
+        against_tgrep("8 other patterns, sample1000.ptb", data / "sample1000.ptb", OTHER_PATTERNS, spellings)
+    if "spacy" in parts:
         against_spacy(ewt, deps_cases)
+    if "treesearch" in parts:
+        against_treesearch(ewt, deps_cases)
+    if "grep" in parts:
+        grep_at_scale(gum, tree_cases[1]["pattern"])
     return None
 
 

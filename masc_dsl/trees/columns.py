@@ -1,5 +1,6 @@
 """Strings held as arrays of numbers, and the array operations that trees and the matcher share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -87,6 +88,18 @@ class Column:
     def map(self, change: Callable[[str], str]) -> "Column":
         changed = Column.of(map(change, self.vocabulary.values))
         return changed.take(self.ids)
+
+    def map_where(self, sign: re.Pattern[str], change: Callable[[str], str]) -> "Column":
+        """`map`, for a change to only the few values that hold some sign. The old values stay in the vocabulary."""
+        old, (text, starts) = self.vocabulary, self.vocabulary.lines
+        numbers, renumbered = old.numbers.copy(), np.arange(len(old.values))
+        signed = starts.searchsorted([found.start() for found in sign.finditer(text)], "right") - 1
+        renumbered[signed] = [
+            numbers.setdefault(change(old.values[number]), len(numbers)) for number in signed.tolist()
+        ]
+        new = Vocabulary(list(numbers))
+        new.numbers = numbers
+        return Column(renumbered.take(self.ids), new)
 
     def is_in(self, strings: Iterable[str]) -> Mask:
         wanted = np.zeros(len(self.vocabulary.values), bool)

@@ -12,7 +12,7 @@ import numpy as np
 from masc_dsl.trees.columns import Column, Ints, Mask, chain_ends, offsets, owners
 from masc_dsl.trees.graphs import Graph, PhraseGraph
 from masc_dsl.trees.heads import collins_heads, dependency_heads
-from masc_dsl.trees.spelling import basic_category
+from masc_dsl.trees.spelling import ANNOTATION, basic_category
 from masc_dsl.trees.tree import Tree, Word
 
 Field = Literal["text", "lemma", "tag", "pos", "morph", "ent", "dep", "after"]
@@ -99,7 +99,7 @@ class Forest(Sequence[Tree]):
 
     @cached_property
     def categories(self) -> Column:
-        return self.labels.map(basic_category)
+        return self.labels.map_where(ANNOTATION, basic_category)
 
     @cached_property
     def head_child(self) -> Ints:

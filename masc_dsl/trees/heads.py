@@ -44,7 +44,10 @@ _UNLISTED = 100
 def collins_heads(phrases: PhraseGraph, categories: Column) -> Ints:
     """The head child of each node. A phrase that the table lacks is headed by its first child."""
     codes, ranks, from_right = _table()
-    code = np.array([codes.get(value, 0) for value in categories.vocabulary.values], np.intp)[categories.ids]
+    numbers = categories.vocabulary.numbers
+    code = np.zeros(len(numbers), np.intp)
+    code[categories.vocabulary.find(codes)] = [codes[category] for category in codes if category in numbers]
+    code = code[categories.ids]
     pair = code[phrases.parent], code
     rank, size = ranks[pair], phrases.size
     best = np.full(size + 1, (_UNLISTED + 1) * size)

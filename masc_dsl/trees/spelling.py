@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 TRACE_TAG = "-NONE-"
+ANNOTATION = re.compile(r"[-=|#^~_].*")  # in a label: function tags, indices and the like
 
 _REMEMBERED = 2**14  # words
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
@@ -36,7 +37,7 @@ def printable(text: str) -> str:
 
 def basic_category(label: str) -> str:
     """NP for NP-SBJ-1. A label such as -NONE- stays whole."""
-    found = None if label.isalnum() else _CATEGORY.match(label)
+    found = _CATEGORY.match(label)
     return found[0] if found else label
 
 
