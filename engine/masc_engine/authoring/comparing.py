@@ -1,33 +1,22 @@
-"""`diff`: the outputs that one rule set gives and another does not, and the rule that is responsible.
-
-A sentence may have millions of candidates, but all are combinations of a few cuts. So the cuts are compared one by
-one, or under a strategy the steps, and a candidate that differs only because it includes one of them is not listed.
-"""
+"""`diff`: what an edit of the rules changes in a corpus."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import or_
 from pathlib import Path
-from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Cut
-from masc_dsl.editing.outline import runs_of
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.authoring.offers import numbered_batches, objections, strategy_drafts
-from masc_engine.authoring.revisions import STRATEGY, Change, Comparison, Key, revisions
-from masc_engine.candidates import Candidate
-from masc_engine.compression.batch import Batch, Draft
-from masc_engine.compression.finishing import finish
+from masc_engine.authoring.contrast import Contrast
+from masc_engine.authoring.offers import numbered_batches
+from masc_engine.authoring.revisions import Change, Comparison, Key, revisions
+from masc_engine.compression.batch import Batch
 from masc_engine.compression.sources import Source, trees_of
 from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import load_rulebook, needs
 
 log = logging.getLogger("masc")
-_OLD, _NEW = 0, 1
+_FEW = 6  # edited rules; with more, nearly every sentence is affected
 
 
 @dataclass(frozen=True)
@@ -56,9 +45,9 @@ class Comparing:
         trees = trees_of(sources, max(self.books, key=lambda book: "ent" in needs(book)), self.parser)
         changes: list[list[Change]] = [[] for _ in sources]
         if suspects := self._suspects(trees):
-            batches = [Batch(book, [trees[at] for at in suspects], self.parser) for book in self.books]
-            found = _Contrast(batches, [sources[at] for at in suspects], self.revised).changes()
-            for at, own in zip(suspects, found, strict=True):
+            some_sources, some_trees = [sources[at] for at in suspects], [trees[at] for at in suspects]
+            contrast = Contrast(self.books, self.revised, some_sources, some_trees, self.parser)
+            for at, own in zip(suspects, contrast.changes(), strict=True):
                 changes[at] += own
         for at, change in self._rewritten(sources, trees):
             changes[at].append(change)
@@ -69,7 +58,7 @@ class Comparing:
         kinds = {kind for kind, _ in self.revised} - {"rewrite"}
         if not kinds:
             return ()
-        if "repair" in kinds or any(book.strategies for book in self.books):
+        if "repair" in kinds or len(self.revised) > _FEW or any(book.strategies for book in self.books):
             return range(len(trees))
         effects = []
         for book in self.books:
@@ -115,144 +104,3 @@ def _rewriting(rules: RuleSet, trees: Sequence[Tree]) -> list[tuple[str, list[Ke
             keys += [rule.key] * (was != now)
         trees = rewritten
     return [(tree.penn(), keys) for tree, keys in zip(trees, acted, strict=True)]
-
-
-class _Side:
-    """What one of the two rule sets makes of a batch."""
-
-    def __init__(self, batch: Batch) -> None:
-        self.batch = batch
-        trims: Sequence[Rule] = batch.rules.of_kind("trim", "mcr")
-        self.required = {rule.name for rule in trims if rule.required}
-        self.offered = batch.cuts(trims)
-        drafts = strategy_drafts(batch, self.offered) if batch.rules.strategies else map(self._drafts, self.numbers)
-        self.drafts = [{draft.kept: draft for draft in reversed(list(own))} for own in drafts]
-
-    @property
-    def numbers(self) -> range:
-        return range(len(self.offered))
-
-    def _drafts(self, at: int) -> Iterator[Draft]:
-        """Each cut alone or, where a guard forbids that, with another that takes what the guard holds on to."""
-        content, guards, offered = self.batch.outlines[at].content, self.batch.guards[at], self.offered[at]
-        for cut in offered:
-            if not guards.veto(content & ~cut.dropped):
-                yield Draft(at, content & ~cut.dropped, (cut,))
-                continue
-            must_go = guards.must_go_with(cut.dropped)
-            for lifting in (each for each in offered if not must_go & ~each.dropped and cut.dropped & ~each.dropped):
-                kept = content & ~cut.dropped & ~lifting.dropped
-                if not guards.veto(kept) and all(kept & rest for rest in cut.rests_on + lifting.rests_on):
-                    yield Draft(at, kept, (lifting, cut))
-
-    def forced(self, at: int) -> dict[int, Cut]:
-        content, guards = self.batch.outlines[at].content, self.batch.guards[at]
-        required = (cut for cut in self.offered[at] if cut.rule in self.required)
-        return {cut.dropped: cut for cut in required if not guards.veto(content & ~cut.dropped)}
-
-    def gives(self, draft: Draft) -> bool:
-        """Whether this side can leave the same words, by whatever rules."""
-        at, batch = draft.sentence, self.batch
-        if draft.kept not in self.drafts[at]:
-            within = reduce(or_, (cut.dropped for cut in self.offered[at] if not cut.dropped & draft.kept), 0)
-            if batch.rules.strategies or within | draft.kept != batch.outlines[at].content:
-                return self._gives_once_mended(draft)
-        return not objections(batch, draft)
-
-    def _gives_once_mended(self, draft: Draft) -> bool:
-        """Two cuts may differ only in a conjunction, which mending takes or puts back."""
-        words = self.batch.outlines[draft.sentence].tree.words
-        near = (kept for kept in self.drafts[draft.sentence] if (kept ^ draft.kept).bit_count() <= 2)
-        for kept in near:
-            if all(words[at].pos == "CCONJ" for at, _ in runs_of(kept ^ draft.kept)):
-                mend = self.batch.mender(draft.sentence).mend
-                if mend(kept) == mend(draft.kept):
-                    return not objections(self.batch, draft._replace(kept=kept))
-        return False
-
-
-class _Output(NamedTuple):
-    side: int
-    key: Key | None  # None where it only follows from another change
-    text: str
-    cut: int
-
-
-class _Contrast:
-    def __init__(self, batches: Sequence[Batch], sources: Sequence[Source], revised: frozenset[Key]) -> None:
-        self.sides = [_Side(batch) for batch in batches]
-        self.sources, self.revised = sources, revised
-
-    def changes(self) -> list[list[Change]]:
-        outputs: list[list[_Output]] = [[] for _ in self.sources]
-        for at, output in (*self._cut(_OLD), *self._cut(_NEW), *self._repaired()):
-            outputs[at].append(output)
-        return [list(self._filed(at, own)) for at, own in enumerate(outputs)]
-
-    def _cut(self, side: int) -> Iterator[tuple[int, _Output]]:
-        """The outputs of one side that the other lacks."""
-        this, other = self.sides[side], self.sides[1 - side]
-        lacking: list[Draft] = []
-        for at in this.numbers:
-            same_guards = this.batch.guards[at] == other.batch.guards[at]
-            doubtful = (
-                each for kept, each in this.drafts[at].items() if not same_guards or kept not in other.drafts[at]
-            )
-            own = {draft.cuts: draft for draft in doubtful if not other.gives(draft)}
-            lacking += [draft for made, draft in own.items() if made and made[:-1] not in own]
-            forced = this.forced(at)
-            for dropped, cut in other.forced(at).items():
-                if dropped not in forced:
-                    draft = Draft(at, this.batch.outlines[at].content & ~dropped, (cut,))
-                    yield at, _Output(side, self._blame(draft, this), self.sources[at].sentence.text, dropped)
-        for draft, candidate in zip(lacking, self._finish(this, lacking), strict=True):
-            if candidate:
-                yield draft.sentence, _Output(side, self._blame(draft, other), candidate.text, draft.cuts[-1].dropped)
-
-    def _blame(self, draft: Draft, lacking: _Side) -> Key | None:
-        edited = [cut for cut in reversed(draft.cuts) if ("trim", cut.rule) in self.revised]
-        offered = {cut.dropped for cut in lacking.offered[draft.sentence]}
-        if all(cut.dropped in offered for cut in edited):
-            for guard in objections(lacking.batch, draft):
-                if ("guard", guard) in self.revised:
-                    return "guard", guard
-        edited.sort(key=lambda cut: cut.dropped in offered)
-        return ("trim", edited[0].rule) if edited else None
-
-    def _repaired(self) -> Iterator[tuple[int, _Output]]:
-        """The outputs that have the same cuts on both sides, and other words."""
-        repairs = {name for kind, name in self.revised if kind == "repair"}
-        old, new = self.sides
-        if not repairs:
-            return
-        shared = [draft for at in new.numbers for kept, draft in new.drafts[at].items() if kept in old.drafts[at]]
-        for draft, was, now in zip(shared, self._finish(old, shared), self._finish(new, shared), strict=True):
-            if (was and was.text) != (now and now.text):
-                acted = [name for each in (now, was) if each for name in each.rules if name in repairs]
-                for side, candidate in enumerate((was, now)):
-                    if candidate and (acted or draft.cuts):
-                        key = "repair", acted[0] if acted else min(repairs)
-                        yield draft.sentence, _Output(side, key, candidate.text, draft.cuts[-1].dropped)
-
-    def _filed(self, at: int, outputs: Sequence[_Output]) -> Iterator[Change]:
-        groups: dict[Key, list[_Output]] = defaultdict(list)
-        for output in outputs:
-            groups[output.key or self._first_cause(at, outputs)].append(output)
-        source, tree = self.sources[at], self.sides[_NEW].batch.outlines[at].tree
-        for key, group in groups.items():
-            old, new = (tuple(dict.fromkeys(each.text for each in group if each.side == side)) for side in (_OLD, _NEW))
-            cut = reduce(or_, (each.cut for each in group))
-            spans = tuple((tree.words[first].start, tree.words[stop - 1].end) for first, stop in runs_of(cut))
-            if set(old) != set(new):
-                yield Change(key, source.id, tree.text, old, new, spans, ~cut, tree)
-
-    def _first_cause(self, at: int, outputs: Sequence[_Output]) -> Key:
-        """Under a strategy, an untouched rule acts otherwise once an earlier step has."""
-        blamed = [output.key for output in outputs if output.key]
-        drafts = (draft for side in self.sides for draft in side.drafts[at].values())
-        used = [("trim", cut.rule) for draft in drafts for cut in draft.cuts]
-        guarding = [("guard", demand.guard) for side in self.sides for demand in side.batch.guards[at].demands]
-        return next((key for key in (*blamed, STRATEGY, *used, *guarding) if key in self.revised), min(self.revised))
-
-    def _finish(self, side: _Side, drafts: Sequence[Draft]) -> list[Candidate | None]:
-        return finish(side.batch, [source.sentence for source in self.sources], drafts)

@@ -1,6 +1,6 @@
 """What a rule set offers for each sentence before anything is ranked: the ground of `stats` and `diff`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.trees.tree import Tree
@@ -26,7 +26,9 @@ def objections(batch: Batch, draft: Draft) -> list[str]:
     return list(dict.fromkeys(guard for guard, anchor, words in guards.demands if kept & anchor and words & ~kept))
 
 
-def strategy_drafts(batch: Batch, offered: Sequence[Sequence[Cut]]) -> list[list[Draft]]:
+def strategy_drafts(
+    batch: Batch, offered: Sequence[Sequence[Cut]], runner: Callable[[Batch, Sequence[int]], StrategyRun] = StrategyRun
+) -> list[list[Draft]]:
     """For each sentence, the output of every step of the strategy, run as far as it goes without a ratio."""
     required = {rule.name for rule in batch.rules.of_kind("trim", "mcr") if rule.required}
     starts = []
@@ -35,6 +37,6 @@ def strategy_drafts(batch: Batch, offered: Sequence[Sequence[Cut]]) -> list[list
         found = combine(outline.content, forced, required, batch.guards[at], int.bit_count, width=1)
         starts += [Draft(at, kept, made) for kept, (_, made) in found.items()]
     drafts: list[list[Draft]] = [[] for _ in offered]
-    for draft in StrategyRun(batch, [MIN_WORDS] * len(offered)).outputs(batch.rules.strategies[-1].steps, starts):
+    for draft in runner(batch, [MIN_WORDS] * len(offered)).outputs(batch.rules.strategies[-1].steps, starts):
         drafts[draft.sentence].append(draft)
     return drafts

@@ -1,5 +1,6 @@
 """What the templates draw that takes some working out."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from masc_engine.fusion.results import Fusion
 
 _CONTEXT = 14  # words of the document on either side of a sentence
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n[ \t]")
 _BARS = 10
 
 
@@ -58,10 +60,10 @@ def trees(tree: Tree | None, kept: int) -> Iterator[tuple[str, Markup]]:
 
 
 def context(sentence: Sentence) -> tuple[str, str]:
-    """What stands before and after the sentence in its document."""
+    """What stands before and after the sentence in its paragraph."""
     text, reach = sentence.document.text, 20 * _CONTEXT
-    before = text[max(0, sentence.start - reach) : sentence.start].split()
-    after = text[sentence.end : sentence.end + reach].split()
+    before = _PARAGRAPH_BREAK.split(text[max(0, sentence.start - reach) : sentence.start])[-1].split()
+    after = _PARAGRAPH_BREAK.split(text[sentence.end : sentence.end + reach])[0].split()
     return (
         "… " * (len(before) > _CONTEXT) + " ".join(before[-_CONTEXT:]),
         " ".join(after[:_CONTEXT]) + " …" * (len(after) > _CONTEXT),
