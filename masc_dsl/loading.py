@@ -1,6 +1,6 @@
 """From a rule file to a RuleSet: strictly for use, or leniently for `check` and the editor."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -10,8 +10,8 @@ from masc_dsl.errors import Diagnostic, Place, RuleError
 from masc_dsl.rules import RuleSet
 from masc_dsl.syntax.embedded import Embedded
 from masc_dsl.syntax.linking import Key, link
-from masc_dsl.syntax.sources import find_rules, gather, read_source
-from masc_dsl.syntax.statements import Definition, PatternText, RuleFile
+from masc_dsl.syntax.sources import find_rules, gather, read_source, used_path
+from masc_dsl.syntax.statements import Definition, PairTable, PatternText, RuleFile
 
 NOTHING_UNSAVED: Mapping[Path, str] = MappingProxyType({})
 
@@ -31,6 +31,13 @@ class Reading:
     def errors(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error"]
 
+    def paths(self) -> Iterator[Path]:
+        """Every file that was read or looked for."""
+        for file in self.files:
+            yield from (Path(file.name), *(used_path(use, file) for use in file.uses))
+            tables = (each.source for each in file.definitions if isinstance(each, PairTable) and each.source)
+            yield from (Path(file.name).parent / table.text for table in tables)
+
     def line_at(self, place: Place) -> str:
         return next(file for file in self.files if file.name == place.file).lines[place.line - 1]
 
@@ -49,7 +56,9 @@ def read_rules(text: str, path: str | Path = "rules.trim", unsaved: Mapping[Path
     """Read `text` as if it were the file at `path`, and report every fault. `unsaved` overrides files that it uses."""
     files, faults = gather(Path(path), text, unsaved)
     linker = link(tuple(files), complete=not faults)
-    reading = Reading(linker.rule_set(), (), tuple(files), linker.definitions, linker.embedded, tuple(linker.references))
+    reading = Reading(
+        linker.rule_set(), (), tuple(files), linker.definitions, linker.embedded, tuple(linker.references)
+    )
     return reading.with_diagnostics([*faults, *(d for file in files for d in file.diagnostics), *linker.diagnostics])
 
 

@@ -192,10 +192,12 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return Target(str(first), False, self._place(first), self._target(last))
 
     def test(self, given: Token | Template, *outcomes: tuple[Token, list[str]]) -> tuple[RuleTest, ...]:
-        expected: dict[Any, list[str]] = {}
-        for relation, texts in outcomes:
-            expected.setdefault(str(relation), []).extend(texts)
-        return tuple(RuleTest(_text(given), key, tuple(texts), self.passage.place) for key, texts in expected.items())
+        """Outputs are listed together; each `==` and `!=` is a test by itself."""
+        expected: dict[tuple[Any, int], list[str]] = {}
+        for number, (relation, texts) in enumerate(outcomes):
+            expected.setdefault((str(relation), number * (relation in ("==", "!="))), []).extend(texts)
+        place = self.passage.place
+        return tuple(RuleTest(_text(given), relation, tuple(texts), place) for (relation, _), texts in expected.items())
 
     def outcome(self, relation: Token, *texts: Token | Template) -> tuple[Token, list[str]]:
         return relation, [_text(text) for text in texts if isinstance(text, Template) or text.type == "STRING"]

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import resources
@@ -10,10 +11,9 @@ from typing import TYPE_CHECKING
 
 from masc_dsl.checks.linting import lint
 from masc_dsl.checks.vocabulary import Vocabulary
-from masc_dsl.errors import Diagnostic, InputError
+from masc_dsl.errors import Diagnostic, InputError, MascError
 from masc_dsl.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
 from masc_dsl.syntax.sources import find_rules, read_source, shipped_sets
-from masc_dsl.syntax.statements import RuleText
 from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import ALWAYS
 
@@ -71,60 +71,42 @@ class Checker:
 
     def __init__(self, parser: Parser | None) -> None:
         self._parser = parser
+        self._linted: dict[Path, Reading] = {}
         self._attempts: dict[str, dict[Hashable, Attempt]] = {}
 
     def check_all(self, sources: Sequence[str]) -> Iterator[Verdict | InputError]:
         """Files, folders or the names of shipped sets; with none, all the shipped rules."""
         for path in rule_files(sources):
             try:
-                yield path if isinstance(path, InputError) else self.test(check_statically(read_source(path), path))
+                yield path if isinstance(path, InputError) else self.test(self._read(path))
             except InputError as error:
                 yield error
+
+    def _read(self, path: Path) -> Reading:
+        reading, last = read_rules(read_source(path), path), self._linted.get(path)
+        if last is None or last.diagnostics or reading.diagnostics or last.rules.digest != reading.rules.digest:
+            last = self._linted[path] = lint(reading, vocabulary())
+        return last
 
     def warm_up(self) -> None:
         """Load the parser now, so that the first sentence that the cache lacks does not wait for it."""
         if self._parser:
-            replace(self._parser, cache=False).parse(["The parser is ready."])
+            with suppress(MascError):  # a parser that cannot be had is reported when a test needs it
+                replace(self._parser, cache=False).parse(["The parser is ready."], entities=True)
 
     def test(self, reading: Reading) -> Verdict:
         if self._parser is None:
             return Verdict(reading)
 
+        from masc_engine.authoring.retesting import keyed_cases
         from masc_engine.authoring.testing import attempt, judge
 
-        cases = list(_cases(reading))
+        cases = list(keyed_cases(reading))
         known = self._attempts.get(reading.files[-1].name, {})
-        fresh = {key: case for key, case in cases if key not in known or known[key].fault}
+        fresh = {key: case for key, case in cases if key not in known}
         known = known | dict(zip(fresh, attempt(reading.rules, list(fresh.values()), self._parser), strict=True))
         self._attempts[reading.files[-1].name] = {key: known[key] for key, _ in cases}
         failures = {
             reading.quoted(fault): (case, known[key]) for key, case in cases if (fault := judge(case, known[key]))
         }
         return Verdict(reading.with_diagnostics(failures), len(cases), failures)
-
-
-def _cases(reading: Reading) -> Iterator[tuple[Hashable, "Case"]]:
-    """The file's own tests, each under a key that holds all that its result rests on."""
-    from masc_engine.authoring.testing import Case
-
-    rules = reading.rules
-    wordings = {key: text.wording() for key, text in reading.definitions.items() if isinstance(text, RuleText)}
-    read = {Path(file.name).resolve() for file in reading.files}
-    surroundings = hash(
-        (
-            *(wordings[rule.key] for rule in rules.of_kind("pattern", "guard", "repair")),
-            *rules.words.items(),
-            *rules.pairs.items(),
-            *(path.stat().st_mtime_ns for path in shipped_sets().values() if path.resolve() not in read),
-            rules.scheme,
-        )
-    )
-    whole = hash((*wordings.values(), *(strategy.steps for strategy in rules.strategies)))
-    for rule in rules.rules:
-        if rule.place.file == reading.files[-1].name:
-            for test in rule.tests:
-                alone = test.relation in ("->", "finds")
-                # With a rule left out for its errors, what the rest give together says nothing.
-                if alone or not reading.errors:
-                    key = surroundings, wordings[rule.key] if alone else whole, test.relation, test.given
-                    yield (key if test.relation in ("->", "finds", "never") else (key, test.expected)), Case(rule, test)

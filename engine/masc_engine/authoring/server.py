@@ -2,7 +2,6 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -56,11 +55,6 @@ class RuleServer(LanguageServer):
         if self.readings.get(uri) is reading:
             self.publish(uri, verdict.reading)
 
-    def warm_up(self) -> None:
-        # A parser that cannot be had is reported when a test needs it.
-        with suppress(MascError):
-            self.checker.warm_up()
-
     def publish(self, uri: str, reading: Reading) -> None:
         document = self.workspace.get_text_document(uri)
         diagnostics = [
@@ -107,7 +101,7 @@ def build_server(checker: Checker) -> RuleServer:
         server.refresh(params.text_document.uri)
         await server.test(params.text_document.uri)
         if first:
-            server.tester.submit(server.warm_up)
+            server.tester.submit(checker.warm_up)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:

@@ -1,18 +1,22 @@
 """Run the tests that stand in a rule file, and tell their failures apart."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from masc_dsl.checks.catalogue import listed, report
+from masc_dsl.checks.catalogue import either, listed, report
 from masc_dsl.errors import Diagnostic, InputError, RuleError
 from masc_dsl.rules import Rule, RuleSet, RuleTest
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
+from masc_engine.compression.sources import is_tree
 from masc_engine.compression.trials import Trial, outputs
 from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import load_rulebook, needs
 
 _FOUND = "it"  # the name whose text a `finds` test compares, if the pattern binds it
+_NOTHING = Trial(False, (), ())
+
+Inputs = tuple[Tree, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,52 +24,52 @@ class Case:
     rule: Rule
     test: RuleTest
 
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """A paraphrase's test has two."""
+        return self.test.given, *(self.test.expected if self.rule.kind == "paraphrase" else ())
+
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
     """What a rule did with the input of a test; or why it could not run."""
 
-    tree: Tree | None
+    trees: Inputs
     trial: Trial
     fault: Diagnostic | None = None
 
 
-def is_tree(text: str) -> bool:
-    """A sentence may open with a bracket too, but it does not end in a pair of them or hold a word in each."""
-    return text.startswith("(") and text.rstrip().endswith(")") and (text.count("(") > 1 or len(text.split()) == 2)
-
-
 def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attempt]:
     """Run the cases of each rule together, and all the `never` cases together."""
-    book = load_rulebook(rules) if any(case.rule.kind not in ("rewrite", "pattern") for case in cases) else rules
-    texts = [case.test.given for case in cases if not is_tree(case.test.given)]
+    if not cases:
+        return []
+    book = load_rulebook(rules) if any(case.rule.kind != "rewrite" for case in cases) else rules
+    texts = [text for case in cases for text in case.inputs if not is_tree(text)]
     entities = "ent" in needs(book).union(*(case.rule.query.needs for case in cases))
     parsed = dict(zip(texts, parser.parse(texts, entities=entities), strict=True)) if texts else {}
 
     attempts: dict[int, Attempt] = {}
-    groups: dict[tuple[str, str] | None, dict[int, Tree]] = {}
+    groups: dict[tuple[str, str] | None, dict[int, Inputs]] = {}
     for number, case in enumerate(cases):
         try:
-            tree = parsed.get(case.test.given) or Tree.from_penn(case.test.given)
-            groups.setdefault(None if case.test.relation == "never" else case.rule.key, {})[number] = tree
+            trees = tuple(parsed.get(text) or Tree.from_penn(text) for text in case.inputs)
+            groups.setdefault(None if case.test.relation == "never" else case.rule.key, {})[number] = trees
         except InputError as error:
-            attempts[number] = Attempt(
-                None, Trial(False, (), ()), report("bad-test-tree", case.test.place, reason=error)
-            )
-    for key, trees in groups.items():
-        rule = cases[next(iter(trees))].rule if key else None
-        attempts.update(zip(trees, _attempt_together(book, rule, list(trees.values()), parser), strict=True))
+            attempts[number] = Attempt((), _NOTHING, report("bad-test-tree", case.test.place, reason=error))
+    for key, group in groups.items():
+        rule = cases[next(iter(group))].rule if key else None
+        attempts.update(zip(group, _attempt_together(book, rule, list(group.values()), parser), strict=True))
     return [attempts[number] for number in range(len(cases))]
 
 
-def _attempt_together(book: RuleSet, rule: Rule | None, trees: list[Tree], parser: Parser) -> list[Attempt]:
+def _attempt_together(book: RuleSet, rule: Rule | None, inputs: list[Inputs], parser: Parser) -> list[Attempt]:
     run = _RUNNERS.get(rule.kind, outputs) if rule else outputs
     try:
-        return list(map(Attempt, trees, run(book, rule, trees, parser)))
+        return list(map(Attempt, inputs, run(book, rule, [tree for trees in inputs for tree in trees], parser)))
     except RuleError as error:
-        if len(trees) == 1:
-            return [Attempt(trees[0], Trial(False, (), ()), error.diagnostics[0])]
-        return [done for tree in trees for done in _attempt_together(book, rule, [tree], parser)]
+        if len(inputs) == 1:
+            return [Attempt(inputs[0], _NOTHING, error.diagnostics[0])]
+        return [done for trees in inputs for done in _attempt_together(book, rule, [trees], parser)]
 
 
 def _searchable(rule: Rule, trees: list[Tree], parser: Parser) -> list[Tree]:
@@ -96,35 +100,64 @@ def _findings(book: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> I
         yield Trial(bool(spans), tuple(dict.fromkeys(texts)), ())
 
 
-_RUNNERS: dict[str, Callable[..., Iterator[Trial]]] = {"rewrite": _rewrites, "pattern": _findings}
+def _alignments(book: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
+    """The outputs are the words that are left unaligned."""
+    from masc_engine.fusion.trials import unaligned
+
+    pairs = list(zip(trees[::2], trees[1::2], strict=True))
+    return (Trial(not words, words, ()) for words in unaligned(book, rule, pairs, parser))
+
+
+_RUNNERS: dict[str, Callable[..., Iterator[Trial]]] = {
+    "rewrite": _rewrites,
+    "pattern": _findings,
+    "paraphrase": _alignments,
+}
 
 
 def judge(case: Case, done: Attempt) -> Diagnostic | None:
     """Why a test fails, if it does."""
-    test, trial = case.test, done.trial
+    test, trial, name = case.test, done.trial, case.rule.name
     if done.fault:
-        return done.fault
-    expected, actual = set(test.expected), set(comparable(case, done))
-    fields = {"name": case.rule.name, "actual": _quoted(comparable(case, done) or [test.given])}
+        return replace(done.fault, place=test.place, message=f"test failed: {done.fault.message}")
+    if test.relation == "==" and trial.outputs:
+        return report(
+            "test-unaligned", test.place, name=name, actual=_quoted(trial.outputs), other=_quoted(test.expected)
+        )
+    if test.relation in ("==", "!="):
+        wrong = test.relation == "!=" and not trial.outputs
+        return report("test-aligned", test.place, name=name, other=_quoted(test.expected)) if wrong else None
+    untouched, gave = untouched_output(case, done), comparable(case, done)
     if test.relation == "never":
-        forbidden = [text for text in test.expected if text in actual or text == test.given]
+        forbidden = [text for text in test.expected if text in gave or text == untouched]
         return report("test-forbidden", test.place, actual=_quoted(forbidden)) if forbidden else None
-    if actual == (expected - {test.given} if test.relation == "->" else expected):
+    expected, actual = set(test.expected) - {untouched}, set(gave)
+    fields = {"name": name, "actual": _quoted(gave or [untouched or done.trees[0].text])}
+    if actual == expected:
         return None
     if not trial.matched:
         return report("test-missed", test.place, **fields)
-    if not expected:
+    if actual > expected:
         return report("test-overreach", test.place, **fields)
     if trial.vetoes and actual < expected:
-        return report(
-            "test-guarded", test.place, guards=listed([f"`{guard}`" for guard in trial.vetoes], "and"), **fields
-        )
+        return report("test-guarded", test.place, guards=either(trial.vetoes, "and"), **fields)
     return report("test-output", test.place, expected=_quoted(test.expected), **fields)
+
+
+def untouched_output(case: Case, done: Attempt) -> str:
+    """What comes out where the rule does nothing."""
+    if case.test.relation == "finds":
+        return ""
+    return done.trees[0].penn() if _expects_trees(case) else done.trees[0].text
+
+
+def _expects_trees(case: Case) -> bool:
+    return case.rule.kind == "rewrite" and all(map(is_tree, case.test.expected))
 
 
 def comparable(case: Case, done: Attempt) -> Sequence[str]:
     """The outputs in the form that the test expects: a rewrite's may be a tree or its text."""
-    if case.rule.kind == "rewrite" and not all(map(is_tree, case.test.expected)):
+    if case.rule.kind == "rewrite" and not _expects_trees(case):
         return [Tree.from_penn(output).text for output in done.trial.outputs]
     return done.trial.outputs
 

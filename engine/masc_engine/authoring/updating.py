@@ -10,7 +10,8 @@ from masc_dsl.errors import InputError
 from masc_dsl.syntax.restating import restate
 from masc_dsl.syntax.statements import RuleText
 from masc_engine.authoring.checking import Verdict
-from masc_engine.authoring.testing import comparable, is_tree
+from masc_engine.authoring.testing import comparable
+from masc_engine.compression.sources import is_tree
 
 
 def write_outputs(verdict: Verdict) -> int:

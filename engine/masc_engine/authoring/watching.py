@@ -5,7 +5,7 @@ from pathlib import Path
 
 from watchfiles import watch
 
-from masc_dsl.errors import InputError
+from masc_dsl.errors import InputError, MascError
 from masc_engine.authoring.checking import Checker, Verdict, rule_files
 
 _QUIET_MS = 10  # an editor's save can be several writes; wait this long for the next
@@ -19,11 +19,14 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
         if isinstance(path, InputError):
             raise path
         files.add(path.resolve())
+    named = {str(Path(source).resolve()) for source in sources}  # in a folder that is named, new files count too
     while True:
         folders = {file.parent for file in files if file.parent.is_dir()}
         events = watch(
             *folders,
-            watch_filter=lambda _, path: path.endswith((".trim", ".tsv")) or Path(path) in files,
+            watch_filter=lambda _, path: (
+                Path(path) in files or (path.endswith(".trim") and str(Path(path).parent) in named)
+            ),
             recursive=False,
             step=_QUIET_MS,
             rust_timeout=_START_MS,
@@ -33,10 +36,14 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
         for count, changes in enumerate(events):
             if count and not changes:
                 continue
-            verdicts = list(checker.check_all(sources))
+            try:
+                verdicts = list(checker.check_all(sources))
+            except MascError as error:  # such as a shipped file that is being edited, which the tests rest on
+                verdicts = [InputError(f"the tests cannot run: {error}")]
             yield verdicts
             if not count:
                 checker.warm_up()
-            files |= {Path(f.name).resolve() for v in verdicts if isinstance(v, Verdict) for f in v.reading.files}
+            read = (verdict.reading for verdict in verdicts if isinstance(verdict, Verdict))
+            files.update(path.resolve() for reading in read for path in reading.paths())
             if {file.parent for file in files if file.parent.is_dir()} - folders:
                 break

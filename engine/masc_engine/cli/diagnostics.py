@@ -2,18 +2,20 @@
 
 import difflib
 import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
-from rich.console import Console
 from rich.text import Text
 
 from masc_dsl.checks.catalogue import listed
 from masc_dsl.errors import Diagnostic, InputError
+from masc_dsl.trees.spelling import printable
+from masc_dsl.trees.tree import On
 from masc_engine.authoring.checking import Verdict
 from masc_engine.cli.options import Output
 from masc_engine.cli.output import Row
@@ -22,12 +24,12 @@ if TYPE_CHECKING:
     from masc_engine.authoring.testing import Attempt, Case
 
 _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_TREES: tuple[On, ...] = ("tree", "deps")
 _MARGIN = " " * 7
 
 
 def verdict_rows(verdicts: Sequence[Verdict | InputError], output: Output) -> Iterator[Row | InputError]:
     """A fault in a file that several others use is shown once."""
-    screen = Console(force_terminal=sys.stdout.isatty() and not output.output, soft_wrap=True, highlight=False)
     shown: dict[Diagnostic, None] = {}
     for verdict in verdicts:
         if isinstance(verdict, InputError):
@@ -40,52 +42,49 @@ def verdict_rows(verdicts: Sequence[Verdict | InputError], output: Output) -> It
                 shown[key] = None
                 fields = {"file": place.file, "line": place.line, "column": place.column, "code": diagnostic.code}
                 fields |= {"severity": diagnostic.severity, "message": diagnostic.message}
-                with screen.capture() as capture:
-                    if output.format == "text":
-                        screen.print(*_lines(diagnostic, verdict, screen.width), sep="\n")
-                yield Row(fields, capture.get())
+                yield Row(fields, _drawn(diagnostic, verdict, output) if output.format == "text" else "")
     if output.format == "text" and (read := [verdict for verdict in verdicts if isinstance(verdict, Verdict)]):
         yield Row({}, _tally(read, list(shown)))
 
 
-def _lines(diagnostic: Diagnostic, verdict: Verdict, width: int) -> Iterator[Text]:
+def _drawn(diagnostic: Diagnostic, verdict: Verdict, output: Output) -> str:
+    """In a terminal the message is wrapped between words; in a pipe it is one line, which editors can read."""
+    from masc_engine.cli.drawing import draw_excerpt, rendered
+
     place, colour = diagnostic.place, _COLOURS[diagnostic.severity]
-    label = f"{diagnostic.severity}[{diagnostic.code}]"
-    yield Text.assemble((_printable(f"{place}: "), "bold"), (label, colour), f": {_printable(diagnostic.message)}")
-    source, room = diagnostic.source_line, max(width - len(_MARGIN), 40)
-    start = max(place.column - room // 2, 0) if place.column + min(place.length, 20) > room else 0
-    before = _printable(f"{'...' if start else ''}{source[start : place.column - 1]}")
-    line = Text(before + _printable(source[place.column - 1 :]))
-    line.truncate(room, overflow="ellipsis")
-    carets = "^" * max(min(place.length, cell_len(line.plain) - cell_len(before)), 1)
-    yield Text.assemble((f"{place.line:4} | ", "dim"), line)
-    yield Text.assemble(("     | ", "dim"), " " * cell_len(before), (carets, colour))
+    label, message = f"{diagnostic.severity}[{diagnostic.code}]", printable(diagnostic.message)
+    width = shutil.get_terminal_size().columns
+    if sys.stdout.isatty() and not output.output and len(f"{place}: {label}: {message}") > width:
+        message = "".join(f"\n  {line}" for line in textwrap.wrap(message, max(width - 2, 30), break_on_hyphens=False))
+    lines = [Text.assemble((printable(f"{place}: "), "bold"), (label, colour), ": ", message)]
+    lines.append(draw_excerpt(diagnostic.source_line, place, colour))
     if diagnostic in verdict.failures:
-        yield from _evidence(*verdict.failures[diagnostic], room)
+        lines += _evidence(*verdict.failures[diagnostic])
+    return rendered(Text("\n").join([*lines, Text()]), output.output)
 
 
-def _evidence(case: "Case", done: "Attempt", room: int) -> Iterator[Text]:
-    from masc_engine.authoring.testing import comparable
+def _evidence(case: "Case", done: "Attempt") -> Iterator[Text]:
+    from masc_engine.authoring.testing import comparable, untouched_output
     from masc_engine.cli.drawing import draw_tree
 
     if done.fault:
         return
-    for expected, actual in _contrasts(case, comparable(case, done)):
-        yield Text.assemble((" diff: ", "dim"), _word_diff(expected, actual))
-    for on in ("tree", "deps"):
-        if done.tree and on in case.rule.query.needs:
-            for number, line in enumerate(draw_tree(done.tree, on).split()):
+    if case.test.relation in ("->", "finds"):
+        for expected, actual in _contrasts(case.test.expected, comparable(case, done), untouched_output(case, done)):
+            yield Text.assemble((" diff: ", "dim"), _word_diff(expected, actual))
+    for tree in done.trees:
+        # The trees that the rule's own clauses read; those of its named patterns would be mostly noise.
+        read = {pattern.on for pattern in (*case.rule.query.clauses, *case.rule.query.unless)}
+        has = [on for on in _TREES if (tree.labels if on == "tree" else tree.scheme)]
+        for on in [on for on in has if on in read] or has:
+            for number, line in enumerate(draw_tree(tree, on).split()):
                 yield Text.assemble((_MARGIN if number else f" {on}: ", "dim"), line)
 
 
-def _contrasts(case: "Case", outputs: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _contrasts(expected: Sequence[str], outputs: Sequence[str], nothing: str) -> Iterator[tuple[str, str]]:
     """Each output that is missing or unwanted, beside the text that it is nearest to."""
-    test = case.test
-    if test.relation not in ("->", "finds"):
-        return
-    nothing = test.given if test.relation == "->" else ""
-    unwanted = [text for text in outputs if text not in test.expected]
-    for missing in (text for text in test.expected if text not in outputs):
+    unwanted = [text for text in outputs if text not in expected]
+    for missing in (text for text in expected if text not in (*outputs, nothing)):
         nearest = difflib.get_close_matches(missing, unwanted, n=1, cutoff=0)
         unwanted = [text for text in unwanted if text not in nearest]
         yield missing, nearest[0] if nearest else nothing
@@ -94,7 +93,7 @@ def _contrasts(case: "Case", outputs: Sequence[str]) -> Iterator[tuple[str, str]
 
 def _word_diff(expected: str, actual: str) -> Text:
     """As git writes it: [-expected, but not there-] and {+there, but not expected+}."""
-    old, new = _printable(expected).split(), _printable(actual).split()
+    old, new = printable(expected).split(), printable(actual).split()
     pieces: list[Text] = []
     for change, old_start, old_end, new_start, new_end in difflib.SequenceMatcher(a=old, b=new).get_opcodes():
         lost, gained = " ".join(old[old_start:old_end]), " ".join(new[new_start:new_end])
@@ -105,10 +104,6 @@ def _word_diff(expected: str, actual: str) -> Text:
     return Text(" ").join(pieces)
 
 
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else "  " if c == "\t" else " " if c.isspace() else "\ufffd" for c in text)
-
-
 def _tally(verdicts: Sequence[Verdict], diagnostics: Sequence[Diagnostic]) -> str:
     rules = sum(rule.place.file == verdict.file for verdict in verdicts for rule in verdict.reading.rules.rules)
     tests, failed = sum(verdict.tests for verdict in verdicts), sum(len(verdict.failures) for verdict in verdicts)
@@ -117,8 +112,8 @@ def _tally(verdicts: Sequence[Verdict], diagnostics: Sequence[Diagnostic]) -> st
     faults = listed([_count(number, noun) for noun, number in counts.items() if number > 0], "and")
     subject = Path(verdicts[0].file).name if len(verdicts) == 1 else _count(len(verdicts), "file")
     outcome = f"{failed} of {_count(tests, 'test')} failed" if failed else f"{_count(tests, 'test')} passed"
-    parts = [faults or f"{_count(rules, 'rule')} sound", outcome if tests else ""]
-    return f"{_printable(subject)}: {'; '.join(filter(None, parts))}."
+    parts = [faults or f"{_count(rules, 'rule')}, no faults" if not failed else "", outcome if tests else ""]
+    return f"{printable(subject)}: {'; '.join(filter(None, parts))}."
 
 
 def _count(number: int, noun: str) -> str:
