@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -38,6 +38,8 @@ class _Sheet:
     format: str
     items: int = 0
     failed: int = 0
+    file: UnfinishedFile | None = None
+    run: str = ""
 
     @property
     def status(self) -> int:
@@ -51,6 +53,11 @@ class _Sheet:
             return
         for row in [outcome] if isinstance(outcome, Row) else outcome:
             (self.stream or sys.stdout).write((_json_line(row.fields) if self.format == "jsonl" else row.text) + "\n")
+
+    def save(self) -> None:
+        (self.stream or sys.stdout).flush()
+        if self.file:
+            self.file.record(Checkpoint(self.run, self.items, self.failed, self.file.partial.stat().st_size))
 
 
 @cache
@@ -71,61 +78,57 @@ def run(
     batch: int = 64,
 ) -> int:
     """Do the job for each item, write the rows in input order, and return the exit status."""
-    file = _file_for(output)
-    start = _starting_point(file, output, running)
     measured = items.with_progress() if isinstance(items, Items) else ((item, 0.0) for item in items)
-    batches = in_batches(islice(measured, start.items, None), batch)
-    done = dispatch(job, batches, lambda some: [item for item, _ in some], running.jobs, running.scheduler)
-    with progress_bar(console) as advance, _sheet(output, file, start) as sheet, closing(done):
-        for some, results in done:
-            for (item, _), result in zip(some, results, strict=True):
-                if isinstance(item, InputError):
-                    sheet.add(item)
-                else:
-                    sheet.add(result if isinstance(result, InputError) else render(item, result))
-            (sheet.stream or sys.stdout).flush()
-            if file:
-                file.record(Checkpoint(start.run, sheet.items, sheet.failed, file.partial.stat().st_size))
-            advance(sheet.items, some[-1][1])
+    with progress_bar(console) as advance, _sheet(output, running.resume) as sheet:
+        batches = in_batches(islice(measured, sheet.items, None), batch)
+        done = dispatch(job, batches, lambda some: [item for item, _ in some], running.jobs, running.scheduler)
+        with closing(done):
+            for some, results in done:
+                for (item, _), result in zip(some, results, strict=True):
+                    if isinstance(item, InputError):
+                        sheet.add(item)
+                    else:
+                        sheet.add(result if isinstance(result, InputError) else render(item, result))
+                sheet.save()
+                advance(sheet.items, some[-1][1])
     return sheet.status
 
 
-def write_rows(rows: Iterable[Row | Iterable[Row] | InputError], output: Destination) -> int:
+def write_rows(rows: Iterable[Row | InputError], output: Destination) -> int:
     """Write rows that need no job, and return the exit status."""
-    with _sheet(output, _file_for(output), Checkpoint("")) as sheet:
+    with _sheet(output, resume=False) as sheet:
         for row in rows:
             sheet.add(row)
     return sheet.status
 
 
-def _file_for(output: Destination) -> UnfinishedFile | None:
-    return UnfinishedFile(output.output) if output.output and is_replaceable(output.output) else None
-
-
-def _starting_point(file: UnfinishedFile | None, output: Destination, running: Running) -> Checkpoint:
-    if not running.resume:
-        return Checkpoint(output.invocation.digest() if file else "")
-    if file is None:
+@contextmanager
+def _sheet(output: Destination, resume: bool) -> Iterator[_Sheet]:
+    if output.output and is_replaceable(output.output):
+        with UnfinishedFile(output.output).claimed() as file:
+            start = _starting_point(file, output, resume)
+            with file.writing(after=start.size) as stream:
+                yield (sheet := _Sheet(stream, output.format, start.items, start.failed, file, start.run))
+            if sheet.status == 2:
+                file.discard()
+            else:
+                file.finish()
+    elif resume:
         raise MascError("--resume goes on with a file; name it with -o FILE")
+    else:
+        with open_to_append(output.output) if output.output else nullcontext() as device:
+            yield _Sheet(device, output.format)
+
+
+def _starting_point(file: UnfinishedFile, output: Destination, resume: bool) -> Checkpoint:
+    if not resume:
+        return Checkpoint(output.invocation.digest())
     if not output.invocation.reads_only_files():
         raise MascError("--resume cannot tell whether a pipe gives the same input again; give a file")
     start = file.checkpoint(output.invocation.digest())
     if start.items:
         log.warning("%s: going on after %d items, of which %d failed", output.output, start.items, start.failed)
     return start
-
-
-@contextmanager
-def _sheet(output: Destination, file: UnfinishedFile | None, start: Checkpoint) -> Iterator[_Sheet]:
-    if output.output is None:
-        yield _Sheet(None, output.format)
-        return
-    with file.writing(after=start.size) if file else open_to_append(output.output) as stream:
-        yield (sheet := _Sheet(stream, output.format, start.items, start.failed))
-    if file and sheet.status == 2:
-        file.discard()
-    elif file:
-        file.finish()
 
 
 def _json_line(fields: Mapping[str, object]) -> str:

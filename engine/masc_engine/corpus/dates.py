@@ -4,7 +4,9 @@ import datetime
 import re
 from functools import cache
 
-from masc_engine.corpus.english import any_of
+from masc_engine.corpus.english import any_of, word_lists
+
+_TIME = re.compile(r"(?:\W+|T|,? at )\d\d?[:.]\d\d")
 
 
 def parse_date(text: str) -> datetime.date | None:
@@ -29,6 +31,15 @@ def parse_date(text: str) -> datetime.date | None:
 def find_date(text: str) -> datetime.date | None:
     found = _written_date().search(text)
     return parse_date(found[0]) if found else None
+
+
+def is_date_line(text: str) -> bool:
+    """A date with at most a weekday before it and a time after it."""
+    found = _written_date().search(text) if len(text) < 50 and not text.endswith(".") else None
+    if found is None:
+        return False
+    before, after = text[: found.start()].strip(" ,").lower(), text[found.end() :]
+    return (not before or before in word_lists()["weekdays"]) and (not after or _TIME.match(after) is not None)
 
 
 @cache

@@ -15,7 +15,8 @@ from masc_dsl.streams import STANDARD_INPUT, name_of, open_bytes
 
 UNFINISHED_SUFFIX = ".partial"  # marks an output that is still being written
 MAX_BYTES = 32 * 2**20  # of one document, or one line of a corpus, unpacked
-MAX_UNPACKING = 500  # times its size on disk; text reaches about 3
+MAX_UNPACKING = 100  # times its size on disk; text reaches about 3
+_CHECK_EVERY = 2**20  # characters unpacked
 _TOO_LARGE = f"is larger than the limit of {MAX_BYTES // 2**20} MB; split it up"
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]")
 
@@ -51,14 +52,18 @@ class Source:
             for number, line in enumerate(iter(lambda: reader.readline(MAX_BYTES + 1), ""), 1):
                 if len(line) > MAX_BYTES:
                     raise InputError(f"{self.name}:{number}: the line {_TOO_LARGE}")
-                if (size := size + len(line)) > checked + 2**19 and (
-                    checked := size
-                ) > MAX_UNPACKING * self.bytes_read() > 0:
-                    raise InputError(f"{self.name}: unpacks to over {MAX_UNPACKING} times its size; unpack it first")
+                size += len(line)
+                if size > checked + _CHECK_EVERY:
+                    checked = size
+                    self._limit_unpacking(size)
                 yield line if self.is_utf16 or line.isascii() else decode(line.encode("latin-1"))
         finally:
             if not reader.closed:
                 reader.detach()
+
+    def _limit_unpacking(self, unpacked: int) -> None:
+        if unpacked > MAX_UNPACKING * self.bytes_read() > 0:
+            raise InputError(f"{self.name}: unpacks to over {MAX_UNPACKING} times its size; unpack it first")
 
     def bytes_read(self) -> int:
         """Of the file on disk; 0 for a pipe."""
@@ -110,10 +115,8 @@ def open_source(path: Path) -> Iterator[Source]:
 def _describe(head: bytes, path: Path) -> str:
     import puremagic
 
-    if head[:200].replace(b"\0", b"").isascii() and 0 not in head[:200].strip(b"\0")[::2]:
-        return "is UTF-16 without a byte-order mark"
     try:
-        kind = puremagic.magic_string(head, path.name)[0]
-    except (puremagic.PureError, IndexError):
-        return "is binary data, not text"
-    return f"is not text but {kind.extension.lstrip('.').upper()} ({kind.name})"
+        puremagic.magic_string(head)  # given the name as well, it would guess from that alone
+    except puremagic.PureError:
+        return "is binary data, or UTF-16 without a byte-order mark"
+    return f"is not text ({puremagic.magic_string(head, path.name)[0].name})"

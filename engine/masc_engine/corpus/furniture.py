@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from masc_engine.corpus.dates import is_date_line
 from masc_engine.corpus.english import any_of, word_lists
 
 BULLET = r"(?:[-–—_*•·▪●◦>]++|\(?\d{1,2}[.)](?=\s)|\(?[a-z]\)(?=\s))"
@@ -69,9 +70,11 @@ def dateline_length(paragraph: str, *, at_top: bool = True) -> int:
 
 
 def is_note_paragraph(paragraph: str) -> bool:
-    """A byline, a caption or a labelled note, all of whose sentences go with it."""
+    """A byline, a date, a caption or a labelled note, all of whose sentences go with it."""
     notes = _notes()
     if notes.paragraph.match(paragraph) or (len(paragraph) < 120 and notes.byline.match(paragraph)):
+        return True
+    if is_date_line(paragraph):
         return True
     tail = paragraph[-140:]
     credit = notes.credit.search(tail) if ")" in tail or "]" in tail else None

@@ -1,5 +1,6 @@
 """The records of the files and folders that a user names."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from masc_engine.corpus.formats.table import format_of
 from masc_engine.corpus.records import NothingToReadError, Record
 
 T = TypeVar("T")
+Make = Callable[[Record, "Input"], Iterable[T | InputError]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,17 @@ class Input:
         except InputError as fault:
             yield fault, 1.0
 
+    def converted(self, make: Make[T]) -> Iterator[tuple[T | InputError, float]]:
+        """What `make` makes of each record."""
+        last = 0.0
+        for record, share in self.records():
+            try:
+                made = [record] if isinstance(record, InputError) else list(make(record, self))
+            except InputError as fault:
+                made = [fault]
+            yield from ((item, last + (share - last) * number / len(made)) for number, item in enumerate(made, 1))
+            last = share
+
     def _tree_records(self, tree: DucTree) -> Iterator[tuple[Record | InputError, float]]:
         done = 0
         for record in tree.records():
@@ -64,6 +77,9 @@ class Input:
 
 def list_inputs(paths: Iterable[str | Path], column: str | None = None) -> list[Input]:
     """With no path at all, standard input. A file that is named twice is read once."""
+    paths = list(paths)
+    if not paths and sys.stdin.isatty():
+        raise InputError("there is no input; name a file or a folder, or `-` to type the text")
     found: dict[Path, Input] = {}
     for path in [Path(each) for each in paths] or [STANDARD_INPUT]:
         files = list_files([path])
@@ -74,20 +90,14 @@ def list_inputs(paths: Iterable[str | Path], column: str | None = None) -> list[
     return [replace(each, shares_its_name=names[each.path.name.removesuffix(".gz")] > 1) for each in found.values()]
 
 
-def convert(
-    inputs: Sequence[Input], make: Callable[[Record, Input], Iterable[T | InputError]]
-) -> Iterator[tuple[T | InputError, float]]:
-    """What `make` makes of each record, and the share of all the inputs that lies behind it."""
+def convert(inputs: Sequence[Input], make: Make[T]) -> Iterator[tuple[T | InputError, float]]:
+    return in_turn(inputs, lambda each: each.converted(make))
+
+
+def in_turn(inputs: Sequence[Input], read: Callable[[Input], Iterable[tuple[T, float]]]) -> Iterator[tuple[T, float]]:
+    """The items of each input, with the share of all the inputs in place of the share of that one."""
     sizes = [each.size for each in inputs]
-    total, behind, last = max(sum(sizes), 1), 0, 0.0
+    total, behind = max(sum(sizes), 1), 0
     for each, size in zip(inputs, sizes, strict=True):
-        for record, share in each.records():
-            try:
-                made = [record] if isinstance(record, InputError) else list(make(record, each))
-            except InputError as fault:
-                made = [fault]
-            now = (behind + share * size) / total
-            for number, item in enumerate(made, 1):
-                yield item, last + (now - last) * number / len(made)
-            last = now
+        yield from ((item, (behind + share * size) / total) for item, share in read(each))
         behind += size

@@ -89,11 +89,15 @@ def _measure(lines: list[_Line]) -> _Page:
         and len(line.text) > width * 0.6
         and _opens_in_lower_case(following)
     ]
-    looks_wrapped = len(running_on) * 16 > len(lines) or (len(lines) < 10 and width in _USUAL_WIDTHS)
+    punctuated = lines[-1].finished or sum(line.finished or ". " in line.text for line in lines) * 8 > len(lines)
+    if punctuated:
+        looks_wrapped = len(running_on) * 16 > len(lines) or (len(lines) < 10 and width in _USUAL_WIDTHS)
+    else:  # every line seems to run on, so only their lengths tell
+        looks_wrapped = sum(len(line.text) > width * _NEARLY_FULL for line in lines) * 2 > len(lines)
     return _Page(
         width,
         wrapped=width in _POSSIBLE_WIDTHS and looks_wrapped,
-        punctuated=lines[-1].finished or sum(line.finished or ". " in line.text for line in lines) * 8 > len(lines),
+        punctuated=punctuated,
         breaks=max((line.breaks for line in running_on), default=1),
         indent=max((line.indent for line in running_on), default=lines[-1].indent),
     )

@@ -60,7 +60,7 @@ class Record:
         return tuple(map(_mend, values))
 
     def document(self) -> Document:
-        text = self.string("text")
+        text = self.string("text", "" if "text" in self.fields else None)  # data frames write an empty cell as null
         if not text.strip():
             raise NothingToReadError(f"{self.place}: the document is empty")
         if not is_english(text):

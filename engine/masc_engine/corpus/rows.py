@@ -47,7 +47,7 @@ class SummaryRow:
 def read_sentences(paths: Iterable[str | Path], column: str | None = None) -> Items[SentenceRow]:
     """Rows that have a `sentence`, and the sentences of any document."""
     inputs = list_inputs(paths, column)
-    return Items(lambda: convert(inputs, _sentences))
+    return Items(lambda: convert(inputs, sentences_in))
 
 
 def read_groups(paths: Iterable[str | Path]) -> Items[GroupRow]:
@@ -66,7 +66,7 @@ def read_summaries(paths: Iterable[str | Path]) -> Items[SummaryRow]:
     return Items(lambda: convert(inputs, _summary))
 
 
-def _sentences(record: Record, _: Input) -> Iterator[SentenceRow | InputError]:
+def sentences_in(record: Record, _: Input) -> Iterator[SentenceRow | InputError]:
     if "sentence" in record.fields or not record.fields.keys() & {"text", "documents"}:
         yield SentenceRow(record.id, Sentence.alone(record.string("sentence"), record.id), record.fields)
         return

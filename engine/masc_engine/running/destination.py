@@ -16,6 +16,8 @@ from typing import TextIO
 from masc_dsl.errors import MascError
 from masc_engine.corpus.files import UNFINISHED_SUFFIX
 
+_SECONDS_TO_LET_GO = 2  # the workers of a killed run hold its lock for a moment
+
 
 class OutputError(MascError):
     """The results cannot be written."""
@@ -35,6 +37,24 @@ class UnfinishedFile:
         self.path = path.resolve()
         self.partial = self.path.with_name(self.path.name + UNFINISHED_SUFFIX)
         self.journal = self.path.with_name(f".{self.path.name}.journal")
+
+    @contextmanager
+    def claimed(self) -> Iterator["UnfinishedFile"]:
+        """Keeps a second run off the file. The system lets go of the lock however a run ends."""
+        from filelock import FileLock, Timeout
+
+        lock_file = self.journal.with_suffix(".lock")
+        try:
+            held = FileLock(lock_file).acquire(timeout=_SECONDS_TO_LET_GO)
+        except Timeout:
+            raise OutputError(f"{self.path}: another run is writing it; wait for that one, or stop it") from None
+        except OSError as error:
+            raise OutputError(f"{self.path}: cannot be written: {error.strerror}") from error
+        try:
+            with held:
+                yield self
+        finally:
+            lock_file.unlink(missing_ok=True)
 
     def checkpoint(self, run: str) -> Checkpoint:
         """Where an earlier run of the same command stopped; the beginning if none left anything to go on from."""
@@ -59,7 +79,7 @@ class UnfinishedFile:
                 stream.flush()
                 os.fsync(stream.fileno())
         except BaseException:
-            if not self.journal.exists() and self.partial.parent.is_dir():
+            if not self.journal.exists():
                 self.partial.unlink(missing_ok=True)
             raise
 

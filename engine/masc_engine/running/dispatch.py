@@ -33,9 +33,11 @@ def dispatch(
     if scheduler is None and len(first) < 2:
         yield from ((batch, attempt(job, items_of(batch))) for batch in chain(first, batches))
         return
+    import cloudpickle
+
     from masc_engine.running.workers import open_workers
 
-    pickled = pickle.dumps(job)
+    pickled = cloudpickle.dumps(job)
     pending: deque[tuple[Batch, Future[tuple[list[Any], Notices]]]] = deque()
 
     def oldest() -> tuple[Batch, list[Result | InputError]]:
@@ -47,7 +49,7 @@ def dispatch(
 
     with open_workers(len(first), scheduler) as workers:
         for batch in chain(first, batches):
-            pending.append((batch, workers.executor.submit(_work, pickled, items_of(batch))))
+            pending.append((batch, workers.submit(_work, pickled, items_of(batch))))
             while pending and (len(pending) >= _BATCHES_AHEAD * workers.how_many() or pending[0][1].done()):
                 yield oldest()
         while pending:

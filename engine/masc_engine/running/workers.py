@@ -6,9 +6,10 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from masc_dsl.errors import MascError
 from masc_engine.parsing.startup import own_process
@@ -22,7 +23,7 @@ class WorkerError(MascError):
 
 
 class Workers(NamedTuple):
-    executor: Executor
+    submit: Callable[..., Future[Any]]
     how_many: Callable[[], int]  # Dask's come and go
 
 
@@ -34,7 +35,7 @@ def open_workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Wor
 def _processes(jobs: int) -> Iterator[Workers]:
     executor = ProcessPoolExecutor(jobs, initializer=_serve_parent)
     try:
-        yield Workers(executor, lambda: jobs)
+        yield Workers(executor.submit, lambda: jobs)
     except BrokenExecutor as error:
         raise WorkerError("a worker was killed, perhaps for lack of memory; try fewer --jobs, with --resume") from error
     finally:
@@ -63,10 +64,12 @@ def _dask(address: str) -> Iterator[Workers]:
     try:
         import dask
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError as error:
-        raise WorkerError("--scheduler needs Dask; install it with: pip install 'masc-dsl[dask]'") from error
+        raise WorkerError("--scheduler needs Dask; install it with: pip install distributed") from error
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for chatter in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(chatter).setLevel(logging.CRITICAL)
     with dask.config.set({"distributed.comm.timeouts.connect": f"{_CONNECT_SECONDS}s"}):
         try:
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -76,10 +79,11 @@ def _dask(address: str) -> Iterator[Workers]:
         try:
             if not client.nthreads():
                 log.warning("%s has no workers yet; waiting for `dask worker %s`", address, address)
-            yield Workers(client.get_executor(pure=False), lambda: max(client.scheduler_info(0)["n_workers"], 1))
+            # Not `get_executor`, whose futures wait for ever once the scheduler is lost.
+            yield Workers(partial(client.submit, pure=False), lambda: max(client.scheduler_info(0)["n_workers"], 1))
         except KilledWorker as error:
             raise WorkerError("one batch killed several Dask workers; give them more memory, then --resume") from error
-        except (CancelledError, ConnectionError) as error:
+        except (CancelledError, ClosedClientError, OSError) as error:
             raise WorkerError(f"{address}: the Dask scheduler was lost; start it again, then --resume") from error
         except ModuleNotFoundError as error:
             raise WorkerError(f"a Dask worker lacks {error.name}; install this version of masc-dsl on each") from error

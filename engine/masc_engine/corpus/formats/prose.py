@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _TOP = 1500  # characters, within which the first sentence is looked for
 _FRONT_MATTER = re.compile(r"---\s*\n(?:\w+:.*\n(?:[ \t-].*\n|\s*\n)*?)+?---")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _LINE_START = re.compile(r"\r\n?|\n")
 
 
@@ -35,7 +36,7 @@ def _document(source: Source, text: str, headline: str | None = None, date: str 
     lines = [" ".join(above[start:end].split()) for start, end in paragraph_ranges(above)]
     if lines and not above[len(above.rstrip()) :].count("\n"):
         del lines[-1]  # the dateline
-    titles = [line for line in lines if not is_note_paragraph(line) and not (len(line) < 40 and find_date(line))]
+    titles = [line for line in lines if not is_note_paragraph(line)]
     title = titles[0].lstrip("# ") if titles else ""
     fields = {
         "text": text,
@@ -66,7 +67,7 @@ def read_markdown(source: Source, column: str | None) -> Iterator[Record]:
     from markdown_it import MarkdownIt
 
     given = source.text()
-    front = found[0] if (found := _FRONT_MATTER.match(given)) else ""
+    front = found[0] if (found := _FRONT_MATTER.match(_LONE_RETURN.sub("\n", given))) else ""
     body = _blank(front) + given[len(front) :]
     starts = [0, *(line.end() for line in _LINE_START.finditer(body)), len(body)]
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(body)
