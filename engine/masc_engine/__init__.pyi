@@ -10,6 +10,14 @@ from .corpus.documents import Document as Document
 from .corpus.documents import Query as Query
 from .corpus.documents import Sentence as Sentence
 from .corpus.sentences import split_sentences as split_sentences
+from .fusion.fusing import Fusing as Fusing
+from .fusion.fusing import fuse as fuse
+from .fusion.results import Fusion as Fusion
+from .fusion.themes import Theme as Theme
+from .fusion.themes import themes as themes
+from .headlines.writing import Headline as Headline
+from .headlines.writing import Headlining as Headlining
+from .headlines.writing import headline as headline
 from .reports.pages import report_html as report_html
 from .selection.features import Feature as Feature
 from .selection.settings import Settings as Settings

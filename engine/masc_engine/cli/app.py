@@ -18,6 +18,9 @@ COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
     "summarize": ("summarize:summarize", "Summarize documents."),
     "compress": ("compress:compress", "Shorten sentences."),
+    "headline": ("headline:headline", "Write a headline for each document."),
+    "themes": ("themes:themes", "Group the passages in which documents say the same."),
+    "fuse": ("fuse:fuse", "Write one sentence for what several share."),
     "check": ("check:check", "Find faults in rule files, and run their tests."),
     "stats": ("stats:stats", "Show what each rule does to a corpus."),
     "diff": ("diff:diff", "Show what an edit of the rules changed."),

@@ -8,6 +8,8 @@ PARTS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
     "ranker": ("train_ranker:train_ranker", "Fit the ranker of compressions."),
     "hmm": ("train_hmm:train_hmm", "Count the language models of HMM Hedge."),
+    "headlines": ("train_headlines:train_headlines", "Fit the salience of words for headlines."),
+    "similarity": ("train_similarity:train_similarity", "Fit the classifier of similar passages."),
     "paraphrases": ("train_paraphrases:train_paraphrases", "Extract paraphrases from a word-aligned corpus."),
 }
 

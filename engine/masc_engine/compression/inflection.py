@@ -6,8 +6,8 @@ from masc_dsl.trees.tree import Word
 _TAGS = {
     ("Number", "Sing"): {"VBP": "VBZ", "VBD": "VBD", "NNS": "NN", "NNPS": "NNP"},
     ("Number", "Plur"): {"VBZ": "VBP", "VBD": "VBD", "NN": "NNS", "NNP": "NNPS"},
-    ("Tense", "Past"): {"VBZ": "VBD", "VBP": "VBD"},
-    ("Tense", "Pres"): {"VBD": "VBZ"},
+    ("Tense", "Past"): {"VBZ": "VBD", "VBP": "VBD", "VBN": "VBD"},
+    ("Tense", "Pres"): {"VBD": "VBZ", "VBN": "VBZ"},
     ("VerbForm", "Inf"): dict.fromkeys(["VBZ", "VBP", "VBD", "VBG", "VBN"], "VB"),
     ("VerbForm", "Ger"): dict.fromkeys(["VB", "VBZ", "VBP", "VBD", "VBN"], "VBG"),
     ("VerbForm", "Part"): dict.fromkeys(["VB", "VBZ", "VBP", "VBD", "VBG"], "VBN"),

@@ -1,6 +1,6 @@
 """HMM Hedge as a compressor: decode each sentence within the guards, and finish the best paths like any trim."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp
 from pathlib import Path as FilePath
@@ -13,10 +13,11 @@ from masc_dsl.rules import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate
 from masc_engine.compression.batch import MAX_WORDS, Batch, Draft
+from masc_engine.compression.combining import combine
 from masc_engine.compression.finishing import finish
 from masc_engine.compression.hedge.decoding import Biases, Path, decode
 from masc_engine.compression.hedge.models import LanguageModels
-from masc_engine.compression.ranker import target_length
+from masc_engine.compression.ranker import Judge, target_length
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
 
@@ -45,13 +46,17 @@ class Hedge:
     def candidates(self, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> list[list[Candidate]]:
         """For each sentence, its distinct compressions, best first, the untouched sentence among them."""
         batch = Batch(self.rules, trees, self.parser)
-        decoded = self.paths(batch)
+        decoded = self._paths(batch)
         chosen = [(at, path) for at, paths in enumerate(decoded) for path in self._finalists(batch.outlines[at], paths)]
-        drafts = [draft_of(at, batch.outlines[at], path.kept) for at, path in chosen]
+        drafts = self._drafts_of(batch, chosen)
         families: list[dict[str, Candidate]] = [{} for _ in sentences]
         for (at, path), candidate in zip(chosen, finish(batch, sentences, drafts), strict=True):
             outline, family = batch.outlines[at], families[at]
-            if candidate and candidate.text not in family and (len(family) < self.limit or not candidate.cuts):
+            if (
+                candidate
+                and candidate.text not in family
+                and (len(family) < self.limit or path.kept == outline.content)
+            ):
                 odds = exp((path.score - decoded[at][0].score) / outline.content.bit_count())
                 family[candidate.text] = candidate.rated(odds, _features(outline, path, candidate))
         return [
@@ -59,7 +64,29 @@ class Hedge:
             for family, sentence, outline in zip(families, sentences, batch.outlines, strict=True)
         ]
 
-    def paths(self, batch: Batch, bonuses: Sequence[Callable[[int], float]] | None = None) -> list[list[Path]]:
+    def drafts(self, batch: Batch, judges: Sequence[Judge]) -> list[list[Draft]]:
+        """For each sentence, paths of every length, drawn towards the words that its judge values."""
+        decoded = self._paths(batch, judges)
+        drafts: list[list[Draft]] = [[] for _ in decoded]
+        for draft in self._drafts_of(batch, [(at, path) for at, paths in enumerate(decoded) for path in paths]):
+            drafts[draft.sentence].append(draft)
+        return drafts
+
+    def _drafts_of(self, batch: Batch, paths: Sequence[tuple[int, Path]]) -> list[Draft]:
+        """Required rules cut these like any other candidate."""
+        rules = [rule for rule in self.rules.of_kind("trim") if rule.required]
+        offered, names = batch.cuts(rules), {rule.name for rule in rules}
+        drafts = []
+        for at, path in paths:
+            ways = combine(path.kept, offered[at], names, batch.guards[at], int.bit_count, 1)
+            kept, outline = min(ways, key=int.bit_count), batch.outlines[at]
+            gaps = (
+                Cut(NAME, gap, min(outline.depths[word] for word in each_of(gap))) for gap in _gaps(outline, path.kept)
+            )
+            drafts.append(Draft(at, kept, (*gaps, *ways[kept][1])))
+        return drafts
+
+    def _paths(self, batch: Batch, judges: Sequence[Judge] = ()) -> list[list[Path]]:
         """For each sentence, the best paths of each length that the guards allow, best first."""
         demands = [list(guards.demands) for guards in batch.guards]
         for guard in self.grammar:
@@ -67,7 +94,7 @@ class Hedge:
                 demands[at] += protections(guard, match, outline)
         best = min(max(self.limit // 8, _PER_LENGTH[0]), _PER_LENGTH[-1])
         return [
-            decode(outline, demands[at], self.models, best, self.biases, *([bonuses[at]] if bonuses else []))
+            decode(outline, demands[at], self.models, best, self.biases, judges[at].worth if judges else None)
             if len(outline.tree.words) <= MAX_WORDS
             else []
             for at, outline in enumerate(batch.outlines)
@@ -81,11 +108,6 @@ class Hedge:
             )
         cut = self.limit + _SPARE
         return paths[:cut] + [path for path in paths[cut:] if path.kept == outline.content]
-
-
-def draft_of(sentence: int, outline: Outline, kept: int) -> Draft:
-    cuts = (Cut(NAME, gap, min(outline.depths[at] for at in each_of(gap))) for gap in _gaps(outline, kept))
-    return Draft(sentence, kept, tuple(cuts))
 
 
 def _gaps(outline: Outline, kept: int) -> list[int]:

@@ -23,6 +23,7 @@ class Biases(NamedTuple):
     position: float = -0.8  # for each kept word, times the log of its place
     clump: float = -1.0  # for each run of kept words
     gap: float = -0.3  # for each gap between two runs, times the log of its length
+    worth: float = 20.0  # times the worth of each kept word, where a caller gives one
 
 
 class Path(NamedTuple):
@@ -40,14 +41,15 @@ def decode(
     models: LanguageModels,
     best: int,
     biases: Biases = Biases(),
-    bonus: Callable[[int], float] = lambda word: 0.0,
+    worth: Callable[[int], float] | None = None,
 ) -> list[Path]:
-    """About the `best` paths of each length, best first. `bonus` is a further bias for each word."""
+    """About the `best` paths of each length, best first. `worth` values a set of words for a purpose."""
     words = list(each_of(outline.content))
     symbols = [*(models.symbol(outline.tree.words[at]) for at in words), EDGE]
     # Every path starts with all words told as the story's, and wins each back as it keeps it.
     as_story = [*map(models.in_story, symbols[:-1]), 0.0]
-    own = [*(biases.word + biases.position * log1p(place) + bonus(at) for place, at in enumerate(words)), 0.0]
+    values = [biases.worth * worth(1 << at) if worth else 0.0 for at in words]
+    own = [*(biases.word + biases.position * log1p(place) + value for place, value in enumerate(values)), 0.0]
     needs = [*_needs(outline, words, demands), 0]
     bits = [*(1 << at for at in words), 1 << len(outline.tree.words)]
     grain, end = 1 + len(words) // _LENGTHS, len(words)

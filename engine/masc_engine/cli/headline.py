@@ -1,0 +1,61 @@
+"""`masc-dsl headline`."""
+
+import logging
+from pathlib import Path
+
+from masc_engine.cli.options import Column, Input, Output, Parsing, Rules, Running, Trace
+from masc_engine.cli.output import Row, console, run
+from masc_engine.corpus.clusters import read_documents
+from masc_engine.corpus.documents import Document
+from masc_engine.headlines.writing import BYTES, Headline, Headlining
+from masc_engine.parsing.parser import Parser
+
+log = logging.getLogger("masc")
+
+
+def headline(
+    *inputs: Input,
+    bytes: int = BYTES,
+    compressor: str = "trimmer",
+    no_topics: bool = False,
+    rules: Rules = None,
+    model: Path | None = None,
+    weights: Path | None = None,
+    column: Column = None,
+    parsing: Parsing = Parsing(),
+    running: Running = Running(),
+    output: Output = Output(),
+    trace: Trace = False,
+) -> int:
+    """Write a headline for each document.
+
+    Example:
+
+        masc-dsl headline examples/articles --bytes 60
+
+    Parameters
+    ----------
+    bytes
+        The most that a headline may take in UTF-8.
+    compressor
+        `trimmer` runs the rules; `hmm` is HMM Hedge.
+    no_topics
+        Let no topics follow a clause, even where there is room.
+    model
+        Language models from `train hmm`.
+    weights
+        The salience of words, from `train headlines`.
+    """
+    parser = Parser(parsing.parser, parsing.cache)
+    job = Headlining.load(rules, bytes, compressor, parser, model, weights, topics=not no_topics)
+
+    def render(document: Document, written: Headline) -> Row:
+        if written.notice:
+            log.warning("%s: %s", document.id, written.notice)
+        if trace and written.candidate:
+            from masc_engine.cli.trace import draw_compression
+
+            console().print(draw_compression([written.candidate]))
+        return Row({"id": document.id, "text": written.text}, written.text)
+
+    return run(job, read_documents(inputs, column), render, output, running, batch=256)

@@ -1,0 +1,1 @@
+"""A headline for each document, within a limit of bytes."""

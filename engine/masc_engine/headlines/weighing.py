@@ -1,0 +1,57 @@
+"""What a set of a sentence's words is worth as a headline, and about how many bytes it takes."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from masc_dsl.editing.outline import Outline, each_of
+from masc_engine.compression.ranker import Judge, Ranker
+from masc_engine.compression.word_features import WordTable
+from masc_engine.corpus.documents import Sentence
+from masc_engine.headlines.salience import Salience, Story, traits
+from masc_engine.selection.terms import stems
+
+_BYTE = 0.02  # what a byte is worth, about: the search weighs words in these terms before it knows what else fits
+
+
+class Opening(NamedTuple):
+    """One of the first sentences of a story."""
+
+    story: Story
+    sentence: Sentence
+
+
+def described(openings: Sequence[Opening], outlines: Sequence[Outline]) -> Iterator[dict[int, list[str]]]:
+    """For each sentence, the traits of its words."""
+    table = WordTable(outlines)
+    core, starts = Ranker.shipped().chances(table).tolist(), table.starts.tolist()
+    for at, ((story, sentence), outline) in enumerate(zip(openings, outlines, strict=True)):
+        yield dict(traits(story, sentence.position, outline, core[starts[at] : starts[at + 1]]))
+
+
+class Scales:
+    """Weighs sets of one sentence's words."""
+
+    def __init__(self, outline: Outline, described: dict[int, list[str]], salience: Salience) -> None:
+        words = outline.tree.words
+        self._content = outline.content
+        self._stems = [" ".join(stems(word.text)) for word in words]
+        self._chances = [salience.chance(described[at]) if at in described else 0.0 for at in range(len(words))]
+        # A word pays for the space or the hyphen before it.
+        sizes = [
+            len(word.text.encode()) + (not at or words[at - 1].end < word.start or at - 1 not in described)
+            for at, word in enumerate(words)
+        ]
+        self._sizes = Judge(outline, sizes, None)
+        self._sums = Judge(outline, self._chances, None)
+        self.judge = Judge(outline, [c - _BYTE * size for c, size in zip(self._chances, sizes, strict=True)], None)
+
+    def size(self, kept: int) -> float:
+        """Before punctuation and inflection are mended."""
+        return self._sizes.worth(kept) - 1
+
+    def worth(self, kept: int) -> float:
+        """How many of a person's headline words it can expect to hold, if none is said twice."""
+        return self._sums.worth(kept)
+
+    def chances(self, kept: int) -> dict[str, float]:
+        return {self._stems[at]: self._chances[at] for at in reversed([*each_of(kept & self._content)])}
