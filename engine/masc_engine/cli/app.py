@@ -1,5 +1,7 @@
 """The `masc-dsl` command. A sub-command's module is imported only when it runs."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -67,6 +69,9 @@ def _version() -> str:
 def main() -> int:
     # The matrices are small, so threads cost more than they save; --jobs is the way to use more cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Start-up makes many objects and little garbage, and at exit there is no point in collecting any.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     own_process()
     log.addHandler(NoticeHandler())
     log.propagate = False
