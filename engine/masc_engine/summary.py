@@ -124,9 +124,9 @@ def summarize(
     )
     cluster = Cluster(
         "documents",
-        _documents(documents, "d"),
+        as_documents(documents, "d"),
         Query(query) if query and isinstance(query, str) else query or None,
-        already_read=_documents(already_read, "read"),
+        already_read=as_documents(already_read, "read"),
     )
     return Summarizer(settings).summarize(cluster)
 
@@ -135,7 +135,7 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def _documents(given: Iterable[str | Document] | str, prefix: str) -> tuple[Document, ...]:
+def as_documents(given: Iterable[str | Document] | str, prefix: str) -> tuple[Document, ...]:
     return tuple(
         each if isinstance(each, Document) else Document(f"{prefix}{number}", each)
         for number, each in enumerate([given] if isinstance(given, str) else given, 1)

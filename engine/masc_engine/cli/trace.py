@@ -36,7 +36,7 @@ def draw_cuts(candidate: Candidate) -> Text:
 
 def draw_compression(ranked: Sequence[Candidate]) -> RenderableType:
     """The candidates of one sentence, each with its score."""
-    table = _table()
+    table = labelled_table()
     for candidate in ranked:
         table.add_row(f"{candidate.score:.2f}", draw_cuts(candidate))
     return Group(table, "")
@@ -56,14 +56,14 @@ def draw_summary(summary: "Summary") -> RenderableType:
 
 def _draw_choices(choices: Sequence["Choice"]) -> Iterator[RenderableType]:
     for number, choice in enumerate(choices, 1):
-        table = _table()
+        table = labelled_table()
         table.add_row(f"{number}.", Text(choice.text, "bold"))
         for label, cell in _details(choice):
             table.add_row(label, cell)
         yield from ("", table)
 
 
-def _table() -> Table:
+def labelled_table() -> Table:
     table = Table.grid(padding=(0, 1))
     table.add_column(style="dim", justify="right", width=6)
     table.add_column(overflow="fold")
@@ -76,6 +76,10 @@ def _details(choice: "Choice") -> Iterator[tuple[str, Text]]:
     yield "from", Text(", ".join([f"{sentence.document.id}, sentence {sentence.position + 1}", *others]))
     if choice.text != sentence.text:
         yield "source", draw_cuts(choice.candidate)
+    if hasattr(choice, "fusions"):
+        from masc_engine.cli.fusion_trace import choice_details
+
+        yield from choice_details(choice)
     if choice.why:
         yield "why", Text(choice.why)
     if choice.shares:

@@ -10,8 +10,8 @@ from masc_engine.selection.terms import WORD_CLASSES, stems
 from masc_engine.selection.text import Flags, Floats, Ints, Text, firsts, total
 
 _SUBJECT = 0.45  # of the topicality of the most topical term
-_WIDESPREAD = 0.4  # of the documents
-_SEVERAL = 0.3  # the share of a noun's uses that are plural, where the cluster is about several of its kind
+_WIDESPREAD = 0.55  # of the documents
+_SEVERAL = 0.2  # the share of a noun's uses that are plural, where the cluster is about several of its kind
 _FAMOUS = 10.3  # the rarity of a name that needs no introduction: about that of "Egypt"
 
 
@@ -19,7 +19,6 @@ class Background:
     def __init__(self, text: Text) -> None:
         self._text = text
         self._documents = len(text.topic.documents)
-        self._numbers = {id(each): number for number, each in enumerate(text.topic.documents)}
 
     def knows(self, word: Word) -> bool:
         """Whether the word has just one meaning all through the cluster. In a single document, so has "we"."""
@@ -29,15 +28,15 @@ class Background:
         if stems(word.text)[-1] in WORD_CLASSES["speaker"]:
             return self._documents == 1
         if word.tag.startswith("NNP"):
-            return self.is_prominent(word) or bool(text.rarity[term] < _FAMOUS)
+            return bool(self._subjects[term]) or self._is_widespread(text.spread[term]) or self.is_familiar(word)
         if word.tag == "NN" and self._plural[term] > _SEVERAL:
             return False
         return bool(self._subjects[term]) or self._is_widespread(self._definite_spread[term])
 
-    def is_prominent(self, name: Word) -> bool:
-        """Whether the cluster as a whole is about the bearer of this name."""
+    def is_familiar(self, name: Word) -> bool:
+        """Whether the reader knows the name without these documents: it is famous, or in the query."""
         term = self._term(name)
-        return term is not None and (bool(self._subjects[term]) or self._is_widespread(self._text.spread[term]))
+        return term is not None and (self._text.rarity[term] < _FAMOUS or self.is_asked(stems(name.text)[-1]))
 
     def is_asked(self, term: str) -> bool:
         return term in self._text.topic.query
@@ -47,7 +46,7 @@ class Background:
         if (term := self._term(word)) is None:
             return False
         keys, positions = self._first_uses
-        at = keys.searchsorted(term * self._documents + self._numbers[id(sentence.document)])
+        at = keys.searchsorted(term * self._documents + self._text.topic.numbers[id(sentence.document)])
         return bool(at < len(keys) and positions[at] < sentence.position)
 
     def _term(self, word: Word) -> int | None:

@@ -33,8 +33,8 @@ class Remedy(NamedTuple):
     settles: int = 0  # further words that it makes clear
 
 
-def faults_of(candidate: Candidate, kind: str) -> list[str]:
-    """The patterns that found a fault of this kind."""
+def marks_of(candidate: Candidate, kind: str) -> list[str]:
+    """What `Clarifier` has noted of one kind: the patterns that found a flaw or a blemish, or the facts told."""
     return [name.removeprefix(f"{kind}=") for name in candidate.features if name.startswith(f"{kind}=")]
 
 
@@ -61,6 +61,7 @@ class Clarifier:
             self._antecedents[fault] = self._antecedents.get(fault, 0) | excuses
         if reading.sentence.quoted:
             self._antecedents |= {Fault("flaw", "stray-quotation", at): 0 for at in each_of(reading.outline.content)}
+        self._facts = dict(_facts(reading))
         self._remedies = [*self._dates(), *(self._names(context) if context else ()), *self._cuts()]
 
     def clarified(self, family: Sequence[Candidate]) -> list[Candidate]:
@@ -88,7 +89,8 @@ class Clarifier:
             for (kind, pattern, word), excuses in self._antecedents.items()
             if (kept & ~settled) >> word & 1 and not kept & excuses
         }
-        return candidate.rated(candidate.score, {**candidate.features, **faults}) if faults else candidate
+        facts = {name: 1.0 for words, name in self._facts.items() if kept & words == words}
+        return candidate.rated(candidate.score, {**candidate.features, **faults, **facts})
 
     def _cuts(self) -> Iterator[Remedy]:
         for pattern, match in self._reading.binding("spare"):
@@ -133,6 +135,17 @@ def _faults(reading: Reading, background: Background) -> Iterator[tuple[Fault, i
                 yield Fault(kind, pattern, at), excuses
             elif kind == "flaw" and known.pos == "NOUN":
                 yield Fault("known", stems(known.text)[-1], at), excuses
+
+
+def _facts(reading: Reading) -> Iterator[tuple[int, str]]:
+    """The words of each verb, and of each verb with an argument; and a name that is the same in any sentence."""
+    words = reading.outline.tree.words
+    for _, match in reading.binding("predicate"):
+        verb = match["predicate"].head
+        yield 1 << verb, f"predicate={words[verb].lemma}"
+        if "argument" in match:
+            noun = match["argument"].head
+            yield 1 << verb | 1 << noun, f"fact={words[verb].lemma} {words[noun].lemma.lower()}"
 
 
 def _phrase(reading: Reading, match: Match) -> str:

@@ -34,9 +34,7 @@ def _week(written: datetime.date, step: int) -> str | None:
     """Its month, if it has just one. At a weekend, "this week" may be the one that ends or the one that begins."""
     monday = written + datetime.timedelta(7 * step - written.weekday())
     weekend = written.weekday() >= calendar.SATURDAY
-    if (monday + datetime.timedelta(13 if weekend else 6)).month == monday.month:
-        return _month(monday, 0)
-    return None if weekend else f"the week of {_day(monday, 0)}"
+    return _month(monday, 0) if (monday + datetime.timedelta(13 if weekend else 6)).month == monday.month else None
 
 
 def _month(written: datetime.date, step: int) -> str:

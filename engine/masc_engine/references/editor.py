@@ -9,15 +9,14 @@ from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.references.background import Background
-from masc_engine.references.clarifying import Clarifier, faults_of, sources_needed
+from masc_engine.references.clarifying import Clarifier, marks_of, sources_needed
 from masc_engine.references.context import Context
 from masc_engine.references.findings import Reading, read
 from masc_engine.references.introductions import introduce
-from masc_engine.references.proofreading import misread
 from masc_engine.selection.terms import stems
 from masc_engine.selection.text import Text
 
-_NAMES = ("flaw", "blemish", "spare", "time", "pronoun", "body", "mention")
+_NAMES = ("flaw", "blemish", "spare", "time", "pronoun", "body", "mention", "predicate")
 _RESOLVED = 40  # sentences; to find antecedents for the less promising ones would cost more parsing than it is worth
 
 
@@ -33,7 +32,6 @@ class Editor:
         self._background, self._rules, self._parser = Background(text), rules, parser
         self._context = Context(text.topic.sentences, rules, parser)
         self._readings: dict[Sentence, Reading] = {}
-        self._misread: dict[str, bool] = {}
 
     def clarified(
         self, sentences: Sequence[Sentence], trees: Sequence[Tree], families: Sequence[Sequence[Candidate]]
@@ -50,17 +48,13 @@ class Editor:
 
     def edited(self, candidates: Sequence[Candidate]) -> list[Edited]:
         """The candidates stand in the order in which they will be read."""
-        new = [each for each in candidates if each.text not in self._misread]
-        self._misread.update(zip((each.text for each in new), misread(new, self._parser), strict=True))
-        introduced = introduce(candidates, [self._readings[each.sentence] for each in candidates], self._context)
+        readings = [self._readings[each.sentence] for each in candidates]
         background, said, edited = self._background, set[str](), []
-        for given, (candidate, strangers) in zip(candidates, introduced, strict=True):
+        for candidate, strangers in introduce(candidates, readings, self._context, background):
             objection = ""
-            if self._misread[given.text]:
-                objection = "once trimmed, it no longer parses as it did"
-            elif stranger := next((word.text for word in strangers if not background.knows(word)), None):
-                objection = f"nothing tells the reader who {stranger} is"
-            elif any(term not in said and not background.is_asked(term) for term in faults_of(given, "known")):
+            if strangers:
+                objection = f"nothing tells the reader who {strangers[0]} is"
+            elif any(term not in said and not background.is_asked(term) for term in marks_of(candidate, "known")):
                 objection = "it speaks of something that the summary has not brought up"
             said.update(stems(candidate.text))
             edited.append(Edited(candidate, objection))

@@ -10,6 +10,7 @@ from masc_dsl.trees.tree import Word
 from masc_engine.candidates import Candidate
 from masc_engine.compression.finishing import revise
 from masc_engine.corpus.documents import Sentence
+from masc_engine.references.background import Background
 from masc_engine.references.context import Context, Person, people
 from masc_engine.references.findings import Reading, words_of
 from masc_engine.selection.terms import STOP_STEMS, stem
@@ -44,10 +45,12 @@ class Use(NamedTuple):
 
 class Introduced(NamedTuple):
     candidate: Candidate
-    strangers: tuple[Word, ...]  # people of whom the reader is not told who they are, and what may be their surnames
+    strangers: tuple[str, ...]  # names that would mean nothing to the reader
 
 
-def introduce(candidates: Sequence[Candidate], readings: Sequence[Reading], context: Context) -> list[Introduced]:
+def introduce(
+    candidates: Sequence[Candidate], readings: Sequence[Reading], context: Context, background: Background
+) -> list[Introduced]:
     """The candidates stand in the order in which they will be read, each with the reading of its sentence."""
     mentions = [list(_mentions(*each)) for each in zip(candidates, readings, strict=True)]
     uses = {
@@ -66,16 +69,17 @@ def introduce(candidates: Sequence[Candidate], readings: Sequence[Reading], cont
     for number, (candidate, reading) in enumerate(zip(candidates, readings, strict=True)):
         strangers = []
         for mention in mentions[number]:
-            if not (person := persons.get((number, mention))):
-                found = uses[number, mention]
-                is_strange = found and found[0].before and mention.text == mention.last_word not in said
-            elif person.name.text in said:
-                candidate, is_strange = _in_short(candidate, mention, _short_name(person, context, full_names)), False
-            else:
+            person, found = persons.get((number, mention)), uses[number, mention]
+            if person and person.name.text in said:
+                candidate = _in_short(candidate, mention, _short_name(person, context, full_names))
+            elif person:
                 candidate = _in_full(candidate, reading, mention, person)
-                is_strange = not _is_described(candidate, mention, person)
-            said += f" {person.name.text}" if person else ""
-            strangers += [mention.word] if is_strange else []
+                said += f" {person.name.text}"
+                if not _is_described(candidate, mention, person) and not background.knows(mention.word):
+                    strangers.append(person.name.text)
+            elif found and found[0].before and mention.text == mention.last_word and mention.text not in said:
+                if not background.is_familiar(mention.word):
+                    strangers.append(mention.text)
         said += f" {candidate.text}"
         introduced.append(Introduced(candidate, tuple(strangers)))
     return introduced
@@ -166,7 +170,7 @@ def _is_described(candidate: Candidate, mention: Mention, person: Person) -> boo
         return True
     fuller = [person.titled] * (person.titled != person.name) + [person.description] * bool(person.description)
     titled = person.name.text in mention.text and mention.text != person.name.text
-    return titled or any(each and each.text in candidate.text for each in fuller)
+    return titled or any(each and each.text.lower() in candidate.text.lower() for each in fuller)
 
 
 def _in_short(candidate: Candidate, mention: Mention, short: Run) -> Candidate:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from masc_engine.candidates import Candidate
-from masc_engine.references.clarifying import faults_of
+from masc_engine.references.clarifying import marks_of
 from masc_engine.selection import measures, redundancy
 from masc_engine.selection.pool import Pool
 
@@ -42,7 +42,7 @@ FEATURES = {
         Feature.of("compression", lambda candidate: candidate.score),
         Feature.of("first-sentence", lambda candidate: candidate.sentence.position == 0),
         Feature.of("cuts", lambda candidate: len(candidate.cuts)),
-        Feature.of("blemishes", lambda candidate: len(faults_of(candidate, "blemish"))),
+        Feature.of("blemishes", lambda candidate: len(marks_of(candidate, "blemish"))),
         Feature("relevance", measures.relevance),
         Feature("centrality", measures.centrality),
         Feature("document-relevance", measures.document_relevance),
@@ -54,6 +54,7 @@ FEATURES = {
         Feature("redundancy-per-word", redundancy.redundancy_per_word, dynamic=True),
         Feature("redundancy-share", redundancy.redundancy_share, dynamic=True),
         Feature("summary-model", redundancy.summary_model, dynamic=True),
+        Feature("same-fact", measures.same_fact, dynamic=True),
         Feature("new-central-words", measures.new_central_words, dynamic=True),
         Feature("new-central-pairs", measures.new_central_pairs, dynamic=True),
         Feature("new-relevant-pairs", measures.new_relevant_pairs, dynamic=True),

@@ -10,7 +10,7 @@ from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.references.background import Background
-from masc_engine.references.clarifying import FAULTS, Clarifier, faults_of
+from masc_engine.references.clarifying import FAULTS, Clarifier, marks_of
 from masc_engine.references.findings import Finding, Reading, read
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Ints
@@ -36,7 +36,7 @@ def with_faults(
 
 def fault_counts(pool: Pool) -> Ints:
     """To be short is half as bad as a flaw."""
-    flaws = np.array([len(faults_of(candidate, "flaw")) for candidate in pool.candidates], np.intp)
+    flaws = np.array([len(marks_of(candidate, "flaw")) for candidate in pool.candidates], np.intp)
     return 2 * flaws + (pool.lengths < SHORTEST)
 
 

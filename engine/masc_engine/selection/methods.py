@@ -23,6 +23,7 @@ from masc_engine.selection.topic import Topic
 METHODS = {
     "coverage": "masc_engine.selection.coverage.method:Coverage",
     "masc": "masc_engine.selection.masc:Masc",
+    "fusion": "masc_engine.fusion.method:MultiGen",
     "lead": "masc_engine.selection.baselines:Lead",
     "mmr": "masc_engine.selection.baselines:MarginalRelevance",
     "centroid": "masc_engine.selection.baselines:Centroid",

@@ -34,6 +34,11 @@ class Pool:
         return np.array([candidate.length for candidate in self.candidates], np.intp)
 
     @cached_property
+    def documents(self) -> Ints:
+        """For each candidate, the place of its document in the topic."""
+        return np.array([self.topic.numbers[id(each.sentence.document)] for each in self.candidates], np.intp)
+
+    @cached_property
     def stems(self) -> tuple[tuple[str, ...], ...]:
         return tuple(stems(candidate.text) for candidate in self.candidates)
 

@@ -52,8 +52,7 @@ class Text:
         self.term = self.term_of_form[self.form]
         self.sizes = np.array([len(parts) // 2 for parts in split], np.intp)
         self.sentence = np.repeat(np.arange(len(split)), self.sizes)
-        numbers = {id(document): number for number, document in enumerate(topic.documents)}
-        self.document_of_sentence = np.array([numbers[id(each.document)] for each in topic.sentences], np.intp)
+        self.document_of_sentence = np.array([topic.numbers[id(each.document)] for each in topic.sentences], np.intp)
         self.document = self.document_of_sentence[self.sentence]
         self.position = np.array([sentence.position for sentence in topic.sentences], np.float64)
         self.is_content = np.array([term not in STOP_STEMS for term in self.terms], np.bool_)

@@ -28,6 +28,11 @@ class Topic:
         return cls(cluster, words, documents, _sentences(documents), _sentences(_distinct(cluster.already_read)))
 
     @cached_property
+    def numbers(self) -> dict[int, int]:
+        """The place of each document, by its `id()`."""
+        return {id(document): number for number, document in enumerate(self.documents)}
+
+    @cached_property
     def text(self) -> Text:
         return Text(self)
 

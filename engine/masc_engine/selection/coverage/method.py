@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from masc_dsl.errors import MascError
@@ -45,7 +45,7 @@ class Coverage(Method):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._path = settings.weights or SHIPPED
-        self.features = _weighted_features(self._path, settings.features)
+        self.features = self._weighted_features()
         model = ConceptModel.read(self._path) or ConceptModel.read(SHIPPED)
         assert model
         self.model = model
@@ -105,13 +105,22 @@ class Coverage(Method):
         order = self.order(topic, candidates)
         return dict(zip(order, self._notes(topic).editor.edited([candidates[at] for at in order]), strict=True))
 
+    def _weighted_features(self) -> list[Feature]:
+        counts = [_count_of(rule.name) for rules in self.rule_sets for rule in rules.rules]
+        table = FEATURES | {feature.name: feature for feature in (*counts, *self.settings.features)}
+        named = [feature.name for feature in counts]
+        weights = read_weights(self._path, "coverage").checked(table, named, quietly=not self.settings.weights).values
+        features = [
+            replace(each, weight=weight) for each in table.values() if (weight := weights.get(each.name, each.weight))
+        ]
+        if dynamic := next((each.name for each in features if each.dynamic), None):
+            raise MascError(f"the feature {dynamic!r} depends on the order of choosing; use it with --method masc")
+        return features
 
-def _weighted_features(path: Path, own: Sequence[Feature]) -> list[Feature]:
-    table = FEATURES | {feature.name: feature for feature in own}
-    weights = read_weights(path, "coverage").checked(table).values
-    features = [
-        replace(each, weight=weight) for each in table.values() if (weight := weights.get(each.name, each.weight))
-    ]
-    if dynamic := next((each.name for each in features if each.dynamic), None):
-        raise MascError(f"the feature {dynamic!r} depends on the order of choosing; use it with --method masc")
-    return features
+
+def _count_of(rule: str) -> Feature:
+    return Feature(f"{rule}:count", partial(_uses, rule))
+
+
+def _uses(rule: str, pool: Pool, _: Sequence[int]) -> list[int]:
+    return [sum(cut.rule == rule for cut in candidate.cuts) for candidate in pool.candidates]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from masc_engine.candidates import Candidate
-from masc_engine.references.clarifying import leans_on_context
+from masc_engine.references.clarifying import leans_on_context, marks_of
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Floats, Ints
 from masc_engine.selection.topic import Topic
@@ -13,29 +13,50 @@ from masc_engine.selection.vectors import Vectors
 
 _SAME_TOPIC = 0.14  # the mean likeness of two groups of sentences
 _SAME_DOCUMENT = 0.15  # what it adds to the likeness of two sentences
+_LATER_SENTENCE, _LATEST_DOCUMENT, _LEANING = 0.75, 0.8, 0.4  # what each leaves of a sentence's fitness to open
+
+
+def fitness_to_open(pool: Pool) -> Floats:
+    """How well each candidate tells what the whole cluster is about, to one who has read nothing yet."""
+    text, (owner, term, _) = pool.topic.text, pool.tokens
+    gist = text.topicality * (1 + text.among(pool.topic.query))
+    likeness = Vectors(text, owner, term, len(pool)).cosines(gist)
+    later = np.array([each.sentence.position > 0 for each in pool.candidates])
+    leaning = np.array([leans_on_context(each) for each in pool.candidates])
+    lateness = pool.documents / len(pool.topic.documents)
+    fitness: Floats = likeness * _LATER_SENTENCE**later * _LATEST_DOCUMENT**lateness * _LEANING**leaning
+    return fitness * np.sqrt(pool.lengths.clip(max=20))
 
 
 def reading_order(topic: Topic, candidates: Sequence[Candidate]) -> list[int]:
     if not candidates:
         return []
-    owner, term, _ = Pool.of(topic, [candidates]).tokens
-    vectors = Vectors(topic.text, owner, term, len(candidates))
-    numbers = {id(document): number for number, document in enumerate(topic.documents)}
-    document = np.array([numbers[id(each.sentence.document)] for each in candidates])
-    position = np.array([each.sentence.position for each in candidates])
-    by_time = np.lexsort((position, document))
-    likeness = np.array([vectors.cosines(vectors[at]) for at in range(len(candidates))])
+    pool = Pool.of(topic, [candidates])
+    document, position = pool.documents, np.array([each.sentence.position for each in candidates])
+    by_time = np.lexsort((position, document)).tolist()
+    follows = ((document[:, None] == document) & (position[:, None] > position)).any(axis=1)
+    opener = int((fitness_to_open(pool) * _LATER_SENTENCE**follows).argmax())
+    if len(topic.documents) == 1:
+        return _after_antecedents(pool, by_time)
 
-    leaning = np.array([leans_on_context(each) for each in candidates])
-    follows = ((document[:, None] == document) & (position[:, None] > position) & ~leaning).any(axis=1)
-    fitness = vectors.cosines(vectors.centroid()) + 0.2 * (position == 0) - 0.2 * document / len(numbers)
-    opener = int((fitness - 2 * leaning - follows).argmax())
-
+    vectors = Vectors(topic.text, *pool.tokens[:2], len(pool))
+    likeness = np.array([vectors.cosines(vectors[at]) for at in range(len(pool))])
     topics = _topics(likeness + _SAME_DOCUMENT * (document[:, None] == document))
     order = [opener]
     for each in dict.fromkeys([topics[opener], *topics[by_time]]):
-        order += [at for at in by_time.tolist() if topics[at] == each and at != opener]
-    return order
+        order += [at for at in by_time if topics[at] == each and at != opener]
+    return _after_antecedents(pool, order)
+
+
+def _after_antecedents(pool: Pool, order: list[int]) -> list[int]:
+    """A sentence about "the crash" waits for one that has brought a crash up."""
+    placed, said = list[int](), set(pool.topic.query)
+    while order:
+        ready = next((at for at in order if said.issuperset(marks_of(pool.candidates[at], "known"))), order[0])
+        order.remove(ready)
+        placed.append(ready)
+        said.update(pool.stems[ready])
+    return placed
 
 
 def _topics(likeness: Floats) -> Ints:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from masc_engine.references.clarifying import faults_of
+from masc_engine.references.clarifying import marks_of
 from masc_engine.selection.choices import Choice, Rival
 from masc_engine.selection.coverage.choosing import Selection
 from masc_engine.selection.coverage.scoring import Scoring
@@ -47,7 +47,7 @@ def _why(scoring: Scoring, winner: int, others: Sequence[int]) -> str:
     best = pairs[np.lexsort((-worths, ~telling))].tolist()
     named = ", ".join(f"“{text.spell(pair)}”" for pair in list(dict.fromkeys(best))[:_CONCEPTS])
     why = f"it adds {named}" if named else "it is all that there is"
-    flaws = faults_of(scoring.pool.candidates[winner], "flaw")
+    flaws = marks_of(scoring.pool.candidates[winner], "flaw")
     return f"{why}; taken in spite of {', '.join(flaws)}, for want of a better sentence" if flaws else why
 
 
@@ -65,7 +65,7 @@ def _rivals(scoring: Scoring, gains: Floats, winner: int, chosen: Sequence[int])
 
 def _why_not(scoring: Scoring, rival: int, winner: int, others: Sequence[int]) -> str:
     pool = scoring.pool
-    if flaws := faults_of(pool.candidates[rival], "flaw"):
+    if flaws := marks_of(pool.candidates[rival], "flaw"):
         return f"it cannot stand alone ({', '.join(flaws)})"
     if scoring.stale[rival]:
         return "the reader has read it already"

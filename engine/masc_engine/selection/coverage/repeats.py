@@ -1,12 +1,16 @@
 """Which candidates say the same thing."""
 
+from collections import defaultdict
+
 import numpy as np
 
+from masc_engine.references.clarifying import marks_of
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Flags, Floats, firsts, total
 
-SAME_FACT = 0.45  # of the content of the slighter candidate
+SAME_FACT = 0.4  # of the content of the slighter candidate
 SAME_WORDS = 0.8
+_SHARED = {"predicate": 0.1, "fact": 0.15}  # what a verb in common adds to that, and one with the same argument again
 
 
 class Repeats:
@@ -20,16 +24,23 @@ class Repeats:
         sentences = total(text.term[firsts(text.term, text.sentence)], None, len(text.terms))
         self._weights = np.log((len(pool.topic.sentences) + 10) / sentences) * np.where(text.is_content, 1, 0.02)
         self._sizes = total(self._owner, self._weights[self._term], len(pool))
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for at, candidate in enumerate(pool.candidates):
+            for name in candidate.features:
+                self._holders[name].append(at)
         self._overlaps: dict[int, Floats] = {}
 
     def overlap(self, candidate: int) -> Floats:
-        """With each candidate, from 0 to 1."""
+        """With each candidate, from 0 to a little over 1."""
         if candidate not in self._overlaps:
             own = self._term[self._owner == candidate]
             weights = np.zeros_like(self._weights)
             weights[own] = self._weights[own]
             shared = total(self._owner, weights[self._term], len(self._pool))
             overlap = shared / np.minimum(self._sizes, self._sizes[candidate]).clip(1e-9)
+            for kind, bonus in _SHARED.items():
+                marks = marks_of(self._pool.candidates[candidate], kind)
+                overlap[list({at for mark in marks for at in self._holders[f"{kind}={mark}"]})] += bonus
             overlap[self._pool.families == self._pool.families[candidate]] = 1
             self._overlaps[candidate] = overlap
         return self._overlaps[candidate]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_engine.references.clarifying import faults_of
+from masc_engine.references.clarifying import marks_of
 from masc_engine.selection.contents import contents
+from masc_engine.selection.coverage.ordering import fitness_to_open
 from masc_engine.selection.coverage.repeats import Repeats
 from masc_engine.selection.coverage.search import Problem
 from masc_engine.selection.features import Feature, measure
@@ -20,6 +21,8 @@ _BLEMISH = 4  # its cost, in words of usual worth
 _WORD = 0.1  # of the usual worth, which any word has: a fuller summary is the better one
 _SHORT, _SCRAP = 14, 0.6  # a sentence of fewer words seldom says enough by itself; the cost of each that it lacks
 _TERM = 0.2  # the worth of a term against that of a pair that is as likely
+_GRADES = np.array([0.6, 0.7, 0.8, 0.9])  # of the fitness of the best opening sentence
+_OPENING = 3  # in words, the worth of each grade that the summary's opening sentence reaches
 _READ = 0.5  # what is left of the weight of a concept that the reader has met as often as it occurs now
 
 
@@ -36,7 +39,7 @@ def for_reader(text: Text, weights: Floats) -> Floats:
 
 
 class Concepts(NamedTuple):
-    pairs: Ints  # the first concepts are these pairs of the topic, and the others are terms
+    pairs: Ints  # the first concepts are these pairs of the topic, and the others count only once
     candidate: Ints  # for each mention
     concept: Ints
     weights: Floats
@@ -54,27 +57,33 @@ class Scoring:
 
     @cached_property
     def concepts(self) -> Concepts:
-        """The pairs and the content terms that the candidates hold. A term is worth something only once."""
+        """The pairs that the candidates hold, their content terms, and the grades of opening sentence."""
         text, (owner, term, pair) = self.pool.topic.text, self.pool.tokens
+        pairs, of_pairs = np.unique(pair[pair >= 0], return_inverse=True)
         is_content = np.append(text.is_content, False)[term]
-        codes = np.column_stack([pair, np.where(is_content, text.pairs + term, -1)]).ravel()
-        held, concept = np.unique(codes[codes >= 0], return_inverse=True)
-        pairs, terms = held[held < text.pairs], held[held >= text.pairs] - text.pairs
+        terms, of_terms = np.unique(term[is_content], return_inverse=True)
         # A term is in a summary if any pair that ends in it is.
         chances = 1 - np.exp(total(text.right, np.log1p(-self.weights[:, 0].clip(max=0.99)), len(text.terms)))
-        of_terms = np.pad(_TERM * chances[terms, None].round(4), ((0, 0), (0, self.weights.shape[1] - 1)))
-        return Concepts(pairs, owner.repeat(2)[codes >= 0], concept, np.vstack([self.weights[pairs], of_terms]))
+        fitness = fitness_to_open(self.pool) * (self.flaws == 0)
+        openers, grades = np.nonzero(fitness[:, None] > _GRADES * fitness.max())
+        once = np.concatenate([_TERM * chances[terms].round(4), np.full(len(_GRADES), _OPENING * self.usual_worth)])
+        weights = np.vstack([self.weights[pairs], np.pad(once[:, None], ((0, 0), (0, self.weights.shape[1] - 1)))])
+        candidate = np.concatenate([owner[pair >= 0], owner[is_content], openers])
+        concept = np.concatenate([of_pairs, len(pairs) + of_terms, len(pairs) + len(terms) + grades])
+        order = np.argsort(candidate, kind="stable")
+        return Concepts(pairs, candidate[order], concept[order], weights)
 
     @cached_property
     def usual_worth(self) -> float:
         """Of a word of the shortlist. It is the unit of all the other scores, so they hold for any limit."""
-        return float(self.concepts.weights[self.concepts.concept, 0].sum() / self.pool.lengths.sum()) or 1.0
+        pair = self.pool.tokens[2]
+        return float(self.weights[pair[pair >= 0], 0].sum() / self.pool.lengths.sum()) or 1.0
 
     @cached_property
     def shares(self) -> Mapping[str, Floats]:
         """What each candidate is worth besides its concepts, part by part."""
         pool = self.pool
-        blemishes = np.array([len(faults_of(candidate, "blemish")) for candidate in pool.candidates])
+        blemishes = np.array([len(marks_of(candidate, "blemish")) for candidate in pool.candidates])
         parts = {"fullness": _WORD * pool.lengths, "blemishes": -_BLEMISH * blemishes}
         parts["scrap"] = -_SCRAP * (min(_SHORT, pool.topic.words // 4) - pool.lengths).clip(0)
         for feature, values in zip(self.features, measure(self.features, pool).T, strict=True):
@@ -83,7 +92,7 @@ class Scoring:
 
     @cached_property
     def flaws(self) -> Ints:
-        return np.array([len(faults_of(candidate, "flaw")) for candidate in self.pool.candidates])
+        return np.array([len(marks_of(candidate, "flaw")) for candidate in self.pool.candidates])
 
     @cached_property
     def stale(self) -> Flags:
