@@ -53,7 +53,8 @@ class Comparison:
     @property
     def groups(self) -> list[Revision]:
         """The rules that changed an output, the one that changed most first."""
-        return sorted((each for each in self.revisions.values() if each.changes), key=lambda each: -len(each.changes))
+        acting = (each for each in self.revisions.values() if each.changes)
+        return sorted(acting, key=lambda each: (-len(each.changes), each.name))
 
     @property
     def without_effect(self) -> list[Revision]:

@@ -27,7 +27,7 @@ _NOTHING_READ = 2
 
 
 def gather(
-    job: Job[Item, Result], items: Iterable[Item | InputError], keep: Callable[[Result], object], jobs: int
+    job: Job[Item, Result], items: Iterable[Item | InputError], keep: Callable[[Result], None], jobs: int
 ) -> int:
     """Do the job for each item, hand each result to `keep`, and return the exit status."""
 
