@@ -28,10 +28,15 @@ class Background:
         if stems(word.text)[-1] in WORD_CLASSES["speaker"]:
             return self._documents == 1
         if word.tag.startswith("NNP"):
-            return bool(self._subjects[term]) or self._is_widespread(text.spread[term]) or self.is_familiar(word)
+            return self.is_prominent(word) or bool(text.rarity[term] < _FAMOUS)
         if word.tag == "NN" and self._plural[term] > _SEVERAL:
             return False
         return bool(self._subjects[term]) or self._is_widespread(self._definite_spread[term])
+
+    def is_prominent(self, name: Word) -> bool:
+        """Whether the cluster as a whole, or its query, is about the bearer of this name."""
+        term = self._term(name)
+        return term is not None and (bool(self._subjects[term]) or self._is_widespread(self._text.spread[term]))
 
     def is_familiar(self, name: Word) -> bool:
         """Whether the reader knows the name without these documents: it is famous, or in the query."""

@@ -1,7 +1,7 @@
 """Who and what a document has named. Only the few sentences that may hold an answer are parsed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from masc_dsl.editing.outline import between, first_of
@@ -36,6 +36,11 @@ class Context:
         for sentence in sentences:
             self._documents[id(sentence.document)].append(sentence)
         self._readings: dict[Sentence, Reading] = {}
+
+    @property
+    def titles(self) -> Collection[str]:
+        """Words that may stand before a surname, and tell of no namesake."""
+        return self._rules.words["office"]
 
     def around(self, sentence: Sentence) -> Sequence[Sentence]:
         """All the sentences of its document."""

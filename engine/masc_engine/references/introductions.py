@@ -58,10 +58,10 @@ def introduce(
         for number, own in enumerate(mentions)
         for mention in own
     }
-    fuller = {key: found for key, found in uses.items() if found and (found[0].before or found[0].after)}
-    sources = context.readings(found[0].sentence for found in fuller.values())
+    fullest = {key: use for key, found in uses.items() if (use := _fullest(found))}
+    sources = context.readings(use.sentence for use in fullest.values())
     persons = {
-        key: _person(key[1], source, found) for (key, found), source in zip(fuller.items(), sources, strict=True)
+        key: _person(key[1], source, uses[key], context.titles) for key, source in zip(fullest, sources, strict=True)
     }
     full_names = {person.name.text for person in persons.values() if person}
 
@@ -75,9 +75,11 @@ def introduce(
             elif person:
                 candidate = _in_full(candidate, reading, mention, person)
                 said += f" {person.name.text}"
-                if not _is_described(candidate, mention, person) and not background.knows(mention.word):
+                if not _is_described(candidate, mention, person) and not background.is_prominent(mention.word):
                     strangers.append(person.name.text)
-            elif found and found[0].before and mention.text == mention.last_word and mention.text not in said:
+            elif (
+                any(use.before for use in found[:1]) and mention.text == mention.last_word and mention.text not in said
+            ):
                 if not background.is_familiar(mention.word):
                     strangers.append(mention.text)
         said += f" {candidate.text}"
@@ -121,15 +123,21 @@ def _if_name(word: str) -> str:
     return word if word[:1].isupper() and (word.endswith(".") or stem(word.lower()) not in STOP_STEMS) else ""
 
 
-def _person(mention: Mention, source: Reading, uses: Sequence[Use]) -> Person | None:
-    """Whom the document's first use of the name introduces, unless it also has a namesake."""
+def _fullest(uses: Sequence[Use]) -> Use | None:
+    """The first with a name before it; or, as a surname may stand first, with one after it."""
+    return next((use for use in uses if use.before), None) or next((use for use in uses[:1] if use.after), None)
+
+
+def _person(mention: Mention, source: Reading, uses: Sequence[Use], titles: Collection[str]) -> Person | None:
+    """Whom the document introduces by this name, unless it also has a namesake."""
     person = next((each for each in people(source) if mention.last_word in each.words), None)
     if not person or len(person.words) < 2:
         return None
+    if person.name.text in mention.text:
+        return person
     own = {"", *person.titled.text.split()}
-    others = {
-        word for use in uses for word in (use.before, use.after) if {word, word.removesuffix(".")}.isdisjoint(own)
-    }
+    beside = {use.before if person.words[-1] == mention.last_word else use.after for use in uses}
+    others = {word for word in beside if {word, word.removesuffix(".")}.isdisjoint(own) and word.lower() not in titles}
     # A paper that writes "Ms. Okafor" never writes "Okafor" alone.
     house_style = len(others) == 1 and min(others).endswith(".") and all(use.before or use.after for use in uses)
     return person if not others or house_style else None

@@ -94,6 +94,12 @@ class Text:
         forms, gaps = self._spellings
         return f"{forms[self.form[at]]}{gaps[self._gap[at + 1]]}{forms[self.form[at + 1]]}"
 
+    def is_whole(self, pair: int) -> bool:
+        """Whether a pair is first written as two words, as "1,200" is not, nor "200 people" in "1,200 people"."""
+        at = self.pair_at[np.argmax(self.pair == pair)]
+        gaps = self._spellings[1]
+        return all(" " in gaps[gap] for gap in self._gap[at : at + 3])
+
     def gap_has(self, marks: Sequence[str]) -> Flags:
         """For each token, whether one of the marks stands between it and the token before."""
         return np.array([any(mark in gap for mark in marks) for gap in self._gaps], np.bool_)[self._gap]
