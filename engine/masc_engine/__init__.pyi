@@ -10,6 +10,7 @@ from .corpus.documents import Document as Document
 from .corpus.documents import Query as Query
 from .corpus.documents import Sentence as Sentence
 from .corpus.sentences import split_sentences as split_sentences
+from .evaluation.runs import Scorer as Scorer
 from .fusion.fusing import Fusing as Fusing
 from .fusion.fusing import fuse as fuse
 from .fusion.results import Fusion as Fusion
@@ -20,7 +21,10 @@ from .headlines.writing import Headlining as Headlining
 from .headlines.writing import headline as headline
 from .reports.pages import report_html as report_html
 from .selection.features import Feature as Feature
+from .selection.masc_options import MascOptions as MascOptions
 from .selection.settings import Settings as Settings
 from .summary import Summarizer as Summarizer
 from .summary import Summary as Summary
 from .summary import summarize as summarize
+from .tuning.tuner import Plan as Plan
+from .tuning.tuner import Tuner as Tuner

@@ -26,8 +26,8 @@ class Lead(Method):
         sentences = [candidate.sentence for candidate in pool.candidates]
         dates = [(sentence.document.date or datetime.date.min).toordinal() for sentence in sentences]
         rank = np.argsort(np.argsort(np.negative(dates), kind="stable"))
-        opening = np.cumsum(pool.lengths[rank.argsort()])[rank] <= pool.topic.words
-        return Greedy(pool, {"rank": rank.astype(np.float64)}, {}, opening).choices(np.array([-1.0]))
+        beyond = np.cumsum(pool.lengths[rank.argsort()])[rank] > pool.topic.words
+        return Greedy(pool, {"rank": rank.astype(np.float64)}, {}, beyond).choices(np.array([-1.0]))
 
 
 class MarginalRelevance(Method):
@@ -35,7 +35,7 @@ class MarginalRelevance(Method):
 
     def select(self, pool: Pool) -> list[Choice]:
         said = _closest(pool, contents(pool).candidates.cosines)
-        greedy = Greedy(pool, {"relevance": _scaled(relevance(pool))}, {"similarity": said})
+        greedy = Greedy(pool, {"relevance": relevance(pool)}, {"similarity": said})
         return greedy.choices(np.array([MMR_LAMBDA, MMR_LAMBDA - 1]))
 
 
@@ -64,7 +64,7 @@ class Centroid(Method):
             shared = total(vectors.owner, other[vectors.term] > 0, len(pool))
             return 2 * shared / (sizes + np.count_nonzero(other)).clip(1)
 
-        greedy = Greedy(pool, static, {"overlap": _closest(pool, overlap)}, pool.lengths >= MEAD_SHORTEST)
+        greedy = Greedy(pool, static, {"overlap": _closest(pool, overlap)}, pool.lengths < MEAD_SHORTEST)
         penalty = np.sum(list(static.values()), axis=0).max()
         return greedy.choices(np.array([*[1.0] * len(static), -penalty]))
 

@@ -1,5 +1,6 @@
 """Greedy selection: take the best candidate that fits, strike out what it makes needless, and score the rest anew."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ SAME = 0.8  # the cosine above which two candidates say the same
 STALE = 0.6  # the share of its pairs of words that the reader has met, above which a candidate is no news
 FULL = 0.8  # of the limit, which a summary reaches where it can
 _RIVALS = 4
+
+log = logging.getLogger("masc")
 
 
 class Step(NamedTuple):
@@ -45,10 +48,11 @@ class Greedy:
         pool: Pool,
         static: dict[str, Floats],
         dynamic: dict[str, Callable[[Sequence[int]], Floats]],
-        preferred: Flags | bool = True,
+        faults: Ints | Flags | None = None,
     ) -> None:
-        """Candidates that are not `preferred` serve only where the summary would otherwise come out short."""
-        self.pool, self._preferred = pool, preferred
+        """Candidates with `faults` serve only where the summary would come out short, those with the fewest first."""
+        self.pool = pool
+        self._faults = np.zeros(len(pool), np.intp) if faults is None else faults
         self.names = (*static, *dynamic)
         self._static = np.array(list(static.values()), np.float64).reshape(len(static), len(pool))
         self._dynamic = tuple(dynamic.values())
@@ -56,17 +60,17 @@ class Greedy:
         self.open = pool.lengths <= pool.topic.words
         if (news := self.open & (contents(pool).familiarity <= STALE)).any():
             self.open = news
+        elif self.open.any():
+            log.warning("%s: the reader has read all this already, so the summary has no news", pool.topic.cluster.id)
 
     def steps(self, weights: Floats, among: Flags | bool = True) -> list[Step]:
         """One for each sentence of the summary. `weights` go with `names`."""
         start = self.open & among
         steps, free, room = list[Step](), start, self.pool.topic.words
         while (free := free & (self.pool.lengths <= room)).any():
-            preferred = free & self._preferred
-            if not preferred.any() and self._is_full(steps):
+            if self._faults[free].all() and self._is_full(steps):
                 break
-            step = self._step([each.winner for each in steps], preferred if preferred.any() else free, weights)
-            steps.append(step)
+            steps.append(step := self._step([each.winner for each in steps], free, weights))
             free = free & ~self._needless(step.winner)
             room -= self.pool.lengths[step.winner]
         while not self._is_full(steps):
@@ -85,7 +89,8 @@ class Greedy:
         scores = weights[: len(self._static)] @ self._static
         for weight, values in zip(weights[len(self._static) :], dynamic, strict=True):
             scores += weight * values
-        return Step(tuple(before), [*self._static, *dynamic], np.where(free, scores, -np.inf))
+        soundest = free & (self._faults == self._faults[free].min())
+        return Step(tuple(before), [*self._static, *dynamic], np.where(soundest, scores, -np.inf))
 
     def _exchanges(self, steps: Sequence[Step], start: Flags, weights: Floats) -> Iterator[tuple[int, Step]]:
         """For each sentence of a summary that came out short, the best longer one that could take its place."""

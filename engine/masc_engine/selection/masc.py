@@ -1,5 +1,6 @@
 """MASC (Madnani, Zajic, Dorr, Ayan and Lin, 2007): filter, compress in many ways, and select on weighted features."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -31,6 +32,8 @@ _RULE_FEATURES = ("count", "depth")
 _HEDGE_FEATURES = ("hmm:probability", "hmm:clumps", "hmm:gaps")
 _PLENTY = 2  # times the word limit, which the filter lets through if the documents have as much
 
+log = logging.getLogger("masc")
+
 
 class Masc(Method):
     default_rules = "masc"
@@ -48,11 +51,15 @@ class Masc(Method):
         return self.settings.compressor == "hmm"
 
     @cached_property
+    def _paraphrases(self) -> Paraphrases | None:
+        source = self.settings.masc.paraphrases
+        return Paraphrases.load(source) if source else None
+
+    @cached_property
     def features(self) -> Mapping[str, Feature]:
         """The shared table, with the user's."""
         features = FEATURES | {feature.name: feature for feature in self.settings.features}
-        if source := self.settings.masc.paraphrases:
-            paraphrases = Paraphrases.load(source)
+        if paraphrases := self._paraphrases:
             for name, feature in features.items():
                 if feature.measure in TAKE_PARAPHRASES:
                     features[name] = replace(feature, measure=partial(feature.measure, paraphrases=paraphrases))
@@ -67,7 +74,10 @@ class Masc(Method):
 
     @cached_property
     def weights(self) -> Weights:
-        return self.read(self.settings.weights, DATA / ("masc-hmm.json" if self._hedges else "masc.json"))
+        weights = self.read(self.settings.weights, DATA / ("masc-hmm.json" if self._hedges else "masc.json"))
+        if not any(weights.values.values()):
+            log.warning("%s: no feature has a weight, so sentences are taken as they come", weights.source)
+        return weights
 
     @property
     def rule_sets(self) -> Sequence[RuleSet]:
@@ -75,7 +85,8 @@ class Masc(Method):
 
     @property
     def weights_text(self) -> str:
-        return f"{self.weights.values} {self.settings.masc}"
+        options = self.settings.masc
+        return f"{self.weights.values} {options.first_sentences} {options.compression} {self._paraphrases}"
 
     def read(self, given: Path | None, shipped: Path) -> Weights:
         """A file's weights for the features at hand. A user's feature that it does not name keeps its own."""

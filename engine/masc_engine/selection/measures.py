@@ -1,14 +1,17 @@
 """How relevant and how central a candidate is, and what it would add. Each is an entry in the table of features."""
 
+import weakref
 from collections.abc import Sequence
 
 import numpy as np
 
 from masc_engine.selection.contents import contents
+from masc_engine.selection.coverage.repeats import Repeats
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Floats, total
+from masc_engine.selection.text import Flags, Floats, total
 
 _OVERHEAD = 5  # words that are added to each length, or scraps would look the richest
+_REPEATS = weakref.WeakKeyDictionary[Pool, Repeats]()
 
 
 def relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
@@ -38,6 +41,14 @@ def from_document(pool: Pool, chosen: Sequence[int]) -> Floats:
 
 def already_read(pool: Pool, _: Sequence[int] = ()) -> Floats:
     return contents(pool).familiarity
+
+
+def same_fact(pool: Pool, chosen: Sequence[int]) -> Flags:
+    """Whether a sentence of the summary says much the same, by the test of the default method."""
+    if pool not in _REPEATS:
+        _REPEATS[pool] = Repeats(weakref.proxy(pool))  # or the entry would keep its own key alive
+    repeated: Flags = np.any([np.zeros(len(pool), np.bool_), *map(_REPEATS[pool].same_fact, chosen)], axis=0)
+    return repeated
 
 
 def new_central_pairs(pool: Pool, chosen: Sequence[int]) -> Floats:

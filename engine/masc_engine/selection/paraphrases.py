@@ -13,6 +13,7 @@ from masc_engine.selection.terms import content, stems
 VERSION = 1
 WORDNET = "wordnet"
 _HEADING = "# masc-dsl paraphrases, version "
+_REMEDY = f"make a table with `masc-dsl train paraphrases`, or name {WORDNET}"
 
 Phrase = tuple[str, ...]
 
@@ -34,6 +35,10 @@ class Paraphrases:
                 table[source][target] += probability
         self._table = dict(table)
         self._longest = max(map(len, table), default=0)
+
+    def __repr__(self) -> str:
+        """The whole table, which a signature is made from."""
+        return repr({phrase: dict(others) for phrase, others in self._table.items()})
 
     @classmethod
     def load(cls, source: str | Path) -> "Paraphrases":
@@ -65,10 +70,12 @@ def _from_wordnet() -> Iterator[Paraphrase]:
 
 
 def _from_file(path: Path) -> Iterator[Paraphrase]:
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file; {_REMEDY}")
     heading, *lines = read_text(path).splitlines() or [""]
     if heading.strip() != f"{_HEADING}{VERSION}":
         cause = "is from another version" if heading.startswith(_HEADING) else "is not a table of paraphrases"
-        raise InputError(f"{path}: this {cause}; make one with `masc-dsl train paraphrases`, or name {WORDNET}")
+        raise InputError(f"{path}: this {cause}; {_REMEDY}")
     for number, line in enumerate(lines, 2):
         if not line.strip():
             continue

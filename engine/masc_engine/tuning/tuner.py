@@ -1,6 +1,6 @@
 """Tune MASC's weights on clusters with references, and score them on clusters that they were not fitted to."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from masc_dsl.errors import InputError, MascError
 from masc_engine.corpus.documents import Cluster
 from masc_engine.evaluation.runs import Run, Scorer
 from masc_engine.selection.masc import DATA, Masc
+from masc_engine.selection.pool import Pool
 from masc_engine.selection.settings import Settings
 from masc_engine.selection.text import Floats
 from masc_engine.selection.weights import Weights, unknown_feature
@@ -32,10 +33,10 @@ class Plan:
     fit_sentences: int | None = None
     "Fit on this many first sentences of each document: the paper's No. By default, as --first-sentences."
 
-    best: int = 50
+    best: int = 100
     "How many candidates of each step are hypotheses: the paper's k."
 
-    word_cost: float = 1.0
+    word_cost: float = 0.8
     "What a word costs, as a share of what the mean word gains. The paper's is 0."
 
     rounds: int = 3
@@ -81,7 +82,7 @@ class Tuner:
         self.start = self._starting_weights()
 
     def tune(self, clusters: Iterable[Cluster]) -> Tuned:
-        cases = self.prepare(clusters)
+        cases = self.cases(self.pools(clusters))
         summaries = self.summaries(cases, self.cross_validate(cases, self.fit_sentences), self.first_sentences)
         untuned = self.summaries(cases, [self.start] * len(cases), self.first_sentences)
         held_out, start = self.score(cases, summaries), self.score(cases, untuned)
@@ -89,19 +90,27 @@ class Tuner:
             f"Tuned on {len(cases)} clusters. ROUGE-2 recall on clusters held out: "
             f"{held_out.mean('rouge2').recall:.5f}, from {start.mean('rouge2').recall:.5f} at the start."
         )
-        return Tuned(replace(self.fit(cases, self.fit_sentences), note=note), summaries, held_out, start)
+        fitted = self.fit(cases, self.fit_sentences)
+        # A rule that never applied has nothing to say.
+        values = {name: weight for name, weight in fitted.values.items() if weight or ":" not in name}
+        ranges = {name: ends for name, ends in fitted.ranges.items() if name in values}
+        return Tuned(replace(fitted, values=values, ranges=ranges, note=note), summaries, held_out, start)
 
     def pieces_of_work(self, clusters: int) -> int:
         return clusters + (min(self.plan.folds, clusters) + 1) * self.plan.rounds
 
-    def prepare(self, clusters: Iterable[Cluster]) -> list[Case]:
+    def pools(self, clusters: Iterable[Cluster]) -> Iterator[Pool]:
+        """The slow part, which serves any tuner with the same rules, compressor and filter."""
         corpus = list(clusters)
         self._scorer.score(corpus, {cluster.id: "" for cluster in corpus})  # refuses a bad cluster before the slow work
         if len(corpus) < 2:
             raise InputError("tuning needs at least two clusters with references, so that one can be held out")
+        return map(self._summarizer.pool, corpus)
+
+    def cases(self, pools: Iterable[Pool]) -> list[Case]:
         cases = []
-        for cluster in corpus:
-            selector = self._method.selector(self._summarizer.pool(cluster), self.start.values)
+        for pool in pools:
+            selector, cluster = self._method.selector(pool, self.start.values), pool.topic.cluster
             if not selector.open.any():
                 raise InputError(f"cluster {cluster.id}: no sentence fits its word limit; allow more with --words")
             cases.append(Case(selector, self._scorer.references(cluster)))
@@ -164,7 +173,7 @@ class Tuner:
 
     @staticmethod
     def _vector(weights: Weights, case: Case) -> Floats:
-        return np.array([weights.values[name] for name in case.selector.names], np.float64)
+        return np.array([weights.values.get(name, 0) for name in case.selector.names], np.float64)
 
 
 def _names(listed: str) -> list[str]:
