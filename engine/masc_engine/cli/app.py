@@ -28,6 +28,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "diff": ("diff:diff", "Show what an edit of the rules changed."),
     "rewrite": ("rewrite:rewrite", "Change trees with `rewrite` rules."),
     "lsp": ("lsp:lsp", "Serve an editor, by the Language Server Protocol."),
+    "explain": ("explain:explain", "Show why a rule matched a sentence, or why not."),
     "grep": ("grep:grep", "Search treebanks or text with a pattern."),
     "parse": ("parse:parse", "Show the trees of sentences."),
     "cache": ("cache:cache", "Show or clear the parse cache."),

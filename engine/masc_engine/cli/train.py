@@ -6,6 +6,7 @@ from masc_engine.cli.app import add_commands
 
 PARTS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
+    "coverage": ("train_coverage:train_coverage", "Fit the default summarizer's weights of concepts."),
     "ranker": ("train_ranker:train_ranker", "Fit the ranker of compressions."),
     "hmm": ("train_hmm:train_hmm", "Count the language models of HMM Hedge."),
     "headlines": ("train_headlines:train_headlines", "Fit the salience of words for headlines."),

@@ -127,7 +127,11 @@ class Aligner:
         found = Aligned(left=own.absorbed, right=theirs.absorbed)
         for word, other in tabled:
             found.link(word, other, (name,))
-        slots = [(own.words[each], theirs.words[each]) for each in paraphrase.shared if each in own.words and each in theirs.words]
+        slots = [
+            (own.words[each], theirs.words[each])
+            for each in paraphrase.shared
+            if each in own.words and each in theirs.words
+        ]
         for slot in slots:
             if (part := self.align(*slot)) is None:
                 return Aligned(rivals=slots) if paraphrase.at and len(slots) == 1 else None

@@ -39,9 +39,13 @@ class Marks(NamedTuple):
     identifying: int
     time_word: int
     amount: int
+    spare: int
     graft: int
     description: int
     complement: int
+    known_subject: int
+    personal: int
+    impersonal: int
 
 
 class Analysis:
@@ -114,7 +118,11 @@ class Knowledge:
     def kin(self, sentence: Analysis) -> set[str]:
         """The stems of its words, and of all that may mean the same."""
         words = ((sentence.keys[at], sentence.words[at].pos) for at in each_of(sentence.telling))
-        return {stem(each) for key, pos in words for each in (key, *synonyms(key, pos, 3), *derivations(key), *self.partners.get(key, ()))}
+        return {
+            stem(each)
+            for key, pos in words
+            for each in (key, *synonyms(key, pos, 3), *derivations(key), *self.partners.get(key, ()))
+        }
 
     def akin(self, one: str, other: str, pos: str) -> bool:
         """Whether two words may mean the same: too little to align them by, but enough not to set them at odds."""
@@ -123,7 +131,9 @@ class Knowledge:
         ours, theirs = ({word, *synonyms(word, pos, 3), *self.partners.get(word, ())} for word in (one, other))
         return (one in theirs or other in ours or len(ours & theirs) > 1) and not self.opposed(one, other)
 
-    def analyse(self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser) -> tuple[Batch, list[Analysis]]:
+    def analyse(
+        self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser
+    ) -> tuple[Batch, list[Analysis]]:
         batch = Batch(self.rules, trees, parser)
         forest = batch.view("spacy").forest
         starts = forest.word_starts.tolist()

@@ -33,7 +33,10 @@ def compare(left: Analysis, right: Analysis, knowledge: Knowledge) -> Comparison
     for word, other, found in phrases:
         if not clashes.parted >> word & 1:
             shared.add(found)
-            if found.constituents >= CONSTITUENTS and (left.marks.predicate >> word | right.marks.predicate >> other) & 1:
+            if (
+                found.constituents >= CONSTITUENTS
+                and (left.marks.predicate >> word | right.marks.predicate >> other) & 1
+            ):
                 confirmed |= found.left
     echoed = sum({1 << word for word, _ in echoes})
     theirs = knowledge.kin(right)

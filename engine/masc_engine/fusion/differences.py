@@ -67,7 +67,9 @@ def stated(sentence: Analysis, dispute_kind: str, word: int) -> int:
 
 
 class _Finder:
-    def __init__(self, aligner: Aligner, phrases: Sequence[Phrase], echoes: Sequence[Pair], knowledge: Knowledge) -> None:
+    def __init__(
+        self, aligner: Aligner, phrases: Sequence[Phrase], echoes: Sequence[Pair], knowledge: Knowledge
+    ) -> None:
         self._aligner, self._left, self._right = aligner, aligner.left, aligner.right
         self._echoes, self._knowledge = echoes, knowledge
         self._linked = Aligned()
@@ -77,7 +79,9 @@ class _Finder:
         self._echoed_left = sum({1 << word for word, _ in echoes}) | self._linked.left
         self._echoed_right = sum({1 << other for _, other in echoes}) | self._linked.right
         self._closeness = min(_share(self._echoed_left, self._left), _share(self._echoed_right, self._right))
-        apart = (self._left.content & ~self._echoed_left).bit_count() + (self._right.content & ~self._echoed_right).bit_count()
+        apart = (self._left.content & ~self._echoed_left).bit_count() + (
+            self._right.content & ~self._echoed_right
+        ).bit_count()
         self._is_rewrite = apart >= _APART and (self._left.telling & self._echoed_left).bit_count() >= _TOGETHER
         self.clashes = Clashes()
 
@@ -175,10 +179,18 @@ class _Finder:
     def _says_more(self, word: int, other: int) -> bool:
         """What has happened says more than what will, and what will more than what may."""
         left, right = self._left.marks, self._right.marks
-        if not self._are_alike(word, other) or left.hedged >> word & 1 or _both(left.denied, right.denied, (word, other)):
+        if (
+            not self._are_alike(word, other)
+            or left.hedged >> word & 1
+            or _both(left.denied, right.denied, (word, other))
+        ):
             return False
         pair = word, other
-        return bool(right.hedged >> other & 1) or _both(left.done, right.pending, pair) or _both(left.pending, right.done, pair)
+        return (
+            bool(right.hedged >> other & 1)
+            or _both(left.done, right.pending, pair)
+            or _both(left.pending, right.done, pair)
+        )
 
     def _is_same_claim(self, word: int, other: int) -> bool:
         """A word that has nothing else in common with its twin may be said of anything."""
@@ -232,7 +244,9 @@ def _both(left: int, right: int, pair: Pair) -> bool:
 
 
 def _participants(sentence: Analysis, verb: int) -> int:
-    return sum(1 << child for child in sentence.children[verb]) & (sentence.marks.participant | sentence.marks.complement)
+    return sum(1 << child for child in sentence.children[verb]) & (
+        sentence.marks.participant | sentence.marks.complement
+    )
 
 
 def _share(words: int, sentence: Analysis) -> float:

@@ -11,14 +11,8 @@ from masc_engine.compression.finishing import revise
 from masc_engine.fusion.analysis import Analysis
 from masc_engine.fusion.comparison import Comparison
 from masc_engine.fusion.differences import stated
-from masc_engine.fusion.intersection import Intersection
-
-
-class Pruned(NamedTuple):
-    """A sentence of the theme, cut down to what it shares."""
-
-    intersection: Intersection
-    candidate: Candidate
+from masc_engine.fusion.planning import Clause, combined, provenance
+from masc_engine.fusion.pruning import Pruned
 
 
 class Insertion(NamedTuple):
@@ -36,7 +30,22 @@ def completed(pruned: Pruned, donors: Sequence[Pruned]) -> Candidate:
     for _, at, before, pieces in insertions:
         own = replaced.get(at, (run(pruned.intersection.basis, 1 << at, cited=False),))
         replaced[at] = (*pieces, *own) if before else (*own, *pieces)
-    return revise(candidate, replaced, [Cut(each.rule, 0) for each in insertions]) if insertions else candidate
+    if insertions:
+        candidate = revise(candidate, replaced, [Cut(each.rule, 0) for each in insertions])
+    first = Clause(candidate, pruned.intersection.basis)
+    return next(filter(None, (combined(first, each) for each in _further_clauses(pruned, donors))), candidate)
+
+
+def _further_clauses(pruned: Pruned, donors: Sequence[Pruned]) -> Iterator[Clause]:
+    """Confirmed clauses of the theme, of which the basis has nothing but the subject."""
+    said = set(pruned.intersection.basis.keys)
+    for intersection, candidate in donors:
+        clause = Clause(candidate, source := intersection.basis)
+        if clause.subject is not None and intersection.confirmed >> clause.verb & 1 and not intersection.rival_numbers:
+            predicate = clause.kept & source.telling & ~source.outline.subtrees[clause.subject]
+            known = next((each.shared.right for each in pruned.intersection.comparisons if each.right is source), -1)
+            if not predicate & known and said.isdisjoint(source.keys[at] for at in each_of(predicate)):
+                yield clause
 
 
 def run(sentence: Analysis, words: int, cited: bool = True) -> Run:
@@ -56,7 +65,7 @@ def _grafts(pruned: Pruned, donors: Sequence[Pruned]) -> Iterator[Insertion]:
         if comparison := comparisons.get(id(source)):
             for host, phrase, words in _offers(pruned, donor, comparison):
                 keys = {source.keys[at] for at in each_of(words & source.content)}
-                slot = host, _role(source, phrase)
+                slot = host, "before" if phrase < source.words[phrase].head else _role(source, phrase)
                 if keys.isdisjoint(said) and slot not in filled:
                     said |= keys
                     filled.add(slot)
@@ -74,6 +83,10 @@ def _offers(pruned: Pruned, donor: Pruned, comparison: Comparison) -> Iterator[t
             roles = {_role(basis, child) for child in basis.children[host] if pruned.candidate.kept >> child & 1}
             for phrase in source.children[twin]:
                 words = source.outline.subtrees[phrase] & donor.candidate.kept & source.outline.content
+                if phrase < twin:  # all that stands before a noun comes as one, to a noun that has nothing there
+                    words = between(first_of(words | 1 << twin), twin) & source.outline.content
+                    if words & ~donor.candidate.kept or any(child < host for child in basis.children[host]):
+                        continue
                 content = words & source.content
                 fits = source.marks.graft >> phrase & words >> phrase & 1 and _role(source, phrase) not in roles
                 is_shared = content & welcome and not content & ~welcome & ~source.marks.description
@@ -101,10 +114,7 @@ def _placed(pruned: Pruned, comparison: Comparison, host: int, phrase: int, word
     piece, links = run(source, words), comparison.shared.links
     children = [child for child in basis.children[host] if kept >> child & 1]
     if phrase < source.words[phrase].head:
-        later = [child for child in children if child < host and links.get(child, (-1,))[0] > phrase]
-        nouns = [child for child in children if child < host and basis.words[child].dep == "compound"]
-        at = min(first_of(basis.outline.subtrees[child] & kept) for child in later + nouns) if later + nouns else host
-        return Insertion("graft", at, True, (piece,))
+        return Insertion("graft", host, True, (piece,))
     earlier = [
         child
         for child in children
@@ -124,7 +134,7 @@ def _rival_numbers(pruned: Pruned) -> Iterator[Insertion]:
         if kept >> word & 1:
             pieces: list[Piece] = []
             for source, other in rivals:
-                pieces += ["or" if pieces else "(", run(source, stated(source, "number", other))]
-            ending = "in other reports" if len(rivals) > 1 else "in another report"
+                pieces += [";" if pieces else "(", run(source, stated(source, "number", other))]
+                pieces += provenance(source.sentence.document, basis.sentence.document).split()
             at = last_of(stated(basis, "number", word) & kept)
-            yield Insertion("difference", at, False, (*pieces, *ending.split(), ")"))
+            yield Insertion("difference", at, False, (*pieces, ")"))

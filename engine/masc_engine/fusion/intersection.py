@@ -77,20 +77,22 @@ class Intersection:
         contested = _union(each.clashes.contested for each in self.comparisons) & ~backed
         return (contested | _union(1 << word for word in self.disputes)) & ~_union(1 << at for at in self.rival_numbers)
 
-    @cached_property
-    def values(self) -> list[float]:
+    def values(self, unwanted: int = 0) -> list[float]:
+        """For each word, what it is worth to keep it. `unwanted` words count as if they were not shared."""
         basis = self.basis
         values = [0.0] * len(basis.words)
         for at in sorted(each_of(basis.outline.content), key=basis.outline.depths.__getitem__):
-            values[at] = self._value(at, values[basis.words[at].head])
+            values[at] = self._value(at, values[basis.words[at].head], unwanted)
         return values
 
-    def _value(self, at: int, of_head: float) -> float:
+    def _value(self, at: int, of_head: float, unwanted: int) -> float:
         word, basis = 1 << at, self.basis
         if word & self.barred:
             return BARRED
         if at in self.rival_numbers:
             return _DISPUTED
+        if word & basis.content & unwanted:
+            return _UNSHARED
         if word & basis.content & self.shared:
             return 1.0 if word & self.aligned else _ECHOED
         if word & self.akin:

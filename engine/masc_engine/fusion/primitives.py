@@ -36,7 +36,9 @@ def terms_of(trees: Sequence[Tree]) -> list[Term]:
                     above = words[above].head
                 heads = word.pos in _NOUNS and word.dep not in ("compound", "nmod")
                 governor = stems[above] if above >= 0 else ""
-                terms.append(Term(offset + at, word.text.lower(), stems[at], word.lemma.lower(), word.pos, heads, governor))
+                terms.append(
+                    Term(offset + at, word.text.lower(), stems[at], word.lemma.lower(), word.pos, heads, governor)
+                )
         offset += len(words) + NEAR
     return terms
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate, Span
 from masc_engine.corpus.documents import Sentence
+from masc_engine.selection.choices import Choice
 
 
 class Link(NamedTuple):
@@ -53,5 +54,29 @@ class Fusion:
     def text(self) -> str:
         return self.candidate.text if self.candidate else ""
 
+    def fields(self) -> dict[str, object]:
+        """As a row of JSON Lines."""
+        sources = self.candidate.sources if self.candidate else {}
+        return {
+            "text": self.text,
+            "rules": self.candidate.rules if self.candidate else [],
+            "sources": [{"document": name, "spans": spans} for name, spans in sources.items()],
+            "added": self.candidate.added if self.candidate else [],
+            "differences": [each.fields() for each in self.differences],
+        }
+
     def __str__(self) -> str:
         return self.text
+
+    def _repr_html_(self) -> str:
+        from masc_engine.reports.pages import notebook_html
+
+        return notebook_html(self)
+
+
+@dataclass(frozen=True, slots=True)
+class FusedChoice(Choice):
+    """One sentence of a summary by fusion."""
+
+    fusions: tuple[Fusion, ...] = ()  # two where it joins two; none where it was only trimmed
+    unsaid: tuple[Difference, ...] = ()  # the last sentence carries those of the themes that were left out

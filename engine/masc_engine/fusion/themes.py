@@ -1,0 +1,123 @@
+"""`themes`: the groups of passages in which different documents say much the same."""
+
+import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from masc_dsl.errors import MascError
+from masc_dsl.rules import RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_engine.corpus.documents import Cluster, Document, Sentence
+from masc_engine.fusion.classifier import Classifier
+from masc_engine.fusion.clustering import cluster
+from masc_engine.fusion.fusing import Fusing
+from masc_engine.fusion.results import Fusion
+from masc_engine.fusion.similarity import Passages
+from masc_engine.parsing.parser import Parser
+from masc_engine.selection.topic import Topic
+from masc_engine.summary import as_documents
+
+Unit = Literal["sentence", "paragraph"]
+Passage = tuple[Sentence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    passages: tuple[Passage, ...]  # by date
+    fusion: Fusion  # what they share, and where they differ
+
+    @property
+    def date(self) -> datetime.date | None:
+        """The earliest on which any of it was published."""
+        return earliest(self.fusion.sentences)
+
+    def fields(self) -> dict[str, object]:
+        passages = [
+            {"document": each[0].document.id, "span": (each[0].start, each[-1].end), "text": text_of(each)}
+            for each in self.passages
+        ]
+        return {
+            "date": self.date and self.date.isoformat(),
+            "text": self.fusion.text,
+            "passages": passages,
+            "differences": [each.fields() for each in self.fusion.differences],
+        }
+
+
+@dataclass(frozen=True)
+class ThemeFinder:
+    """The job, with all that it has loaded, so that it can be sent to a worker."""
+
+    classifier: Classifier
+    fusing: Fusing
+    unit: Unit = "sentence"
+
+    def __call__(self, clusters: Sequence[Cluster]) -> list[list[Theme]]:
+        return [self._themes(Topic.of(each, 0).sentences) for each in clusters]
+
+    def groups(self, sentences: Sequence[Sentence], trees: Mapping[Sentence, Tree]) -> list[list[Passage]]:
+        """Those that most documents have a part in come first. Passages of one document are never compared."""
+        copies: dict[str, list[Passage]] = {}  # a wire story's sentences recur word for word, and are compared once
+        for passage in _passages(sentences, self.unit):
+            copies.setdefault(text_of(passage), []).append(passage)
+        units = list(copies.values())
+        sources = [{id(passage[0].document) for passage in unit} for unit in units]
+        passages = Passages([[trees[sentence] for sentence in unit[0]] for unit in units])
+        one, other = passages.close_pairs
+        apart = np.array([len(sources[a] | sources[b]) > 1 for a, b in zip(one, other, strict=True)], np.bool_)
+        one, other = one[apart], other[apart]
+        chances = self.classifier.chances(passages.features(one, other)).round(6)
+        # The classifier learned from summaries, in which nearly every sentence has a twin; most in a story have none.
+        is_close = passages.tfidf(one, other) >= self.classifier.tfidf_threshold
+        similar = is_close & (chances >= self.classifier.theme_threshold)
+        groups = cluster(zip(one[similar].tolist(), other[similar].tolist(), chances[similar].tolist(), strict=True))
+        placed = {number for group in groups for number in group}
+        groups += [[number] for number, own in enumerate(sources) if len(own) > 1 and number not in placed]
+        groups.sort(key=lambda group: -len(set().union(*(sources[number] for number in group))))
+        order = {sentence: at for at, sentence in enumerate(sentences)}
+        return [
+            sorted((each for at in group for each in units[at]), key=lambda each: order[each[0]]) for group in groups
+        ]
+
+    def _themes(self, sentences: Sequence[Sentence]) -> list[Theme]:
+        trees = self.fusing.parse(sentences)
+        groups = self.groups(sentences, trees)
+        fused = self.fusing.alternatives(
+            [[each for passage in group for each in passage] for group in groups], trees, "theme"
+        )
+        return [Theme(tuple(group), own[0].fusion) for group, own in zip(groups, fused, strict=True)]
+
+
+def themes(
+    documents: Iterable[str | Document] | str,
+    *,
+    unit: Unit = "sentence",
+    rules: str | Path | RuleSet | None = None,
+    model: str | Path | None = None,
+    parser: str = "sm",
+    cache: bool = True,
+) -> list[Theme]:
+    """The themes of some texts, the most widely shared first. Plain texts are cited as d1, d2 and so on."""
+    if unit not in ("sentence", "paragraph"):
+        raise MascError(f"there is no unit {unit!r}; choose sentence or paragraph")
+    finder = ThemeFinder(Classifier.read(model), Fusing.load(rules, Parser(parser, cache)), unit)
+    return finder([Cluster("documents", as_documents(documents, "d"))])[0]
+
+
+def text_of(passage: Passage) -> str:
+    return " ".join(sentence.text for sentence in passage)
+
+
+def earliest(sentences: Iterable[Sentence]) -> datetime.date | None:
+    return min((sentence.document.date for sentence in sentences if sentence.document.date), default=None)
+
+
+def _passages(sentences: Sequence[Sentence], unit: Unit) -> list[Passage]:
+    if unit == "sentence":
+        return [(sentence,) for sentence in sentences]
+    return [tuple(run) for _, run in groupby(sentences, lambda each: (id(each.document), each.paragraph))]
