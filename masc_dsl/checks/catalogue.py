@@ -11,6 +11,7 @@ from itertools import takewhile
 
 from masc_dsl.errors import Diagnostic, Place, Severity
 
+MAX_FAULTS = 200  # in one file; past it, the file is hardly a rule file, and each suggestion takes time
 _LOOSE = 0.6
 # What other tools, and plain English, call the keywords and attributes.
 _OTHER_NAMES = {

@@ -17,6 +17,8 @@ from masc_dsl.rules import RuleTest, SetFeature
 from masc_dsl.syntax.embedded import Embedded
 from masc_dsl.syntax.statements import PatternText, RuleText
 
+_MAX_PARTS = 1000  # of a pattern that is searched for contradictions, in time that grows with the square
+
 
 def lint(reading: Reading, vocabulary: Vocabulary) -> Reading:
     """Add the faults of the file itself; those of the files that it uses show when they are checked."""
@@ -59,7 +61,9 @@ def _rule_faults(
             yield from unknown_values(embedded, vocabulary, reading.files[-1].scheme)
             if embedded.pattern.on == "tree":
                 yield from unknown_labels(embedded, vocabulary, own, strict=not on_treebanks)
-        whole = [[embedded for embedded in side if embedded.whole] for side in sides]
+        whole = [
+            [embedded for embedded in side if embedded.whole and len(embedded.parts) < _MAX_PARTS] for side in sides
+        ]
         yield from contradictions(whole[0], whole[1], vocabulary.phrases, vocabulary.attributes["tag"])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import closest, report
+from masc_dsl.checks.catalogue import MAX_FAULTS, closest, report
 from masc_dsl.errors import Diagnostic, InputError
 from masc_dsl.loading import Reading
 from masc_dsl.rules import RuleTest, definition_key
@@ -19,13 +19,13 @@ def idle_definitions(reading: Reading, marks: Collection[str]) -> list[Definitio
     used = {key for _, key in reading.references} | {("pattern", mark) for mark in marks}
     used |= {definition_key(d.kind, d.name.text) for other in reading.files[:-1] for d in other.definitions}
     idle = [d for d in file.definitions if _is_auxiliary(d) and definition_key(d.kind, d.name.text) not in used]
-    if not idle or _is_library(file):
+    if not idle or len(reading.errors) >= MAX_FAULTS or _is_library(file):
         return []
     if original := shipped_sets().get(Path(file.name).stem):  # in a copy of a shipped set, only what was added
         shipped = read_source(original)
         idle = [d for d in idle if not re.search(rf"^{d.kind}\s+{re.escape(d.name.text)}\s", shipped, re.MULTILINE)]
     if reading.errors:  # a line that could not be read may refer to it, perhaps misspelt
-        faulty = re.findall(r"\w[\w-]*", " ".join(fault.source_line for fault in reading.errors))
+        faulty = set(re.findall(r"\w[\w-]*", " ".join(fault.source_line for fault in reading.errors)))
         words = re.findall(r"\w[\w-]*", file.text)
         idle = [d for d in idle if words.count(d.name.text) == 1 and not closest(d.name.text, faulty, 0.7)]
     return idle

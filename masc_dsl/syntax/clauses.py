@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 from importlib import resources
+from itertools import accumulate
 from typing import Any, Literal
 
 from lark import Lark, Token, Transformer_NonRecursive, UnexpectedInput, v_args
@@ -68,7 +69,6 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         super().__init__(visit_tokens=False)
         self.passage = passage
         self.mentions: list[Name] = []
-        self.fallbacks = 0
 
     def _place(self, token: Token) -> Place:
         return self.passage.locate(token.start_pos or 0, len(token.partition("\n")[0]))
@@ -124,11 +124,10 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return RuleText(self._name(name), kind, required is not None)
 
     def strategy(self, name: Token, steps: tuple[Step, ...]) -> StrategyText:
+        self._limit(max(accumulate((sign == "(") - (sign == ")") for sign in self.passage.text)))
         return StrategyText(self._name(name), steps, tuple(self.mentions))
 
     def fallback(self, *branches: tuple[Step, ...]) -> tuple[Step, ...]:
-        self.fallbacks += 1
-        self._limit(self.fallbacks)
         return (Fallback(branches),) if len(branches) > 1 else branches[0]
 
     def steps(self, *items: Token | tuple[Step, ...]) -> tuple[Step, ...]:

@@ -10,10 +10,11 @@ from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Place
 from masc_dsl.matching import form
 from masc_dsl.syntax.layout import Passage
+from masc_dsl.syntax.pattern_errors import MAX_LENGTH
 
 _COMMENT_OR_QUOTED = re.compile(r'/(?:[^/\\\n]|\\.)*/|"(?:[^"\\\n]|\\.)*"|(?P<comment>(?<!\S)#(?!\S).*)')
 _OPENING = re.compile(r"[\s(\[!]*(?:(?P<brace>\{)|%(?P<reference>\w[\w-]*))")
-_BINDING = re.compile(r"=\s*(\w+(?:-\w+)*)")
+_BINDING = re.compile(r"(?<![=<>])=(\w+(?:-\w+)*)")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Embedded:
 
 
 def without_comments(text: str) -> str:
+    if "#" not in text or len(text) > MAX_LENGTH:
+        return text
     return _COMMENT_OR_QUOTED.sub(lambda found: " " * len(found[0]) if found["comment"] else found[0], text)
 
 

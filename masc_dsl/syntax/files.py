@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
-from masc_dsl.checks.catalogue import closest, either, report, suggestion
+from masc_dsl.checks.catalogue import MAX_FAULTS, closest, either, report, suggestion
 from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Diagnostic, RuleError
 from masc_dsl.syntax.clauses import parse_passage
@@ -26,7 +26,13 @@ _SHAPES = (  # what a line that has no keyword is likely to lack
 def parse_file(text: str, name: str) -> RuleFile:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     reader = _Reader()
-    statements = [statement for block in split_blocks(text, name) for statement in reader.read(block)]
+    statements: list[Statement] = []
+    for block in split_blocks(text, name):
+        if len(reader.diagnostics) >= MAX_FAULTS:
+            reader.diagnostics.append(report("too-large", block.heading.place, limit=f"{MAX_FAULTS} faults in a file"))
+            reader.complete = False
+            break
+        statements += reader.read(block)
     schemes = [statement.scheme for statement in statements if isinstance(statement, Labels)]
     return RuleFile(
         name,
@@ -75,9 +81,9 @@ class _Reader:
         clauses, unread = list(rule.clauses), []
         for passage in block.clauses:
             faults = len(self.diagnostics)
-            if clause := self._clause(passage, rule):
+            if faults < MAX_FAULTS and (clause := self._clause(passage, rule)):
                 clauses.append(clause)
-            if len(self.diagnostics) > faults:
+            if len(self.diagnostics) > min(faults, MAX_FAULTS - 1):
                 unread.append(passage)
         if rule.required and rule.kind != "trim":
             heading = block.heading

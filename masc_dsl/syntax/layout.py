@@ -1,8 +1,10 @@
 """Split a rule file by its indentation into definitions and their clauses."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from masc_dsl.errors import Place
 from masc_dsl.syntax.keywords import DEFINITIONS, KEYWORDS
@@ -37,10 +39,15 @@ class Passage:
 
     def locate(self, offset: int, length: int = 1) -> Place:
         start = self.place
-        line_start = self.text.rfind("\n", 0, offset) + 1
-        if not line_start:
+        breaks = _line_breaks(self.text)
+        if not (line := bisect_left(breaks, offset)):
             return Place(start.file, start.line, max(start.column + offset, 1), length)
-        return Place(start.file, start.line + self.text.count("\n", 0, offset), offset - line_start + 1, length)
+        return Place(start.file, start.line + line, offset - breaks[line - 1], length)
+
+
+@lru_cache(maxsize=1)
+def _line_breaks(text: str) -> list[int]:
+    return [found.start() for found in re.finditer("\n", text)]
 
 
 @dataclass(slots=True)

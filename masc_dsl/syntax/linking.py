@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
-from masc_dsl.checks.catalogue import closest, report, suggestion
+from masc_dsl.checks.catalogue import MAX_FAULTS, closest, report, suggestion
 from masc_dsl.checks.structure import damaged_rule_faults, rule_faults
 from masc_dsl.editing.surgery_operands import Name, Operation
 from masc_dsl.errors import Diagnostic, RuleError
@@ -161,7 +161,7 @@ class Linker:
         key = kind, name.text
         self.references.append((name, key))
         if key not in self.definitions:
-            if self._complete:
+            if self._complete and len(self.diagnostics) < MAX_FAULTS:
                 advice = self._advice(name.text, kind)
                 self.diagnostics.append(
                     report("unknown-name", name.place, noun=_NOUNS[kind], name=name.text, advice=advice)

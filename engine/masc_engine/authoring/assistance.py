@@ -9,7 +9,7 @@ from masc_dsl.loading import Reading
 from masc_dsl.matching import form
 from masc_dsl.matching.attributes import ATTRIBUTES
 from masc_dsl.matching.relations import RELATIONS
-from masc_dsl.syntax.embedded import opening, without_comments
+from masc_dsl.syntax.embedded import opening, without_comments, written_bindings
 from masc_dsl.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS
 from masc_dsl.syntax.layout import Block, Passage, split_blocks
 from masc_dsl.syntax.sources import shipped_sets, used_path
@@ -17,7 +17,6 @@ from masc_dsl.syntax.statements import Explanation, RuleText, Unreadable
 from masc_engine.authoring.checking import vocabulary
 
 _WORD = re.compile(r"\w[\w-]*")
-_BINDING = re.compile(r"(?<=[^\s=])=(\w[\w-]*)")
 _SHOWN_WORDS = 40
 _PATTERN_KEYWORDS = ("match", "deps", "same", "unless", "pattern")
 
@@ -65,7 +64,7 @@ class Cursor:
             for part, _ in embedded.parts if embedded.passage.place.line <= self.line else ():
                 if isinstance(part, form.Relation) and self._is_at(embedded.place(part)):
                     return f"`A {part.symbol} B`: {RELATIONS[embedded.pattern.on][part.symbol].help}"
-                keyed = isinstance(part, form.Test | form.Comparison) and part.attribute == self._word in ATTRIBUTES
+                keyed = isinstance(part, form.Test) and part.attribute == self._word in ATTRIBUTES
                 if keyed and self._is_at(embedded.place(part)):
                     return f"`{self._word}`: {ATTRIBUTES[self._word].help}"
         if self._word in KEYWORDS and re.fullmatch(r"\s*(?:(?:option|unless)\s+)?\w*", self.before):
@@ -109,8 +108,7 @@ class Cursor:
     @cached_property
     def _bindings(self) -> dict[str, Place]:
         patterns = [passage for passage in self._passages if passage.first_word in _PATTERN_KEYWORDS]
-        found = [(passage, name) for passage in patterns for name in _BINDING.finditer(without_comments(passage.text))]
-        return {name[1]: passage.locate(name.start(1), len(name[1])) for passage, name in reversed(found)}
+        return dict(reversed([name for passage in patterns for name in written_bindings(passage)]))
 
     def _keywords(self) -> dict[str, str]:
         if not self.before[:1].isspace():
@@ -144,7 +142,7 @@ class Cursor:
     def _describe(self, key: tuple[str, str]) -> str:
         definition = self.reading.definitions[key]
         if isinstance(definition, RuleText):
-            source = "\n".join(str(clause) for clause in definition.wording()[3:])
+            source = "\n".join(definition.working_texts())
             return " ".join(part.text for part in definition.parts(Explanation)) + f"\n```trim\n{source}\n```"
         rules, name = self.reading.rules, definition.name.text
         items = sorted(map(":".join, rules.pairs.get(name, ())) if key[0] == "pairs" else rules.words.get(name, ()))

@@ -20,6 +20,8 @@ from masc_engine.rulebook import ALWAYS
 if TYPE_CHECKING:
     from masc_engine.authoring.testing import Attempt, Case
 
+_WARM_UP = 'trim warm-up\n  match __=x\n  deps {}=x\n  delete x\n  test "It is ready." -> unchanged'
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -89,10 +91,10 @@ class Checker:
         return last
 
     def warm_up(self) -> None:
-        """Load the parser now, so that the first sentence that the cache lacks does not wait for it."""
-        if self._parser:
-            with suppress(MascError):  # a parser that cannot be had is reported when a test needs it
-                replace(self._parser, cache=False).parse(["The parser is ready."], entities=True)
+        """Load the parser and all that tests need now, so that no save waits for it."""
+        trial = check_statically(_WARM_UP, Path("warm-up.trim"))
+        with suppress(MascError):  # a parser that cannot be had is reported when a test needs it
+            Checker(self._parser and replace(self._parser, cache=False)).test(trial)
 
     def test(self, reading: Reading) -> Verdict:
         if self._parser is None:

@@ -95,13 +95,14 @@ def _in_own_file(fault: Diagnostic, reading: Reading) -> Diagnostic:
 def build_server(checker: Checker) -> RuleServer:
     server = RuleServer(checker)
 
+    @server.feature(types.INITIALIZED)
+    def started(_: types.InitializedParams) -> None:
+        server.tester.submit(checker.warm_up)
+
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     async def opened(params: types.DidOpenTextDocumentParams) -> None:
-        first = not server.readings
         server.refresh(params.text_document.uri)
         await server.test(params.text_document.uri)
-        if first:
-            server.tester.submit(checker.warm_up)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:

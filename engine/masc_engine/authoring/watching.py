@@ -19,6 +19,7 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
         if isinstance(path, InputError):
             raise path
         files.add(path.resolve())
+    checker.warm_up()
     named = {str(Path(source).resolve()) for source in sources}  # in a folder that is named, new files count too
     while True:
         folders = {file.parent for file in files if file.parent.is_dir()}
@@ -41,8 +42,6 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
             except MascError as error:  # such as a shipped file that is being edited, which the tests rest on
                 verdicts = [InputError(f"the tests cannot run: {error}")]
             yield verdicts
-            if not count:
-                checker.warm_up()
             read = (verdict.reading for verdict in verdicts if isinstance(verdict, Verdict))
             files.update(path.resolve() for reading in read for path in reading.paths())
             if {file.parent for file in files if file.parent.is_dir()} - folders:
