@@ -1,7 +1,8 @@
 """One pattern by itself, as `grep` and Python users search with it."""
 
-from collections.abc import Iterable, Iterator
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -62,6 +63,25 @@ class Match(NamedTuple):
         return tree_html(self.sentence, self.on, self.marks())
 
 
+class Matches(Iterator[Match]):
+    """The matches of one search, found as they are asked for."""
+
+    def __init__(self, search: Callable[[], Iterator[Match]]) -> None:
+        self._search, self._rest = search, search()
+
+    def __iter__(self) -> Iterator[Match]:
+        return self._rest
+
+    def __next__(self) -> Match:
+        return next(self._rest)
+
+    def _repr_html_(self) -> str:
+        """How Jupyter shows them, which uses none up."""
+        from masc_dsl.trees.notebook import SHOWN, gallery_html
+
+        return gallery_html([match._repr_html_() for match in islice(self._search(), SHOWN + 1)], "matches")
+
+
 class CompiledPattern:
     def __init__(self, query: Query) -> None:
         self.query = query
@@ -74,9 +94,24 @@ class CompiledPattern:
         """The number of distinct matched roots."""
         return len(self.query.roots(self._forest(trees)))
 
-    def find(self, trees: Iterable[Tree]) -> Iterator[Match]:
+    def find(self, trees: Iterable[Tree]) -> Matches:
         """Each distinct root and binding of the names, in the order of the trees."""
-        return self._matches(self._forest(trees))
+        return Matches(partial(self._matches, self._forest(trees)))
+
+    def unique(self, matches: Iterable[Match], seen: set[tuple[str, ...]] | None = None) -> Iterator[Match]:
+        """The first match for each wording of the names after `:: uniq`. As in Semgrex, `find` leaves that to this.
+
+        `seen` carries the wordings from one batch to the next.
+        """
+        names = [reference.name for reference in self.pattern.unique or ()]
+        seen = set() if seen is None else seen
+        for match in matches:
+            words = match.forest.column("text")
+            first = int(match.forest.word_starts[match.tree]) - 1
+            wording = tuple(words.at(first + match.names[name]) if name in match.names else "" for name in names)
+            if not names or wording not in seen:
+                seen.add(wording)
+                yield match
 
     def _matches(self, forest: Forest) -> Iterator[Match]:
         on = self.pattern.on

@@ -106,6 +106,9 @@ class Column:
         wanted[self.vocabulary.find(strings)] = True
         return wanted[self.ids]
 
+    def at(self, row: int) -> str:
+        return self.vocabulary.values[self.ids.item(row)]
+
     def strings(self, start: int, end: int) -> list[str]:
         return list(map(self.vocabulary.values.__getitem__, self.ids[start:end].tolist()))
 

@@ -84,6 +84,9 @@ class _Table:
         lines, widths = self._rows, np.diff(self._first_cell)
         reason = f"CoNLL-U has {_WIDTH} columns with tabs between them, but this line has"
         lines = lines[self._sound(lines, widths[lines] != _WIDTH, lambda row: f"{reason} {widths[self._rows[row]]}")]
+        forms = self._first_cell[lines] + _POSITIONS["text"]
+        is_formless = self._edges[forms + 1] - self._edges[forms] == 1
+        lines = lines[self._sound(lines, is_formless, lambda _: "the second column is empty; put the word there, or _")]
         words, tokens = self._words(lines)
         words, heads = self._attached(words)
         tokens = tokens[np.isin(self._sentence[tokens], self._sentence[words])]

@@ -17,5 +17,10 @@ def tree_html(tree: Tree, on: On | None = None, marks: Marks | None = None) -> s
 
 
 def forest_html(forest: Sequence[Tree]) -> str:
-    count = f"{len(forest):,} trees" + (f", of which these are the first {SHOWN}" if len(forest) > SHOWN else "")
-    return f"<p><b>{count}</b></p>{''.join(map(tree_html, forest[:SHOWN]))}"
+    return gallery_html(list(map(tree_html, forest[: SHOWN + 1])), f"of {len(forest):,} trees")
+
+
+def gallery_html(figures: Sequence[str], things: str) -> str:
+    """One figure more than is shown tells that there are others."""
+    heading = f"The first {SHOWN}" if len(figures) > SHOWN else len(figures)
+    return f"<p><b>{heading} {things}</b></p>{''.join(figures[:SHOWN])}"

@@ -66,8 +66,12 @@ def _phrase_layout(tree: Tree, children: dict[int, list[int]], marks: Marks) -> 
 def _word_layout(tree: Tree, children: dict[int, list[int]], marks: Marks) -> _Layout:
     def layout(index: int) -> tuple[list[int], Text, list[int]]:
         word, dependents = tree.words[index], children[index]
-        line = Text.assemble((printable(word.dep), "cyan"), " ", _marked(word.text, index, marks, ""))
+        names, _, pointer = marks.get(index, "").partition(" ")
+        line = Text.assemble(
+            (printable(word.dep), "cyan"), " ", (printable(word.text + names), MARKED * (index in marks))
+        )
         line.append(printable(f" {word.tag or word.pos}"), "dim")
+        line.append(f" {pointer}".rstrip(), MARKED)
         return [each for each in dependents if each < index], line, [each for each in dependents if each > index]
 
     return layout

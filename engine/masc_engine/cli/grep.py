@@ -88,15 +88,21 @@ def _outcomes(
     pattern: CompiledPattern, corpus: Corpus, output: MatchOutput, view: str | None
 ) -> Iterator[Iterable[Row] | InputError]:
     strangers, total, searched, failed = Strangers(pattern.pattern), 0, False, False
+    wordings: set[tuple[str, ...]] = set()
     for stand in corpus:
         if isinstance(stand, InputError):
             failed = True
             yield stand
             continue
-        searched, found = True, pattern.count(stand.forest)
+        searched, matches = True, iter(pattern.find(stand.forest))
+        if pattern.pattern.unique:
+            kept = list(pattern.unique(matches, wordings))
+            found, matches = len({(match.tree, match.node) for match in kept}), iter(kept)
+        else:
+            found = pattern.count(stand.forest)
         if not (total := total + found):
             strangers.see(stand.forest)
-        yield _rows(pattern, stand, _VIEWS[view or output.format], output) if found and view != "count" else ()
+        yield _rows(matches, stand, _VIEWS[view or output.format], output) if found and view != "count" else ()
         sys.stdout.flush()
     if view == "count" and (searched or not failed):
         yield [Row({"count": total}, str(total))]
@@ -104,8 +110,8 @@ def _outcomes(
         log.warning("%s", notice)
 
 
-def _rows(pattern: CompiledPattern, stand: Stand, view: "View", output: MatchOutput) -> Iterator[Row]:
-    for number, matches in groupby(pattern.find(stand.forest), attrgetter("tree")):
+def _rows(found: Iterator[Match], stand: Stand, view: "View", output: MatchOutput) -> Iterator[Row]:
+    for number, matches in groupby(found, attrgetter("tree")):
         yield from view(_Found(stand.file, stand.first + number, stand.forest[number], matches), output)
 
 

@@ -1,0 +1,131 @@
+"""Nodes, bindings and failed steps, put into words for `explain`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from masc_dsl.editing.outline import runs_of
+from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
+from masc_dsl.matching.binders import edge
+from masc_dsl.matching.evaluator import Search
+from masc_dsl.matching.form import Not, Relation, Test
+from masc_dsl.matching.misses import ROOT, Failure, Row, Spot, as_word
+from masc_dsl.matching.relations import RELATIONS
+from masc_dsl.trees.forest import Forest
+
+_MAX_QUOTED = 48  # characters
+_MAX_FOUND = 6
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+
+
+class Portraits:
+    """Of the one tree in a forest."""
+
+    def __init__(self, forest: Forest) -> None:
+        self._forest, self._tree = forest, forest[0]
+
+    def of(self, spot: Spot, test: object = None) -> str:
+        """A node, with its own value of the attribute that a test looks at."""
+        text, words = self._tree.text_at(spot.node, spot.on), self._tree.words
+        if spot.on == "deps":
+            word = words[spot.node]
+            role = f'{word.dep} of "{words[word.head].text}"' if word.head >= 0 else "the root"
+            portrait = f"{_quoted(text)}, {role}"
+        elif self._forest.phrases.is_leaf[spot.node]:
+            portrait = f"the word {_quoted(self._tree.labels[spot.node])}"
+        else:
+            portrait = f"{self._tree.labels[spot.node]} {_quoted(text)}"
+        if isinstance(test, Test) and test.attribute in ATTRIBUTES.keys() - {
+            "was",
+            *(("dep", "word") * (spot.on == "deps")),
+        }:
+            return f"{portrait} ({self._value(spot, test.attribute)})"
+        return portrait
+
+    def _value(self, spot: Spot, name: str) -> str:
+        attribute = ATTRIBUTES[name]
+        row = spot.node if attribute.of_nodes else as_word(spot, self._forest).node
+        value = attribute.column(self._forest, spot.on).at(row)
+        if name in FEATURES:
+            value = dict(pair.partition("=")[::2] for pair in value.split("|")).get(name, "")
+        whose = f'head "{self._tree.words[row].text}", ' if spot.on == "tree" and not attribute.of_nodes else ""
+        return f"{whose}{name}:{value}" if value else f"{whose}no {name}"
+
+    def words(self, bits: int) -> str:
+        text, words = self._tree.text, self._tree.words
+        return _quoted(" … ".join(text[words[first].start : words[stop - 1].end] for first, stop in runs_of(bits)))
+
+    def names(self, row: Row) -> list[Fact]:
+        root = [] if list(row.values()).count(row[ROOT]) > 1 else [Fact("at", self.of(row[ROOT]))]
+        return root + [Fact(f"={name}", self.of(spot)) for name, spot in row.items() if name != ROOT]
+
+    @staticmethod
+    def marks(row: Row) -> dict[Spot, str]:
+        marks: dict[Spot, str] = {}
+        for name, spot in row.items():
+            marks[spot] = marks.get(spot, "") + (f"={name}" if name != ROOT else "")
+        return {spot: note or " ◀" for spot, note in marks.items()}
+
+    def failure(self, failure: Failure) -> tuple[list[Fact], dict[Spot, str]]:
+        """A relation's two ends are A and B, as in its help."""
+        step = failure.step
+        if failure.source is None:
+            wanted = Fact("wanted", _spelling(step.clause.text, *step.node.span))
+            return [wanted, *self._listed("nearest", failure)], dict.fromkeys(failure.found, " ◀")
+        marks = dict.fromkeys(failure.found, " ◀ B")
+        marks[failure.source] = " ◀ A"
+        relation = step.part.part if isinstance(step.part, Not) else step.relation
+        facts = []
+        if isinstance(relation, Relation) and relation.span != relation.target.span:
+            meaning = RELATIONS[step.clause.on][relation.symbol].help
+            meaning = meaning.replace("number i", f"number {relation.numbers[0]}") if relation.numbers else meaning
+            facts.append(Fact("forbidden" if isinstance(step.part, Not) else "relation", meaning.rpartition(": ")[2]))
+        facts.append(Fact("A is", self.of(failure.source)))
+        if step.relation and step.relation.span == step.relation.target.span:  # a node among alternatives
+            facts, marks = (
+                [Fact("wanted", _spelling(step.clause.text, *failure.span))],
+                dict.fromkeys(failure.found, " ◀"),
+            )
+            facts += self._listed("found", failure)
+        elif step.relation:
+            label = step.relation.label
+            target = _spelling(step.clause.text, *step.relation.target.span)
+            facts.append(
+                Fact("B wanted", f"{target}, by {_spelling(step.clause.text, *label.span)}" if label else target)
+            )
+            facts += self._listed("B found", failure) if failure.found else [Fact("B found", "nothing")]
+        else:
+            facts += self._listed("B is", failure)
+        if failure.remedy:
+            meaning = RELATIONS[step.clause.on][failure.remedy].help
+            facts.append(Fact("hint", f"the pattern would match with `{failure.remedy}`: {meaning}"))
+        if step.alternatives > 1:
+            facts.append(Fact("note", f"this is the nearest of {step.alternatives} alternatives"))
+        return facts, marks
+
+    def _listed(self, label: str, failure: Failure) -> Iterator[Fact]:
+        relation, source = failure.step.relation, failure.source
+        for spot in failure.found[:_MAX_FOUND]:
+            if source and relation and relation.label is failure.step.part:
+                (dependent,) = edge(Search(self._forest), np.array([source.node]), np.array([spot.node]))
+                yield Fact(label, f"{_quoted(self._tree.words[spot.node].text)}, by {self._tree.words[dependent].dep}")
+            else:
+                yield Fact(label, self.of(spot, failure.step.part))
+        if len(failure.found) > _MAX_FOUND:
+            yield Fact(label, f"and {len(failure.found) - _MAX_FOUND} more")
+
+
+def _spelling(text: str, offset: int, length: int) -> str:
+    return " ".join(text[offset : offset + length].split())
+
+
+def _quoted(text: str) -> str:
+    half = _MAX_QUOTED // 2
+    if len(text) > _MAX_QUOTED:
+        text = f"{text[:half].rsplit(' ', 1)[0]} … {text[-half + 3 :].split(' ', 1)[-1]}"
+    return f'"{text}"'

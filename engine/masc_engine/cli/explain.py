@@ -1,0 +1,118 @@
+"""`masc-dsl explain`."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+from rich.text import Text
+
+from masc_dsl.errors import MascError, Place
+from masc_dsl.trees.spelling import printable
+from masc_dsl.trees.tree import On
+from masc_engine.authoring import explaining
+from masc_engine.authoring.explaining import Explanation, Finding
+from masc_engine.cli.drawing import draw_excerpt, draw_tree, rendered
+from masc_engine.cli.options import Output, Parsing
+from masc_engine.cli.output import Row, write_rows
+from masc_engine.parsing.parser import Parser
+
+_STYLES = {"matched": "bold green", "guarded": "bold yellow", "unless": "bold yellow", "missed": "bold red"}
+_TITLES: dict[On, str] = {"tree": "Phrases", "deps": "Dependencies"}
+_LABEL_WIDTH = 10
+
+
+def explain(
+    rules: str,
+    /,
+    *,
+    rule: str,
+    sentence: Annotated[str, Parameter(alias="-s", allow_leading_hyphen=True)],
+    parsing: Parsing = Parsing(),
+    output: Output = Output(),
+) -> int:
+    """Show why a rule matched a sentence, how near it came, or what stopped it.
+
+    Example:
+
+        masc-dsl explain prose --rule relative-clause -s "The bridge that opened in 1937 carries six lanes."
+
+    Parameters
+    ----------
+    rules
+        A .trim file, or the name of a shipped rule set.
+    rule
+        The name of a rule, or of a named pattern.
+    sentence
+        One sentence, or one bracketed tree.
+    """
+    if not sentence.strip():
+        raise MascError('the sentence is empty; give one with -s "A sentence."')
+    found = explaining.explain(rules, rule, " ".join(sentence.split()), Parser(parsing.parser, parsing.cache))
+    return write_rows(
+        (Row(_fields(each), rendered(Text("\n").join(_lines(each)), output.output)) for each in found), output
+    )
+
+
+def _fields(explanation: Explanation) -> dict[str, object]:
+    findings = [
+        {"outcome": each.outcome, "message": each.heading, "facts": [fact._asdict() for fact in each.facts]}
+        | ({"file": each.place.file, "line": each.place.line, "column": each.place.column} if each.place else {})
+        for each in explanation.findings
+    ]
+    rule = explanation.rule
+    return {"rule": rule.name, "kind": rule.kind, "sentence": explanation.tree.text, "findings": findings}
+
+
+def _lines(explanation: Explanation) -> Iterator[Text]:
+    rule, findings = explanation.rule, explanation.findings
+    yield Text.assemble((printable(f"{rule.kind} {rule.name}"), "bold"), (printable(f"  {_place(rule.place)}"), "dim"))
+    yield Text(_wrapped(explanation.tree.text, 0))
+    if rule.kind == "repair":
+        yield Text("In a run, a repair matches what trimming left. Here it is given the whole sentence.", "dim")
+    for number, finding in enumerate(findings, 1):
+        yield Text()
+        yield Text(f"{number}. " * (len(findings) > 1) + finding.heading, _STYLES[finding.outcome])
+        yield from _details(finding, rule.place.file)
+    for on, title in _TITLES.items():
+        if (marks := _marks(findings, on)) or on == rule.query.on:
+            yield Text(f"\n{title}", "bold")
+            yield draw_tree(explanation.tree, on, marks)
+
+
+def _place(place: Place) -> str:
+    return f"{Path(place.file).name}:{place.line}"
+
+
+def _details(finding: Finding, own_file: str) -> Iterator[Text]:
+    if finding.place:
+        if finding.place.file != own_file:
+            yield Text(printable(f"     {_place(finding.place)}"), "dim")
+        yield draw_excerpt(finding.source_line, finding.place)
+    width = max([_LABEL_WIDTH, *(len(fact.label) for fact in finding.facts)])
+    previous = None
+    for label, text in finding.facts:
+        shown = "" if label == previous and label != "gives" else label
+        yield Text.assemble((f"  {shown:{width}}  ", "cyan"), _wrapped(text, width + 4))
+        previous = label
+
+
+def _marks(findings: tuple[Finding, ...], on: On) -> dict[int, str]:
+    """Where there are several findings, each mark bears the number of its own."""
+    marks: dict[int, str] = {}
+    for number, finding in enumerate(findings, 1):
+        for spot, note in finding.marks.items():
+            if spot.on == on:
+                marks[spot.node] = marks.get(spot.node, "") + note + f" ({number})" * (len(findings) > 1)
+    return marks
+
+
+def _wrapped(text: str, indent: int) -> str:
+    """Only for a terminal: in a pipe, a fact stays on one line."""
+    if not sys.stdout.isatty():
+        return printable(text)
+    width = max(shutil.get_terminal_size().columns - indent, 20)
+    return ("\n" + " " * indent).join(textwrap.wrap(printable(text), width, break_on_hyphens=False))
