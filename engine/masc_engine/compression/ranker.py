@@ -23,12 +23,13 @@ SHIPPED = Path(__file__).with_name("data") / "ranker.json"
 SCALE = 100  # weights are stored as whole numbers
 # What a word beyond the target, and a word short of it, cost, against a word's worth of at most 1.
 _OVER, _UNDER = 1.5, 0.5
+SHARES = 12  # the share of words to keep, in tenths, after one value for "as the network sees fit"
 
 Floats = NDArray[np.float32]
 
 
 def target_length(words: int, ratio: float) -> int:
-    return max(1, int(ratio * words + 0.5))
+    return max(1, int(ratio * words + 1e-9))  # so that 0.58 of 50 is 29
 
 
 class Judge:
@@ -55,7 +56,7 @@ class Judge:
 @dataclass(frozen=True, eq=False)
 class Ranker:
     vocabularies: dict[str, dict[str, int]]
-    inputs: Floats  # a row for each value of each column, then one for "its head is dropped", then the bias
+    inputs: Floats  # a row for each value of each column, for each of SHARES, for "its head is dropped", and the bias
     outputs: Floats  # the bias last
 
     @staticmethod
@@ -71,7 +72,9 @@ class Ranker:
                 raise InputError(f"{path}: this ranker has format {stored['version']}; upgrade masc-dsl to read it")
             vocabularies = {trait: numbered(values) for trait, values in stored["vocabularies"].items()}
             inputs, outputs = (np.array(stored[key], dtype=np.float32) / SCALE for key in ("inputs", "outputs"))
-            return cls(vocabularies, inputs.reshape(sum(column_sizes(vocabularies)) + 2, len(outputs) - 1), outputs)
+            return cls(
+                vocabularies, inputs.reshape(sum(column_sizes(vocabularies)) + SHARES + 2, len(outputs) - 1), outputs
+            )
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{path}: not a ranker ({error}); make one with `masc-dsl train ranker`") from error
 
@@ -87,12 +90,13 @@ class Ranker:
 
     def judges(self, outlines: Sequence[Outline], ratio: float | None = None) -> list[Judge]:
         table = WordTable(outlines)
-        chances, starts = self.chances(table).tolist(), table.starts.tolist()
+        chances, starts = self.chances(table, ratio).tolist(), table.starts.tolist()
         return [Judge(outline, chances[starts[at] : starts[at + 1]], ratio) for at, outline in enumerate(outlines)]
 
-    def chances(self, table: WordTable) -> Floats:
+    def chances(self, table: WordTable, ratio: float | None = None) -> Floats:
         """For each word, the chance that it is kept: that with its head kept and that without, from the root down."""
-        hidden = np.tile(self.inputs[-1], (len(table.head), 1))
+        asked = self.inputs[-2 - SHARES + (share_code(ratio) if ratio else 0)]
+        hidden = np.tile(self.inputs[-1] + asked, (len(table.head), 1))
         for column in rows_of(table, self.vocabularies).T:
             hidden += self.inputs[column]
         with_head, without_head = self._output(hidden), self._output(hidden + self.inputs[-2])
@@ -108,6 +112,10 @@ class Ranker:
         logits = (np.maximum(hidden, 0) * self.outputs[:-1]).sum(axis=1) + self.outputs[-1]
         chances: Floats = (1 + np.tanh(logits / 2)) / 2
         return chances
+
+
+def share_code(share: float) -> int:
+    return 1 + int(10 * share)
 
 
 def numbered(values: Sequence[str]) -> dict[str, int]:

@@ -7,21 +7,31 @@ from numpy.typing import NDArray
 
 from masc_dsl.editing.outline import Outline
 
-# Each word is described by its own traits and by some of these relatives'.
+# Each word is described by its own traits and by some of these relatives'. "head/head" is its head's head.
 SLOTS = {
-    "word": ("lemma", "tag", "dep", "side", "size", "depth", "start", "place", "end", "case", "rank", "enclosed"),
-    "sentence": ("length",),
-    "head": ("lemma", "tag", "dep", "size", "start"),
-    "grandhead": ("dep",),
-    "previous": ("tag",),
-    "next": ("tag", "dep"),
+    "word": ("lemma", "ending", "tag", "dep", "case", "enclosed", "repeated", "side", "rank", "size", "depth"),
+    "position": ("at", "start", "place", "end", "length", "from root", "commas", "verbs before", "verbs after"),
+    "head": ("lemma", "tag", "dep", "size", "start", "side"),
+    "head/head": ("lemma", "dep"),
+    "head/head/head": ("dep",),
+    "head/left child": ("dep",),
+    "head/right child": ("dep", "size"),
+    "head/last child": ("dep",),
+    "previous": ("lemma", "tag", "dep"),
+    "previous/previous": ("tag",),
+    "next": ("lemma", "tag", "dep"),
+    "next/next": ("tag",),
     "first": ("lemma", "tag"),  # of the word's subtree
-    "before": ("tag",),  # the subtree
+    "before": ("lemma", "tag", "dep"),  # the subtree
+    "before/head": ("dep",),
     "after": ("tag", "dep"),
-    "left child": ("dep", "tag"),
-    "right child": ("dep", "lemma"),
-    "last child": ("dep",),
-    "root": ("lemma",),
+    "left child": ("lemma", "tag", "dep", "size"),
+    "right child": ("lemma", "tag", "dep", "size"),
+    "right child/right child": ("dep",),
+    "last child": ("dep", "size"),
+    "root": ("lemma", "tag", "at"),
+    "root/left child": ("size",),
+    "root/right child": ("dep",),
 }
 COLUMNS = [(relative, trait) for relative, traits in SLOTS.items() for trait in traits]
 _STEPS = np.array([1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 33, 42, 55])
@@ -52,9 +62,8 @@ class WordTable:
             root = root[root]
         self.relatives = {
             "word": every,
-            "sentence": every,
+            "position": every,
             "head": self.head,
-            "grandhead": np.append(self.head, -1)[self.head],
             "previous": inside(every - 1),
             "next": inside(every + 1),
             "first": first,
@@ -66,8 +75,14 @@ class WordTable:
             "root": root,
         }
         tags = [word.tag for word in words]
-        self.strings = {"lemma": [word.lemma.lower() for word in words], "tag": tags, "dep": [w.dep for w in words]}
-        opened = np.cumsum([(tag in ("``", "-LRB-")) - (tag in ("''", "-RRB-")) for tag in tags], dtype=np.intp)
+        lemmas, deps = [word.lemma.lower() for word in words], [word.dep for word in words]
+        self.strings = {"lemma": lemmas, "ending": [word.text[-3:].lower() for word in words], "tag": tags, "dep": deps}
+
+        def so_far(counted: Sequence[int]) -> NDArray[np.intp]:
+            sums = np.cumsum(counted, dtype=np.intp)
+            return sums - np.append(0, sums)[start]
+
+        verbs = so_far([word.tag.startswith("VB") and not word.dep.startswith("aux") for word in words])
         self.numbers = {
             "side": np.where(self.head > every, 0, 7) + np.minimum(_step(abs(self.head - every)), 6),
             "size": _step(last - first + 1),
@@ -77,7 +92,13 @@ class WordTable:
             "end": _step(start + length - 1 - last),
             "case": np.array([word.text[:1].isupper() + word.text.isupper() for word in words], dtype=np.intp),
             "rank": self._ranks(right),
-            "enclosed": (opened > np.append(0, opened)[start]).astype(np.intp),
+            "enclosed": so_far([(tag in ("``", "-LRB-")) - (tag in ("''", "-RRB-")) for tag in tags]).clip(0, 1),
+            "repeated": _repeated(list(zip(start.tolist(), lemmas, strict=True))),
+            "at": _step(every - start),
+            "from root": np.clip(np.sign(every - root) * ((_step(abs(every - root)) + 1) // 2) + 6, 0, len(_STEPS)),
+            "commas": np.minimum(so_far([tag == "," for tag in tags]), 5),
+            "verbs before": np.minimum(verbs, 6),
+            "verbs after": np.minimum(verbs[start + length - 1] - verbs, 6),
             "length": _step(length),
         }
 
@@ -101,11 +122,25 @@ class WordTable:
             known = vocabularies[trait]
             traits[trait] = np.array([known.get(value, 1) for value in values], dtype=np.intp)
         padded = {trait: np.append(values, 0) for trait, values in traits.items()}
-        return np.stack([padded[trait][self.relatives[relative]] for relative, trait in COLUMNS], axis=1)
+        relatives = {path: self._follow(path) for path in SLOTS}
+        return np.stack([padded[trait][relatives[path]] for path, trait in COLUMNS], axis=1)
+
+    def _follow(self, path: str) -> NDArray[np.intp]:
+        found = self.relatives["word"]
+        for step in path.split("/"):
+            found = np.append(self.relatives[step], -1)[found]
+        return found
 
 
 def column_sizes(vocabularies: dict[str, dict[str, int]]) -> list[int]:
     return [2 + (len(vocabularies[trait]) if trait in vocabularies else len(_STEPS) + 1) for _, trait in COLUMNS]
+
+
+def _repeated(keys: Sequence[object]) -> NDArray[np.intp]:
+    """1 where the same comes earlier, 2 where it comes later, 3 where both."""
+    first = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
+    last = {key: at for at, key in enumerate(keys)}
+    return np.array([(first[key] < at) + 2 * (last[key] > at) for at, key in enumerate(keys)], dtype=np.intp)
 
 
 def _step(values: NDArray[np.intp]) -> NDArray[np.intp]:
