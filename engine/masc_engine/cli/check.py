@@ -47,7 +47,7 @@ def check(
     """
     if update and (static or watch):
         raise MascError("--update runs the tests once; leave out --static and --watch")
-    checker = Checker(None if static else Parser(parsing.parser, parsing.cache))
+    checker = Checker(None if static else Parser(parsing.parser, parsing.cache, notices=False))
     if not watch:
         return _report(_updated(checker, files) if update else list(checker.check_all(files)), output)
 

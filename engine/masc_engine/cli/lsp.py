@@ -9,9 +9,9 @@ from masc_engine.parsing.parser import Parser
 def lsp(*, parsing: Parsing = Parsing()) -> int:
     """Serve an editor over standard input and output, by the Language Server Protocol.
 
-    Example:
+    For example:
 
         masc-dsl lsp
     """
-    build_server(Checker(Parser(parsing.parser, parsing.cache))).start_io()
+    build_server(Checker(Parser(parsing.parser, parsing.cache, notices=False))).start_io()
     return 0

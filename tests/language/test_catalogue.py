@@ -1,0 +1,34 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from masc_dsl.checks.catalogue import catalogue, closest
+from masc_dsl.syntax.keywords import KEYWORDS, MODIFIERS
+
+DOCS = Path(__file__).parents[2] / "docs"
+MAKER = runpy.run_path(str(DOCS / "make_diagnostics.py"))
+
+
+@pytest.mark.parametrize("code", catalogue())
+def test_a_sample_has_its_fault_alone_and_none_once_mended(code):
+    fault = catalogue()[code]
+    assert {(each.code, each.severity) for each in MAKER["diagnostics_of"](fault.sample)} == {(code, fault.severity)}
+    assert MAKER["diagnostics_of"](fault.sample.replace(*fault.mend)) == ()
+
+
+def test_the_reference_page_is_that_of_the_catalogue():
+    assert MAKER["PAGE"].read_text("utf-8") == MAKER["page"](), "run python docs/make_diagnostics.py"
+
+
+def test_each_keyword_has_an_example_in_the_manual():
+    examples = " ".join(re.findall(r"```trim.*?```", (DOCS / "language.md").read_text("utf-8"), re.DOTALL))
+    assert {*KEYWORDS, *MODIFIERS} - set(re.findall(r"\w+", examples)) == {"spacy"}  # which changes nothing
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"), [("NOUM", {"NOUN", "NUM"}), ("noun", {"NOUN"}), ("remove", {"delete"}), ("zebra", set())]
+)
+def test_suggestions(word, meant):
+    assert set(closest(word, ["NOUN", "NUM", "VERB", "delete"])) == meant

@@ -1,0 +1,114 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import masc_dsl
+from masc_dsl import InputError, RuleError, Tree
+from masc_dsl.loading import read_rules
+from masc_engine.parsing.parser import Parser
+
+FERRY = "(ROOT (S (NP (DT the) (JJ old) (NN ferry)) (VP (VBD sank) (ADVP (RB fast)))))"
+
+
+def rules(*clauses):
+    reading = read_rules("rewrite case\n  match " + "\n  ".join(clauses))
+    assert not reading.errors
+    return reading.rules
+
+
+def rewritten(*clauses, tree=FERRY):
+    return rules(*clauses).rewrite([Tree.from_penn(tree)])[0]
+
+
+@pytest.mark.parametrize(
+    ("clauses", "old", "new"),
+    [
+        (("fast=w", "prune w"), " (ADVP (RB fast))", ""),
+        (("RB=w", "delete w"), " (ADVP (RB fast))", ""),
+        (("DT=a $+ JJ=b", "prune a b"), "(DT the) (JJ old) ", ""),
+        (("ADVP=a", "excise a a"), "(ADVP (RB fast))", "(RB fast)"),
+        (("/^VB(.)$/=v", "relabel v /^VB(.)$/V_$1/"), "VBD", "V_D"),
+        (("/^VB(.)$/=v", "relabel v /^VB(?<t>.)$/${t}/"), "VBD", "D"),
+        (("VBD=v", r"relabel v /V\/X/"), "VBD", "V/X"),
+        (("VBD=v", r"relabel v /D$/\$/"), "VBD", "VB$"),
+        (("VBD=v", "relabel v PRP$"), "VBD", "PRP$"),
+        (("VBD=v", "relabel v -NONE-"), "VBD", "-NONE-"),
+        (("VBD=v", "relabel v |a(b|"), "VBD", "a-LRB-b"),
+        (("sank=w", "relabel w rose"), "sank", "rose"),
+        (("NP=n !< CD", "insert (CD 1) >-1 n"), "(NN ferry)", "(NN ferry) (CD 1)"),
+        (("NP=n !< CD", "insert (CD 1) >4 n"), "(NN ferry)", "(NN ferry) (CD 1)"),
+        (("NP=n !< /,/", "insert (, ,) >-4 n"), "(DT the)", "(, ,) (DT the)"),
+        (("NN=n !$+ SYM", r"insert (SYM \=) $- n"), "(NN ferry)", "(NN ferry) (SYM =)"),
+        (("NP=n < JJ=j <- NN", "move j >-1 n"), "(JJ old) (NN ferry)", "(NN ferry) (JJ old)"),
+        (("JJ=j $- DT=d", "delete j", "insert j $+ d"), "(DT the) (JJ old)", "(JJ old) (DT the)"),
+        (("ADVP=a < RB=r $- VBD=v", "delete a", "move r $+ v"), "(VBD sank) (ADVP (RB fast))", "(RB fast) (VBD sank)"),
+        (("old=w", "replace w (new)"), "old", "new"),
+        (("NP < JJ=a < NN=b", "createSubtree NML b a"), "(JJ old) (NN ferry)", "(NML (JJ old) (NN ferry))"),
+        (("NP < JJ=a", "createSubtree (ADJP (RB so) X@) a"), "(JJ old)", "(ADJP (RB so) (X (JJ old)))"),
+        (("NP < JJ=a", "createSubtree X=x a", "relabel x ADJP"), "(JJ old)", "(ADJP (JJ old))"),
+        (("ADVP=a", "adjoin (X (Y=y y) Z=z@) a", "relabel z W", "delete y"), "(ADVP (RB fast))", "(X (W (RB fast)))"),
+        (("ROOT=r !> __", "adjoinF (TOP @) r"), FERRY, f"(TOP {FERRY})"),
+        (("DT=a $+ JJ=b", "coindex a", "coindex b"), "(DT the) (JJ old)", "(DT-1 the) (JJ-2 old)"),
+        (("JJ=a ?$+ CD=b", "[delete b] [relabel a A]"), "JJ", "A"),
+        (("@NP=n", "relabel n NP"), "", ""),
+        (("S=s", "delete s"), FERRY, "(ROOT)"),
+    ],
+)
+def test_operations(clauses, old, new):
+    assert rewritten(*clauses).penn() == FERRY.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("clauses", "code"),
+    [
+        (("VP=v", "insert (RB again) >-1 v"), "endless-rewrite"),
+        (("JJ=j", "relabel j JJ", "createSubtree X j"), "endless-rewrite"),
+        (("S=s", "insert s >1 s"), "impossible-operation"),
+        (("/^N/=n", "relabel n /(.+)/$1$1/"), "impossible-operation"),
+        (("S=s < NP=n", "move s >1 n"), "impossible-operation"),
+        (("NP=n !< CD", "insert (CD 1) >5 n"), "impossible-operation"),
+        (("ROOT=r < S=s", "excise r s"), "impossible-operation"),
+        (("DT=a .. RB=b", "createSubtree X a b"), "impossible-operation"),
+    ],
+)
+def test_every_rule_ends(clauses, code):
+    with pytest.raises(RuleError) as refusal:
+        rewritten(*clauses)
+    assert refusal.value.diagnostics[0].code == code
+
+
+def test_a_parsed_sentence_keeps_its_words_and_dependencies():
+    trees = Parser().parse(["The old ferries sank.", "Nothing  happened."])
+    cut, untouched = rules("JJ=x", "deps {}=x <amod {lemma:ferry}", "delete x").rewrite(trees)
+    assert [(word.lemma, word.head) for word in cut.words] == [("the", 1), ("ferry", 2), ("sink", -1), (".", 2)]
+    assert (cut.text, untouched) == ("The ferries sank.", trees[1])
+
+
+def test_a_treebank_that_lacks_what_a_rule_reads_is_refused():
+    with pytest.raises(InputError, match="no dependencies"):
+        rewritten("JJ=x", "deps {}=x <amod {}", "delete x")
+
+
+def test_trees_are_rewritten_together_as_they_are_alone(folder):
+    forest = masc_dsl.read_treebank(folder("MASC_DATA") / "sample1000.ptb")[480:520]
+    tidy = rules("@NP=outer < @NP=inner", "excise inner inner")
+    assert list(tidy.rewrite(forest)) == [tidy.rewrite([tree])[0] for tree in forest] != list(forest)
+
+
+def test_the_command_names_bad_trees_and_does_the_rest(cli, tmp_path):
+    (tmp_path / "r.trim").write_text("rewrite group\n  match NP << JJ=a < NN=b\n  createSubtree NML a b\n")
+    stubborn = "(ROOT (NP (ADJP (JJ old)) (NN ferry)))"
+    (tmp_path / "t.mrg").write_text(f"{stubborn}\n(ROOT (NP (NN x)\n(ROOT (NP (JJ old) (NN ferry)))\n")
+    done = cli("rewrite", "r.trim", "t.mrg", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, f"{stubborn}\n(ROOT (NP (NML (JJ old) (NN ferry))))\n")
+    assert "t.mrg:2: " in done.stderr and "tree 1 is unchanged: r.trim:3:3" in done.stderr
+
+
+def test_the_command_imports_no_spacy_for_a_treebank(tmp_path):
+    (tmp_path / "r.trim").write_text("rewrite bare\n  match JJ=a\n  delete a\n")
+    script = "import sys; from masc_engine.cli.app import main; main(); assert 'spacy' not in sys.modules"
+    command = [sys.executable, "-c", script, "rewrite", "r.trim", "--format", "jsonl"]
+    done = subprocess.run(command, input=FERRY, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["text"] == "the ferry sank fast"
