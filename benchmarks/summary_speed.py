@@ -4,7 +4,7 @@
   small    examples/articles, from the command line and from a warm Python process
   scale    one cluster of 100 documents, and one of 1,000
 
-Needs MASC_CORPORA, and the `benchmark` extra with NLTK's punkt_tab.
+Needs MASC_CORPORA, and the `benchmark` extra.
 """
 
 import argparse

@@ -5,6 +5,7 @@ weights file and beside the weights of the candidates' features.
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from masc_dsl.errors import InputError
+from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.files import read_text
 from masc_engine.selection.coverage.evidence import Evidence
+from masc_engine.selection.coverage.syntax import describe
 from masc_engine.selection.text import Floats
+from masc_engine.selection.weights import Weights
 
 MENTIONS = 3
 
@@ -46,10 +50,12 @@ class ConceptModel:
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f'{path}: "concepts" is not a concept model ({error}); {_REMEDY}') from error
 
-    def to_json(self) -> str:
+    def to_json(self, beside: Weights) -> str:
+        """A whole weights file."""
         matrices = {"ranges": self.ranges, "hidden": self.hidden, "output": self.output}
         fields = {name: matrix.astype(np.float64).round(4).tolist() for name, matrix in matrices.items()}
-        return json.dumps({"columns": self.columns, **fields}, separators=(",", ":")).replace("],", "],\n")
+        model = json.dumps({"columns": self.columns, **fields}, separators=(",", ":")).replace("],", "],\n")
+        return f'{beside.to_json().removesuffix("}").rstrip()},\n  "concepts": {model}\n}}'
 
     def weigh(self, evidence: Evidence) -> Floats:
         """For each pair of terms, the chance of a first mention, of a second, and so on."""
@@ -57,6 +63,13 @@ class ConceptModel:
             raise InputError(f"the concept model was fitted on other evidence than this version has; {_REMEDY}")
         pairs = np.arange(evidence.text.pairs)
         return np.concatenate([self._chances(evidence.rows(some)) for some in np.split(pairs, pairs[_BLOCK::_BLOCK])])
+
+    def reweigh(self, evidence: Evidence, weights: Floats, trees: Sequence[Tree]) -> Floats:
+        """The weights, with better ones for the pairs whose sentences have been parsed."""
+        pairs, parsed = describe(evidence.text, trees)
+        weights = weights.copy()
+        weights[pairs] = self._chances(evidence.rows(pairs, parsed))
+        return weights
 
     def _chances(self, rows: Matrix) -> Floats:
         hidden = np.maximum(rows.clip(*self.ranges) @ self.hidden[:-1] + self.hidden[-1], 0)

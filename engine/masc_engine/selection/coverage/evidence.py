@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from masc_engine.selection.coverage import syntax
 from masc_engine.selection.terms import WORD_CLASSES
 from masc_engine.selection.text import Floats, Ints, Text, firsts, highest, total
 
@@ -29,12 +30,15 @@ class Evidence:
         self.in_headlines = text.counts_in(document.headline or "" for document in text.topic.documents)
         pair_names, of_pairs = zip(*self._of_pairs(), strict=True)
         term_names, of_terms = zip(*self._of_terms(), strict=True)
-        self.columns = (*pair_names, *(f"{side}-{name}" for side in ("left", "right") for name in term_names))
+        sides = (f"{side}-{name}" for side in ("left", "right") for name in term_names)
+        self.columns = (*pair_names, *sides, *syntax.COLUMNS)
         self._by_pair, self._by_term = (np.array(each, np.float32).T.copy() for each in (of_pairs, of_terms))
 
-    def rows(self, pairs: Ints) -> NDArray[np.float32]:
+    def rows(self, pairs: Ints, parsed: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """`parsed` has the pairs' rows from `syntax.describe`."""
         left, right = self.text.left[pairs], self.text.right[pairs]
-        return np.hstack([self._by_pair[pairs], self._by_term[left], self._by_term[right]])
+        parsed = np.zeros((len(pairs), len(syntax.COLUMNS)), np.float32) if parsed is None else parsed
+        return np.hstack([self._by_pair[pairs], self._by_term[left], self._by_term[right], parsed])
 
     @cached_property
     def qualities(self) -> dict[str, Floats]:
@@ -74,6 +78,8 @@ class Evidence:
         yield "spread", self._log(spread)
         yield "share", spread / self.documents
         yield "contexts", self._log(self._contexts())
+        yield "share-of-left", count / text.count[text.left]
+        yield "share-of-right", count / text.count[text.right]
         yield "in-title", self.in_title[1].clip(max=1)
         yield "in-query", self.in_query[1].clip(max=1)
         yield "in-headlines", self._log(1 + self.in_headlines[1])
@@ -86,12 +92,27 @@ class Evidence:
             values = quality[sentence]
             yield f"mean-{name}", total(pair, values, text.pairs) / count
             yield f"best-{name}", highest(pair, values, text.pairs)
+        for name, trait in self._traits():
+            yield f"mean-{name}", total(pair, trait[sentence], text.pairs) / count
+
+    def _traits(self) -> Columns:
+        """For each sentence: where it stands, and what kind of sentence it is."""
+        text, document = self.text, self.text.document_of_sentence
+        lengths = total(document, None, self.documents)[document]
+        yield "document-size", np.log(lengths)
+        yield "depth", text.position / lengths
+        yield "numbers", self._share(np.array([form[0].isdigit() for form in text.forms])[text.form])
+        yield "capitals", self._share(np.array([form[0].isupper() for form in text.forms])[text.form])
+        yield "commas", self._share(text.gap_has(","))
+        for name in ("pronoun", "report", "modal", "day"):
+            yield name, 5 * self._share(text.among(WORD_CLASSES[name])[text.term])
 
     def _of_terms(self) -> Columns:
         text = self.text
         yield "count", self._log(text.count)
         yield "share", text.spread / self.documents
         yield "rarity", text.rarity
+        yield "neighbours", self._log(1 + total(text.left, None, self.terms))
         yield "topicality", np.sqrt(_scaled(text.topicality))
         yield "in-title", self.in_title[0].clip(max=1)
         yield "in-query", self.in_query[0].clip(max=1)

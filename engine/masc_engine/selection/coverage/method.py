@@ -31,10 +31,11 @@ from masc_engine.selection.weights import read_weights
 SHIPPED = Path(__file__).with_name("data") / "weights.json"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Notes:
     """What the stages hand on about one topic."""
 
+    evidence: Evidence
     weights: Floats
     editor: Editor
 
@@ -71,7 +72,9 @@ class Coverage(Method):
         trees: Sequence[Tree],
         families: Sequence[Sequence[Candidate]],
     ) -> Pool:
-        return Pool.of(topic, self._notes(topic).editor.clarified(sentences, trees, families))
+        notes = self._notes(topic)
+        notes.weights = self.model.reweigh(notes.evidence, notes.weights, trees)
+        return Pool.of(topic, notes.editor.clarified(sentences, trees, families))
 
     def select(self, pool: Pool) -> list[Choice]:
         def edit(chosen: Sequence[int]) -> dict[int, Edited]:
@@ -87,15 +90,15 @@ class Coverage(Method):
 
     def weights(self, topic: Topic) -> Floats:
         """For each pair of terms, the worth of a first mention, of a second, and so on."""
-        return self._notes(topic).weights
+        return for_reader(topic.text, self._notes(topic).weights)
 
     def order(self, topic: Topic, candidates: Sequence[Candidate]) -> list[int]:
         return reading_order(topic, candidates)
 
     def _notes(self, topic: Topic) -> _Notes:
         if self not in topic.notes:
-            weights = for_reader(topic.text, self.model.weigh(Evidence(topic.text)))
-            topic.notes[self] = _Notes(weights, Editor(topic.text, self.references, self.parser))
+            evidence, editor = Evidence(topic.text), Editor(topic.text, self.references, self.parser)
+            topic.notes[self] = _Notes(evidence, self.model.weigh(evidence), editor)
         notes = topic.notes[self]
         assert isinstance(notes, _Notes)
         return notes
