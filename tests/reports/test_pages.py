@@ -37,7 +37,7 @@ def test_results_with_nothing_in_them_say_so(rule_file):
     assert "No sentence fits in 1 word" in report_html(summarize([BRIDGE], words=1, rules=idle))
     assert "nothing shared" in report_html(fuse([BRIDGE, "Police arrested the driver."]))
     assert "0 of 4 sentences changed" in report_html(diff_rules(idle, idle, SENTENCES))
-    assert "0 sentences" in report_html(rule_stats(rule_file("# Nothing yet"), []))
+    assert "0 sentences" in report_html(rule_stats(idle, []))
 
 
 def test_a_long_run_is_cut_short_and_says_so(rule_file, monkeypatch):

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from masc_dsl.errors import MascError
 from masc_engine import rule_stats
 from masc_engine.authoring import offers
 from reports.samples import AGE, BOTH, BRIDGE, EITHER, FERRY, LANDMARK, OLD, PLURAL, RELABEL, SENTENCES, UNICORN
@@ -71,6 +72,11 @@ def test_repairs_and_rewrites_are_counted(rule_file):
     found = by_name(rule_stats(rule_file(OLD, PLURAL, RELABEL), SENTENCES))
     assert [each.candidate.text for each in found["plural"].examples] == ["The new ferry passed the lighthouses."]
     assert (found["plural"].cuts, found["adjectives"].matches, found["adjectives"].sentences) == (1, 3, 2)
+
+
+def test_a_file_without_rules_is_refused(rule_file):
+    with pytest.raises(MascError, match="holds no rule"):
+        rule_stats(rule_file("pattern noun = @NP"), SENTENCES)
 
 
 def test_the_size_of_a_batch_changes_nothing(rule_file, news, monkeypatch):

@@ -58,7 +58,9 @@ class Comparing:
         kinds = {kind for kind, _ in self.revised} - {"rewrite"}
         if not kinds:
             return ()
-        if "repair" in kinds or len(self.revised) > _FEW or any(book.strategies for book in self.books):
+        # Guards always match the untouched sentence; repairs and a strategy's steps match what cuts have left.
+        matches_again = "repair" in kinds or (kinds != {"guard"} and any(book.strategies for book in self.books))
+        if matches_again or len(self.revised) > _FEW:
             return range(len(trees))
         effects = []
         for book in self.books:

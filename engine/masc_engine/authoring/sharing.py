@@ -49,10 +49,10 @@ class SharingRun(StrategyRun):
         self._known = {step: cuts for step, cuts in common.steps.items() if step[1] not in guarded_otherwise}
         common.steps = self._known
 
-    def _allowed(self, rule: Rule, drafts: Sequence[Draft]) -> list[list[Cut]]:
+    def allowed(self, rule: Rule, drafts: Sequence[Draft]) -> list[list[Cut]]:
         if rule.key in self._common.revised:
-            return super()._allowed(rule, drafts)
+            return super().allowed(rule, drafts)
         steps = [(rule.name, draft.sentence, draft.kept) for draft in drafts]
         unknown = {step: draft for step, draft in zip(steps, drafts, strict=True) if step not in self._known}
-        self._known.update(zip(unknown, super()._allowed(rule, list(unknown.values())), strict=True))
+        self._known.update(zip(unknown, super().allowed(rule, list(unknown.values())), strict=True))
         return [self._known[step] for step in steps]

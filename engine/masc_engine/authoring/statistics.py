@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut, cuts, matches
 from masc_dsl.editing.guards import Guards, protections
+from masc_dsl.errors import MascError
 from masc_dsl.loading import load_rules
 from masc_dsl.rules import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
@@ -38,6 +39,8 @@ class Surveying:
         given, always = load_rules(rules), load_rules(ALWAYS)
         shipped = {rule.place for rule in always.rules} if given.digest != always.digest else set()
         own = [rule for rule in given.rules if rule.kind != "pattern" and rule.place not in shipped]
+        if not own and not given.strategies:
+            raise MascError(f"{rules}: holds no rule to run; to count a pattern, use `masc-dsl grep --count`")
         trims = given.strategies or given.of_kind("trim", "mcr", "guard", "repair")
         book = load_rulebook(given) if trims else given
         return cls(str(rules), book, frozenset(rule.key for rule in own), parser, examples)

@@ -80,10 +80,10 @@ def borrowed(candidate: Candidate) -> dict[Sentence, list[tuple[int, int]]]:
 
 
 def alignments(fusion: "Fusion") -> Iterator[tuple[Sentence, list[tuple[int, int]], list[str]]]:
-    """Each sentence but the basis, with the ranges that align with it and the paraphrases that this took."""
+    """Each sentence that aligns with the basis, with those ranges and the paraphrases used; all, if none was fused."""
     for number, sentence in enumerate(fusion.sentences):
-        if not fusion.candidate or number != fusion.basis:
-            links = [link for link in fusion.links if link.source == number]
+        links = [link for link in fusion.links if link.source == number]
+        if links or not fusion.candidate:
             words = [fusion.trees[number].words[link.other] for link in links]
             rules = dict.fromkeys(rule for link in links for rule in link.rules)
             yield sentence, [(word.start, word.end) for word in words], list(rules)
