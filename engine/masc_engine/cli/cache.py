@@ -10,7 +10,7 @@ from masc_engine.parsing import cache as parse_cache
 def cache(action: Literal["show", "clear"] = "show", /, *, output: Output = Output()) -> int:
     """Show or clear the parse cache. MASC_CACHE moves it, and MASC_CACHE_MB bounds it.
 
-    Example:
+    For example:
 
         masc-dsl cache clear
 

@@ -1,6 +1,5 @@
 """`masc-dsl parse`."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from masc_dsl.errors import InputError, MascError
+from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Tree
 from masc_engine.cli.options import Column, Destination, Input, Parsing, Running
 from masc_engine.cli.output import Row, run
@@ -78,14 +78,13 @@ def parse(
         raise MascError("brackets cannot hold dependencies; for those, give --format conllu")
     phrases = form in ("ptb", "jsonl") or (form == "text" and not deps)
     job = _Trees(Parser(parsing.parser, parsing.cache), pretokenized, entities, phrases, not phrases or form == "jsonl")
-    coloured = output.output is None and sys.stdout.isatty()
 
     def render(source: Source, tree: Tree) -> Row:
         if form == "jsonl":
             words = [word._asdict() for word in tree.words]
             return Row({"id": source.id, "text": tree.text, "tree": tree.penn(), "words": words}, "")
         if form == "text":
-            return Row({}, _drawing(tree, deps, coloured))
+            return Row({}, _drawing(tree, deps, output.output))
         return Row({}, tree.penn() if form == "ptb" else tree.conllu().removesuffix("\n"))
 
     paths = inputs or [Path("-")]
@@ -102,16 +101,10 @@ def _lines(paths: Sequence[Path]) -> Iterator[Source | InputError]:
             yield fault
 
 
-def _drawing(tree: Tree, deps: bool, coloured: bool) -> str:
-    from rich.console import Console
+def _drawing(tree: Tree, deps: bool, file: Path | None) -> str:
     from rich.text import Text
 
-    from masc_engine.cli.drawing import draw_tree
+    from masc_engine.cli.drawing import draw_tree, rendered
 
-    drawing = Text.assemble((tree.text, "bold"), "\n", draw_tree(tree, "deps" if deps else "tree"), "\n")
-    if not coloured:
-        return drawing.plain
-    console = Console(force_terminal=True)
-    with console.capture() as captured:
-        console.print(drawing, end="", soft_wrap=True)
-    return captured.get()
+    sentence = Text(printable(tree.text), "bold")
+    return rendered(Text.assemble(sentence, "\n", draw_tree(tree, "deps" if deps else "tree"), "\n"), file)

@@ -47,9 +47,17 @@ def fetch_published(name: str, scratch: Path) -> Path:
 @cache
 def _load(folder: Path) -> Any:
     try:
-        return benepar.Parser(str(folder), batch_size=BATCH, language_code="en")
+        parser = benepar.Parser(str(folder), batch_size=BATCH, language_code="en")
     except Exception as error:  # what is raised depends on which of the model's files is damaged
         raise ModelError.unloadable(folder, error) from error
+    if tokenizer := _subword_tokenizer(parser):
+        tokenizer.deprecation_warnings["Asking-to-pad-a-fast-tokenizer"] = True  # advice meant for benepar's authors
+    return parser
+
+
+def _subword_tokenizer(parser: Any) -> Any:
+    """None for a model that reads characters."""
+    return getattr(parser._parser.retokenizer, "tokenizer", None)
 
 
 def _sentence(tree: Tree) -> Any:
@@ -70,5 +78,5 @@ def _fits(parser: Any, sentence: Any) -> bool:
     positions = chart.config["hparams"]["encoder_max_len"] if chart.encoder else MAX_SUBWORDS
     if len(sentence.words) > min(positions - 2, MAX_SUBWORDS):
         return False
-    tokenizer = getattr(chart.retokenizer, "tokenizer", None)
+    tokenizer = _subword_tokenizer(parser)
     return tokenizer is None or len(tokenizer.tokenize(" ".join(sentence.words), verbose=False)) <= MAX_SUBWORDS

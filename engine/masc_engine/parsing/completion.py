@@ -35,14 +35,16 @@ class Needs(NamedTuple):
         return [name for name, needed in zip(names, self, strict=True) if needed]
 
 
-def complete(trees: Sequence[Tree], needs: Needs, parse: Callable[[list[Request], bool], list[Tree]]) -> list[Tree]:
+def complete(
+    trees: Sequence[Tree], needs: Needs, parse: Callable[[list[Request], bool], list[Tree]], notices: bool
+) -> list[Tree]:
     has_entities = any(word.ent for tree in trees for word in tree.words)
     lacks = [needs.unmet_by(tree, has_entities) for tree in trees]
     lacking = [number for number, lack in enumerate(lacks) if any(lack)]
     to_parse = [number for number in lacking if not _suffices(trees[number], lacks[number])]
-    if names := dict.fromkeys(name for number in to_parse for name in lacks[number].names()):
-        notice_once(f"the input has no {' and no '.join(names)}, which the rules need; spaCy supplies them")
-    if any(lack.scheme == "ud" for lack in lacks):
+    if notices and (names := dict.fromkeys(name for number in to_parse for name in lacks[number].names())):
+        notice_once(f"the input has no {' and no '.join(names)}, which are needed here; spaCy supplies them")
+    if notices and any(lack.scheme == "ud" for lack in lacks):
         notice_once("the rules use UD labels, so spaCy's dependencies are converted to those")
     requests = [_request(trees[number]) for number in to_parse]
     parsed = dict(zip(to_parse, parse(requests, needs.entities and not has_entities), strict=True))

@@ -188,5 +188,10 @@ def _download(url: str, file: BinaryIO, model: Model) -> str:
 
         # A notebook's thread already runs an event loop.
         with ThreadPoolExecutor() as pool:
-            pool.submit(asyncio.run, download_to_writer(Client(), url, SimpleNamespace(write=write))).result()
+            try:
+                pool.submit(asyncio.run, download_to_writer(Client(), url, SimpleNamespace(write=write))).result()
+            except RuntimeError as error:  # rattler's way to say that the server refused, or is out of reach
+                raise OSError(error) from error
+            finally:
+                file.close()  # after Ctrl-C, this is what stops the other thread
     return digest.hexdigest()

@@ -64,7 +64,8 @@ class Morphology:
         begun = []
         lower = text.lower()
         for rule in self._for_role(tag, dep):
-            if _fits(rule.tests[0].get("LOWER"), lower):
+            wanted = rule.tests[0].get("LOWER")
+            if wanted == lower or (not isinstance(wanted, str) and _fits(wanted, lower)):
                 if len(rule.tests) == 1:
                     attributes |= rule.attributes
                 else:
@@ -74,6 +75,8 @@ class Morphology:
         return (attributes.get("LEMMA") or self._lemma(text, pos, morph), pos, morph), begun
 
     def _lemmatize(self, text: str, pos: str, morph: str) -> str:
+        if pos == "PROPN":
+            return text
         token = Doc(self._vocab, [text])[0]
         token.pos_ = pos
         token.set_morph(morph)

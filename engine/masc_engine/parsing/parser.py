@@ -13,7 +13,7 @@ from masc_engine.parsing.completion import Needs, complete
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.projection import project
 from masc_engine.parsing.requests import Request
-from masc_engine.parsing.startup import import_spacy
+from masc_engine.parsing.startup import collector_paused, import_spacy
 
 MAX_SENTENCE = 20_000  # characters
 MAX_WORD = 500  # spaCy's tokenizer takes time that grows with the square of this
@@ -25,6 +25,7 @@ class Parser:
 
     name: str = "sm"
     cache: bool = True
+    notices: bool = True  # of what `complete` adds to a user's trees
 
     @property
     def signature(self) -> str:
@@ -47,14 +48,15 @@ class Parser:
 
         `scheme` asks for dependencies with those labels, and `lemmas` for lemmas, both kinds of tag and features.
         """
-        return complete(trees, Needs(phrases, scheme, entities, lemmas), self._trees)
+        return complete(trees, Needs(phrases, scheme, entities, lemmas), self._trees, self.notices)
 
     def _trees(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
         store = ParseCache(f"{self.signature} {entities}")
         trees = {request: _flat(request) for request in requests if not _is_parsable(request.text)}
         wanted = [request for request in dict.fromkeys(requests) if request not in trees]
         if wanted and self.cache:
-            trees |= store.read(wanted)
+            with collector_paused():
+                trees |= store.read(wanted)
         if missing := [request for request in wanted if request not in trees]:
             parsed = dict(zip(missing, self._parse_anew(missing, entities), strict=True))
             if self.cache:
@@ -65,10 +67,12 @@ class Parser:
     def _parse_anew(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
         choice = models.choose(self.name)
         choice.obtain()
-        import_spacy(with_torch=choice.may_use_torch)
-        from masc_engine.parsing.pipeline import load_pipeline
+        with collector_paused():
+            import_spacy(with_torch=choice.may_use_torch)
+            from masc_engine.parsing.pipeline import load_pipeline
 
-        analysed = load_pipeline(choice.pipeline, entities).analyse(requests)
+            pipeline = load_pipeline(choice.pipeline, entities)
+        analysed = pipeline.analyse(requests)
         trees = [
             Tree(request.text, words, *project(words), "spacy")
             for request, words in zip(requests, analysed, strict=True)

@@ -1,7 +1,9 @@
 """Tags, lemmas, dependencies and entities from a spaCy pipeline."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,8 @@ from masc_engine.parsing.requests import Request
 BATCH_CHARACTERS = 12_000  # larger batches are no faster, and take more memory
 NETWORK_INPUTS = (LOWER, NORM, PREFIX, SUFFIX, SHAPE, IS_SPACE)  # of the twenty that spaCy works out for each new word
 SPACING_TAGS = {"``": "``", "''": "''", "-": "HYPH"}
+LONE_UNDERSCORE = re.compile(r"(?<!\S)_(?!\S)")
+INNER_HYPHEN = re.compile(r"(?<=[A-Za-z0-9])(-)(?=[A-Za-z])")
 
 
 @spacy.registry.tokenizers("masc.EmptyTokenizer.v1")
@@ -51,12 +55,14 @@ class Pipeline:
 
     def _doc(self, request: Request) -> Doc:
         if request.tokens:
-            # The networks learned from ordinary text, and do better on tokens that are spelled and spaced like it.
-            words = [unescape(_encodable(token)) for token in request.tokens]
-            gaps = list(natural_gaps(words, request.tags or [SPACING_TAGS.get(t, "") for t in request.tokens]))
-            doc = Doc(self._nlp.vocab, words, [*map(bool, gaps[1:]), False])
+            # The networks learned from ordinary text, and do better on tokens that are spelt, spaced and split like it.
+            given = [unescape(_legible(token)) for token in request.tokens]
+            gaps = list(natural_gaps(given, request.tags or [SPACING_TAGS.get(t, "") for t in request.tokens]))
+            parts = list(map(INNER_HYPHEN.split, given))
+            spaces = [[False] * (len(own) - 1) + [bool(gap)] for own, gap in zip(parts, [*gaps[1:], ""], strict=True)]
+            doc = Doc(self._nlp.vocab, list(chain(*parts)), list(chain(*spaces)))
         else:
-            doc = self._nlp.make_doc(" ".join(_encodable(request.text).split()))
+            doc = self._nlp.make_doc(" ".join(_legible(request.text).split()))
         starts = np.full(len(doc), -1)
         starts[0] = 1
         return doc.from_array(["SENT_START"], starts.astype(np.uint64))
@@ -64,6 +70,8 @@ class Pipeline:
     def _words(self, request: Request, doc: Doc) -> tuple[Word, ...]:
         if not doc.has_annotation("DEP") or not doc.has_annotation("TAG"):
             raise ModelError(f"{self._folder}: this pipeline lacks a tagger or a parser; give one that has both")
+        if request.tokens and len(doc) > len(request.tokens):
+            _rejoin(doc, request.tokens)
         columns = doc.to_array(["ORTH", "TAG", "DEP", "ENT_TYPE", "HEAD"]).T
         spell = self._nlp.vocab.strings.__getitem__
         seen, tags, deps, ents = (list(map(spell, column)) for column in columns[:4].tolist())
@@ -75,7 +83,7 @@ class Pipeline:
             analyses = [(token.lemma_, token.pos_, str(token.morph)) for token in doc]
         steps = columns[4].astype(np.int64).tolist()
         root = steps.index(0)
-        text = request.text if request.tokens else _encodable(request.text)
+        text = request.text if request.tokens else _legible(request.text)
         words, end = [], 0
         for index, (token, step, (lemma, pos, morph)) in enumerate(
             zip(request.tokens or seen, steps, analyses, strict=True)
@@ -112,8 +120,19 @@ def _load(folder: Path, entities: bool) -> Language:
     return nlp
 
 
-def _encodable(text: str) -> str:
-    """The text with "?" for each lone surrogate, which spaCy cannot store."""
+def _rejoin(doc: Doc, tokens: Sequence[str]) -> None:
+    """Each token that was split at its hyphens takes the role of its head part."""
+    with doc.retokenize() as retokenizer:
+        end = 0
+        for token in tokens:
+            start, end = end, end + len(INNER_HYPHEN.split(unescape(token)))
+            if end - start > 1:
+                retokenizer.merge(doc[start:end], {"TAG": "JJ"} if doc[start:end].root.dep_ == "amod" else {})
+
+
+def _legible(text: str) -> str:
+    """As long as the text, with a dash for a newswire's "_", and "?" for a lone surrogate, which spaCy cannot store."""
+    text = LONE_UNDERSCORE.sub("—", text) if "_" in text else text
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 

@@ -1,6 +1,9 @@
 """Importing spaCy without the parts that parsing does not use."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
@@ -12,8 +15,20 @@ class _LeftOut(ModuleType):
 
 
 def own_process() -> None:
-    """Declare that nothing else in this process uses spaCy. Its own command line, a quarter of its import, is left out."""
+    """Declare that nothing else here uses spaCy. Its own command line, a quarter of its import, is then left out."""
     sys.modules.setdefault(_COMMAND_LINE, _LeftOut(_COMMAND_LINE))
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many objects that will all be kept, which the garbage collector would go through again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def import_spacy(with_torch: bool) -> None:

@@ -145,10 +145,11 @@ def _turn_name(token: _Token) -> None:
         for part in parts:
             part.attach(token, "compound")
     elif token.word.ent == "PERSON" and token.dep not in ("compound", "flat"):
-        if parts := [child for child in token.children if child.dep == "compound" and child.word.ent == "PERSON"]:
+        parts = [child for child in token.children if child.dep == "compound" and child.word.ent == "PERSON"]
+        for part in parts[1:]:
+            part.dep = "flat"
+        if parts:
             token.yield_to(parts[0], "flat", token.dep)
-            for part in parts[1:]:
-                part.dep = "flat"
 
 
 def _move_conjunction(token: _Token) -> None:

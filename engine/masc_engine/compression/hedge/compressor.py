@@ -15,7 +15,7 @@ from masc_engine.candidates import Candidate
 from masc_engine.compression.batch import MAX_WORDS, Batch, Draft
 from masc_engine.compression.combining import combine
 from masc_engine.compression.finishing import finish
-from masc_engine.compression.hedge.decoding import Biases, Path, decode
+from masc_engine.compression.hedge.decoding import Path, decode
 from masc_engine.compression.hedge.models import LanguageModels
 from masc_engine.compression.ranker import Judge, target_length
 from masc_engine.corpus.documents import Sentence
@@ -34,7 +34,6 @@ class Hedge:
     limit: int = 32  # candidates for each sentence, besides the untouched one
     ratio: float | None = None
     parser: Parser = Parser()
-    biases: Biases = Biases()
 
     @classmethod
     def load(cls, rules: RuleSet, limit: int, ratio: float | None, parser: Parser, model: str | None) -> "Hedge":
@@ -94,7 +93,7 @@ class Hedge:
                 demands[at] += protections(guard, match, outline)
         best = min(max(self.limit // 8, _PER_LENGTH[0]), _PER_LENGTH[-1])
         return [
-            decode(outline, demands[at], self.models, best, self.biases, judges[at].worth if judges else None)
+            decode(outline, demands[at], self.models, best, judges[at].worth if judges else None)
             if len(outline.tree.words) <= MAX_WORDS
             else []
             for at, outline in enumerate(batch.outlines)

@@ -15,15 +15,12 @@ from masc_engine.compression.hedge.models import EDGE, LanguageModels
 
 _LENGTHS = 24  # that are told apart at each word; a longer sentence shares them out
 
-
-class Biases(NamedTuple):
-    """What is added to a path's log probability. The defaults were chosen on the Google development set."""
-
-    word: float = 0.9  # for each kept word
-    position: float = -0.8  # for each kept word, times the log of its place
-    clump: float = -1.0  # for each run of kept words
-    gap: float = -0.3  # for each gap between two runs, times the log of its length
-    worth: float = 20.0  # times the worth of each kept word, where a caller gives one
+# The biases, which are added to a path's log probability. They were chosen on the Google development set.
+_WORD = 0.9  # for each kept word
+_POSITION = -0.8  # for each kept word, times the log of its place
+_CLUMP = -1.0  # for each run of kept words after the first
+_GAP = -0.3  # for each gap between two runs, times the log of its length
+_WORTH = 20.0  # times the worth of each kept word, where the caller gives one
 
 
 class Path(NamedTuple):
@@ -40,7 +37,6 @@ def decode(
     demands: Iterable[Protection],
     models: LanguageModels,
     best: int,
-    biases: Biases = Biases(),
     worth: Callable[[int], float] | None = None,
 ) -> list[Path]:
     """About the `best` paths of each length, best first. `worth` values a set of words for a purpose."""
@@ -48,8 +44,8 @@ def decode(
     symbols = [*(models.symbol(outline.tree.words[at]) for at in words), EDGE]
     # Every path starts with all words told as the story's, and wins each back as it keeps it.
     as_story = [*map(models.in_story, symbols[:-1]), 0.0]
-    values = [biases.worth * worth(1 << at) if worth else 0.0 for at in words]
-    own = [*(biases.word + biases.position * log1p(place) + value for place, value in enumerate(values)), 0.0]
+    values = [_WORTH * worth(1 << at) if worth else 0.0 for at in words]
+    own = [*(_WORD + _POSITION * log1p(place) + value for place, value in enumerate(values)), 0.0]
     needs = [*_needs(outline, words, demands), 0]
     bits = [*(1 << at for at in words), 1 << len(outline.tree.words)]
     grain, end = 1 + len(words) // _LENGTHS, len(words)
@@ -63,7 +59,7 @@ def decode(
                 if not needs[there] & (bit - 1) & ~kept:
                     if there not in steps:
                         odds = models.in_headline(symbols[here], symbols[there]) - as_story[there]
-                        steps[there] = odds + own[there] + _jump(here, there, end, biases), odds
+                        steps[there] = odds + own[there] + _jump(here, there, end), odds
                     gain, odds = steps[there]
                     arriving[there].append((score + gain, kept | bit, owed | needs[there], probability + odds))
                 if owed & bit:
@@ -73,9 +69,9 @@ def decode(
     return [Path(score, kept, story + odds) for score, _, kept, odds in finished]
 
 
-def _jump(here: int, there: int, end: int, biases: Biases) -> float:
+def _jump(here: int, there: int, end: int) -> float:
     skipped = there - here - 1
-    return biases.clump + biases.gap * log1p(skipped) if skipped and here >= 0 and there < end else 0.0
+    return _CLUMP + _GAP * log1p(skipped) if skipped and here >= 0 and there < end else 0.0
 
 
 def _best(partials: list[_Partial], best: int, grain: int) -> list[_Partial]:

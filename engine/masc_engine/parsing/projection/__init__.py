@@ -35,6 +35,8 @@ def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:
         node.phrase = BUILDERS[node.kind](node)
     root = nodes[-1]
     top = root.phrase if root.phrase.children else Phrase("X", [root.phrase])
+    if root.kind != "verb" and root.left and root.left[0].dep in ("cc", "intj", "advmod", "mark"):
+        top.label = "FRAG"
     top.label = top.label or "X"
     punctuate(top, marks)
     labels, parents, pending = ["ROOT"], [-1], [(top, 0)]

@@ -1,5 +1,7 @@
 """Verb phrases and clauses."""
 
+from itertools import pairwise
+
 from masc_engine.parsing.projection.nodes import (
     AUXILIARIES,
     FINITE,
@@ -14,13 +16,32 @@ from masc_engine.parsing.projection.nodes import (
     unwrapped,
 )
 
+# The Treebank makes the object of these verbs the subject of their infinitive. Each is the start of all its forms.
+RAISING = (
+    "allow",
+    "permit",
+    "requir",
+    "forc",
+    "caus",
+    "enabl",
+    "expect",
+    "want",
+    "lead",
+    "led",
+    "get",
+    "prompt",
+    "help",
+)
+COMPLEMENTS = frozenset({"attr", "acomp", "xcomp", "auxpass"})
+
 
 def clause(node: Node) -> Phrase:
     opener, left = _split_opener(node)
     own, conjuncts, after = split_conjuncts(node)
     # Conjuncts join at the level that they reach themselves: a VP, an S or an SBAR.
     predicates, clauses = _split_at(conjuncts, ("S", "SINV", "SQ", "SBARQ", "SBAR"))
-    clauses, subordinates = _split_at(clauses, ("SBAR",)) if opener else (clauses, [])
+    is_subordinate = bool(opener) or _has_silent_opener(node)
+    clauses, subordinates = _split_at(clauses, ("SBAR",)) if is_subordinate else (clauses, [])
     next((level for level in (subordinates, clauses, predicates) if level), []).extend(after)
     joined, left = _split_run_on(node, left)
     label, children = _core(node, left, own, predicates, bool(opener))
@@ -39,7 +60,7 @@ def clause(node: Node) -> Phrase:
     if opener and _is_question(node) and opener[-1].label.startswith("WH"):
         phrase.label = "SQ"
         phrase = Phrase("SBARQ", [*opener, phrase])
-    elif opener or _has_silent_opener(node):
+    elif is_subordinate:
         phrase = Phrase("SBAR", [*opener, phrase])
     if subordinates:
         phrase = Phrase("SBAR", [phrase, *phrases(subordinates)])
@@ -62,10 +83,14 @@ def _split_at(conjuncts: list[Node], labels: tuple[str, ...]) -> tuple[list[Node
 
 
 def _split_run_on(node: Node, left: list[Node]) -> tuple[list[Node], list[Node]]:
-    """spaCy makes a clause before a semicolon a complement of the clause after it."""
-    for at, child in enumerate(left):
-        if child.dep == "ccomp" and at + 1 < len(left) and ":" in left[at + 1].before:
+    """spaCy makes a clause before a semicolon, a comma or "so" a complement of the clause after it."""
+    for at, (child, following) in enumerate(pairwise(left), 1):
+        if child.dep != "ccomp":
+            continue
+        if following.text == "so":
             return left[: at + 1], left[at + 1 :]
+        if ":" in following.before or (following.before == (",",) and not node.roles.isdisjoint(COMPLEMENTS)):
+            return left[:at], left[at:]
     return [], left
 
 
@@ -76,10 +101,11 @@ def _split_opener(node: Node) -> tuple[list[Phrase], list[Node]]:
         if child.dep == "mark":
             while at + 1 < len(left) and left[at + 1].dep == "mark":
                 at += 1
-            return [part for word in left[: at + 1] for part in unwrapped(word.phrase)], left[at + 1 :]
+            parts = ([word.phrase] if word.text.endswith("ly") else unwrapped(word.phrase) for word in left[: at + 1])
+            return [part for own in parts for part in own], left[at + 1 :]
         if wh := _wh_phrase(child, node):
             return [*phrases(left[:at]), wh], left[at + 1 :]
-        if child.dep not in ("advmod", "neg", "cc", "preconj"):
+        if child.dep not in ("advmod", "neg", "cc", "preconj", "intj"):
             break
     return [], left
 
@@ -127,13 +153,15 @@ def _core(
     front, verbal = left[:start], left[start:]
     if subject < 0 and (late := [at for at, child in enumerate(own) if child.dep in SUBJECTS]):
         verb = _predicate(node, verbal, own[: late[0]], [])
-        if not opened and not front:
-            if node.head is node and node.text in ("is", "are", "was", "were"):
-                return "SQ", [node.leaf, *phrases(own + conjuncts)]
+        if not opened and not front and node.head is node and node.text in ("is", "are", "was", "were"):
+            return "SQ", [node.leaf, *phrases(own + conjuncts)]
         return "SINV", [*phrases(front), verb, *phrases(own[late[0] :] + conjuncts)]
     inverted = any(child.dep in AUXILIARIES for child in front)
     label = "S" if not inverted else "SQ" if _is_question(node) else "SINV"
-    return label, [*phrases(front), _predicate(node, verbal, own, conjuncts)]
+    predicate = _predicate(node, verbal, own, conjuncts)
+    if conjuncts and front and front[-1].dep == "preconj":  # "not only"
+        front, predicate = front[:-1], Phrase(predicate.label, [front[-1].phrase, *predicate.children])
+    return label, [*phrases(front), predicate]
 
 
 def _predicate(node: Node, verbal: list[Node], own: list[Node], conjuncts: list[Node]) -> Phrase:
@@ -177,9 +205,12 @@ def _complements(node: Node, own: list[Node]) -> list[Phrase]:
     """An object and what is said of it make a small clause."""
     found: list[Phrase] = []
     for at, child in enumerate(own):
-        if child.dep != "oprd" or child.kind == "verb" or node.text.startswith(("seem", "appear")):
+        follows_object = at > 0 and own[at - 1].dep == "dobj"
+        if follows_object and child.dep == "xcomp" and child.phrase.label == "S" and node.text.startswith(RAISING):
+            found[-1] = Phrase("S", [found[-1], *child.phrase.children])
+        elif child.dep != "oprd" or child.kind == "verb" or node.text.startswith(("seem", "appear")):
             found.append(child.phrase)
-        elif at and own[at - 1].dep == "dobj":
+        elif follows_object:
             found[-1] = Phrase("S", [found[-1], child.phrase])
         else:
             found.append(Phrase("S", [child.phrase]))

@@ -15,6 +15,11 @@ from masc_engine.parsing.projection.nodes import (
     unwrapped,
 )
 
+# Adverbs that have a phrase of their own before a noun phrase, and those that have none before a preposition.
+BEFORE_NOUN = {"now", "then", "once", "still", "also", "perhaps", "formerly", "currently", "previously"}
+BEFORE_NOUN |= {"mostly", "mainly", "particularly", "especially"}
+FOCUSING = frozenset({"only", "just", "even"})
+
 
 def function_word(node: Node) -> Phrase:
     if node.dep == "prt":
@@ -22,7 +27,7 @@ def function_word(node: Node) -> Phrase:
     if not node.roles:
         return node.leaf
     children = [*phrases(node.left), node.leaf, *phrases(node.right)]
-    if node.dep in ("cc", "preconj"):
+    if node.dep in ("cc", "preconj") and node.text not in ("and", "or", "but"):
         return Phrase("CONJP", leaves(Phrase("", children)))
     return Phrase("", children)
 
@@ -35,10 +40,10 @@ def prepositional(node: Node) -> Phrase:
     opening, left = split_preconjunct(node)
     own, conjuncts, after = split_conjuncts(node)
     children = [*phrases(left), node.leaf]
-    label = "PP"
+    label = "ADVP" if not node.roles and node.tag in ("RP", "RB") else "PP"
     for child in own:
-        if child.dep == "pcomp" and child.kind != "verb" and not child.roles:  # "because of"
-            children.append(child.leaf)
+        if child.dep == "pcomp" and child.kind != "verb" and not child.roles:  # "because of", "for now"
+            children.append(Phrase("NP", [child.leaf]) if child.text in ("now", "then") else child.leaf)
         elif child.dep == "pcomp" and child.phrase.label == "S" and child.is_finite:
             label = "SBAR"
             children.append(child.phrase)
@@ -53,17 +58,29 @@ def modifier(node: Node) -> Phrase:
     label = _label(node)
     if not node.roles:
         return node.leaf if _stands_bare(node) else Phrase(label, [node.leaf])
+    if node.is_premodifier and not node.right and all(_is_plain_premodifier(child, node) for child in node.left):
+        return Phrase("", leaves(Phrase("", [*phrases(node.left), node.leaf])))
     opening, left = split_preconjunct(node)
     own, conjuncts, after = split_conjuncts(node)
     if conjuncts and not own and not any(child.roles for child in conjuncts):
         words = [*phrases(node.left), node.leaf, *(child.leaf for child in conjuncts)]
         return Phrase(label, words + phrases(after))
     core = [*phrases(left), node.leaf]
-    if own and (own[0].text == "than" or (own[0].text == "as" and left)):
+    if node.is_premodifier and "npadvmod" in node.roles:  # "faith-based"
+        core = leaves(Phrase("", core))
+    is_graded = bool(left) or node.tag in ("JJR", "RBR")
+    if own and (own[0].text == "than" or (is_graded and (own[0].text == "as" or own[0].dep in ("advcl", "ccomp")))):
         phrase = adjoin(Phrase(label, core), own)
     else:
         phrase = Phrase(label, core + phrases(own))
     return adjoin(coordinate(opening, phrase, conjuncts), after)
+
+
+def _is_plain_premodifier(child: Node, adjective: Node) -> bool:
+    """ "Southeast Asian" and "bank holding" are no phrases, where "most famous" and "faith-based" are."""
+    if child.dep == "npadvmod":
+        return adjective.tag == "VBG" and child.index + 1 == adjective.index
+    return child.dep in ("amod", "compound", "nmod") and child.tag not in ADVERBS and child.tag not in ("JJR", "JJS")
 
 
 def _label(node: Node) -> str:
@@ -77,6 +94,11 @@ def _label(node: Node) -> str:
 
 def _stands_bare(node: Node) -> bool:
     """A lone word that modifies a following word, or follows an adjective or adverb, has no phrase of its own."""
-    if node.head is node or node.dep == "conj" or node.head.kind == "verb":
+    precedes, kind = node.index < node.head.index, node.head.kind
+    if node.text == "else" or (node.text == "so" and precedes):
+        return True
+    if node.head is node or node.dep == "conj" or kind == "verb":
         return False
-    return node.index < node.head.index or (node.head.kind == "modifier" and node.tag in ADVERBS)
+    if precedes and node.dep == "advmod" and kind in ("preposition", "noun"):
+        return node.text in FOCUSING if kind == "preposition" else node.text not in BEFORE_NOUN
+    return precedes or (kind == "modifier" and node.tag in ADVERBS)

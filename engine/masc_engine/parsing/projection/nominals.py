@@ -12,6 +12,7 @@ from masc_engine.parsing.projection.nodes import (
     unwrapped,
 )
 
+PREMODIFIERS = frozenset({"case", "compound", "amod", "nmod"})
 NUMBER_PARTS = frozenset({"quantmod", "compound", "nummod", "advmod", "amod", "nmod"})
 
 
@@ -41,18 +42,27 @@ def nominal(node: Node) -> Phrase:
 
 
 def _is_flat(child: Node) -> bool:
-    return child.dep in ("case", "nummod", "compound", "nmod", "quantmod") or child.text in ("inc.", "jr.")
+    if child.dep == "appos" and child.tag == "NNP" and not child.before and child.roles <= {"compound"}:
+        return True
+    if child.dep == "nummod":
+        return "," not in child.before
+    return child.dep in ("case", "compound", "nmod", "quantmod") or child.text in ("inc.", "jr.")
 
 
 def _has_flat_conjuncts(node: Node, conjuncts: list[Node]) -> bool:
-    return all(child.roles <= {"case"} and child.kind != "verb" for child in conjuncts)
+    """Bare nouns, the parts of a firm's name, and nouns that share a determiner make one flat phrase."""
+    if not all(child.roles <= PREMODIFIERS and child.kind != "verb" for child in conjuncts):
+        return False
+    if all(child.roles <= {"case"} for child in conjuncts) or any(child.text == "&" for child in conjuncts):
+        return True
+    return not node.roles.isdisjoint(("det", "poss")) and not any(child.tag.startswith("NNP") for child in conjuncts)
 
 
 def _modified(phrase: Phrase, modifiers: list[Node]) -> Phrase:
     """Modifiers that follow a noun are sisters of its NP; an apposition is set beside all that precedes it."""
     start = 0
     for at, child in enumerate(modifiers):
-        if at > start and child.dep == "appos":
+        if at > start and child.dep == "appos" and "," in child.before:
             phrase, start = adjoin(phrase, modifiers[start:at]), at
     return adjoin(phrase, modifiers[start:])
 
@@ -69,7 +79,7 @@ def _quantity(node: Node, left: list[Node]) -> list[Phrase]:
 def _premodifier(node: Node) -> Phrase:
     """The Treebank gives no structure to the nouns before a noun, but does to amounts."""
     whole = Phrase("", [*phrases(node.left), node.leaf, *phrases(node.right)])
-    if node.tag == "CD":
+    if node.tag == "CD" or node.dep == "nummod":
         words = leaves(whole)
         if words[0].label in ("$", "#"):
             return Phrase("ADJP", words if len(words) == 2 else [Phrase("QP", words)])
@@ -78,6 +88,6 @@ def _premodifier(node: Node) -> Phrase:
         return Phrase("ADJP", whole.children)
     if node.dep == "poss":
         return Phrase("NP", whole.children)
-    if node.right:
-        return Phrase("", leaves(whole))
-    return whole
+    if node.right and node.tag.startswith("NNP") and node.right[0].dep == "prep":
+        return Phrase("NAC", whole.children)
+    return Phrase("", leaves(whole)) if node.right else whole

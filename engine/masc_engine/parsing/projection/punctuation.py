@@ -7,7 +7,7 @@ and what stands between brackets or dashes becomes a PRN.
 from masc_engine.parsing.projection.nodes import Node, Phrase
 
 PARTNERS = {"-RRB-": "-LRB-", "''": "``", ",": ",", ":": ":"}
-DASHES = frozenset({"--", "—", "–", "---"})
+DASHES = frozenset({"--", "—", "–", "---", "_"})
 
 
 def punctuate(top: Phrase, marks: list[Node]) -> None:

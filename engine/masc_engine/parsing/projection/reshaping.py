@@ -77,7 +77,11 @@ def _nest(root: Node, kept: list[Node]) -> None:
                 first = spans[child][0]
                 node.left.insert(0, child)
         for child in children:
-            if spans[child][0] == last + 1:
+            # A conjunction whose second half hangs higher up goes there too.
+            dangles = (
+                child.dep == "cc" and node is not root and all(spans[c][0] != spans[child][1] + 1 for c in children)
+            )
+            if spans[child][0] == last + 1 and not dangles:
                 last = spans[child][1]
                 node.right.append(child)
             if first <= spans[child][0] <= last:
@@ -99,7 +103,7 @@ def _kind(node: Node) -> str:
         return "verb"
     if "pobj" in node.roles or "pcomp" in node.roles or dep in ("prep", "agent"):
         return "preposition"
-    if node.is_premodifier and tag in VERBS or dep in ("acomp", "amod") and node.head.kind != "number":
+    if (node.is_premodifier and tag in VERBS) or dep in ("acomp", "amod"):
         return "modifier"
     if dep in ARGUMENTS:
         return "noun"
