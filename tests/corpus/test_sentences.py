@@ -69,6 +69,19 @@ def test_indentation_alone_marks_paragraphs():
     assert split(text) == BODY * 4
 
 
+@pytest.mark.parametrize(
+    "first",
+    [
+        "A deputy leader of the National Assembly of the Islands (NAI) Standing Committee came to the town.",
+        "The largest of the three shipping firms in the town told The Valley News that it would close.",
+        "The crews went from door to door for most of the evening ...",
+    ],
+)
+def test_a_wrapped_first_line_is_no_title(first):
+    text = "\n\n".join(textwrap.fill(paragraph, 58) for paragraph in (first, f"{PROSE} {PROSE}"))
+    assert split(text) == [first, *BODY, *BODY]
+
+
 def test_a_line_wrapped_at_a_hyphen_is_joined():
     [sentence] = split_sentences(
         Document("d", "The flood swamped four hundred of the houses in a small and low-\nlying district.")

@@ -21,7 +21,7 @@ _ENDS_IN_STOP = re.compile(
     rf"[.!?…。][{re.escape(CLOSING_MARKS)}\s]*+{FOOTNOTE}*+[^\w\s,;:]{{0,4}}\s?[^\w\s,;:]{{0,4}}$"
 )
 _OPENS_ITEM = re.compile(rf"{BULLET}\s|[A-Z][\w.]*(?: [A-Z][\w.]*){{0,2}}:\s|\[?\d+:\d\d")
-_STANDS_APART = re.compile(r"#{1,6} |\|.*\||[\W_]{3,}$")
+_STANDS_APART = re.compile(r"#{1,6} |\|.*\||(?!\.)[\W_]{3,}$")
 _ADDRESS = re.compile(r"https?:|www\.|\S+@")
 _LEFT_OPEN = re.compile(r"\([^)]*$|(?:``|“)[^'”]*$")
 _COLUMN_GAP = re.compile(r"\S(?:\t| {3})\s*+(?=\S)")
@@ -137,4 +137,5 @@ def _is_heading(line: _Line, following: _Line, room: int) -> bool:
         return False
     if first != "I" and first.istitle() and first.lower() in word_lists()["openers"] - word_lists()["titles"]:
         return True
-    return room >= 0 or dateline_length(following.text) > 0
+    dateline = following.text[: dateline_length(following.text)].rstrip()
+    return room >= 0 or (bool(dateline) and not (dateline[0] == "(" and dateline[-1] == ")"))
