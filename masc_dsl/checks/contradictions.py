@@ -174,7 +174,11 @@ def _clashes(tests: Sequence[Test]) -> Iterator[str]:
 
 def _misshapen(node: Node, phrases: Collection[str], tags: Collection[str]) -> Iterator[str]:
     for test in (test for test in _tests(node) if test.attribute == "category"):
-        for text in (text for text in _literals(test) or () if basic_category(text) != text):
+        for text in (
+            text
+            for text in _literals(test) or ()
+            if basic_category(text) != text and text.replace("-", "") not in phrases
+        ):
             yield f"`@` drops function tags; write `@{basic_category(text)}`, or `{text}` without the `@`"
     for relation in (
         part for part in _conjuncts(node) if isinstance(part, Relation) and part.symbol in DOWNWARD | UPWARD

@@ -2,63 +2,71 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from masc_dsl.checks.catalogue import report, suggestion
 from masc_dsl.checks.contradictions import contradictions
-from masc_dsl.checks.names import true_causes, unjoined_names
+from masc_dsl.checks.names import namesakes, true_causes, unjoined_names
 from masc_dsl.checks.spellings import odd_entries, odd_literals
-from masc_dsl.checks.unused import idle_definitions, unused
+from masc_dsl.checks.unused import forgotten_names, idle_definitions, unused
 from masc_dsl.checks.vocabulary import Vocabulary, unknown_labels, unknown_setting, unknown_values
 from masc_dsl.editing.surgery_operands import Name, Operation
 from masc_dsl.errors import Diagnostic
 from masc_dsl.loading import Reading
 from masc_dsl.matching import form
 from masc_dsl.rules import RuleTest, SetFeature
+from masc_dsl.syntax.compiled import SHIPPED
 from masc_dsl.syntax.embedded import Embedded
-from masc_dsl.syntax.statements import PatternText, RuleText
+from masc_dsl.syntax.statements import PatternText, RuleFile, RuleText
 
 _MAX_PARTS = 1000  # of a pattern that is searched for contradictions, in time that grows with the square
 
 
 def lint(reading: Reading, vocabulary: Vocabulary) -> Reading:
-    """Add the faults of the file itself; those of the files that it uses show when they are checked."""
-    file = reading.files[-1]
+    """Add the faults of the file, and of the files that it uses, shipped ones aside."""
+    used = [file for file in reading.files[:-1] if Path(file.name).parent != SHIPPED]
+    files = (*used, reading.files[-1])
+    return reading.with_diagnostics([fault for file in files for fault in _file_faults(file, reading, vocabulary)])
+
+
+def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> list[Diagnostic]:
     rules = [definition for definition in file.definitions if isinstance(definition, RuleText)]
     patterns = [
         reading.patterns[text] for rule in rules for text in rule.parts(PatternText) if text in reading.patterns
     ]
     defined = {name for kind, name in reading.definitions if kind == "pattern"}
     marks = [*_marks(patterns)]
-    idle = idle_definitions(reading, {name.text for name in marks})
-    idle_names = {definition.name.text for definition in idle}
+    idle = idle_definitions(reading, {name.text for name in marks}) if file is reading.files[-1] else []
+    forgotten = forgotten_names(reading, file, idle)
 
     found = [fault for definition in file.definitions for fault in odd_entries(definition)]
-    found += (fault for pattern in patterns for fault in odd_literals(pattern, idle_names, defined))
-    found += true_causes(reading, vocabulary.is_english)
+    found += (fault for pattern in patterns for fault in odd_literals(pattern, forgotten, defined))
+    found += namesakes(rules)
+    found += true_causes(file, reading.errors, vocabulary.is_english)
     for name in marks:
         if name.text not in defined and name.text not in (shipped := vocabulary.marks()):
             advice = suggestion(name.text, {*defined, *shipped}, "define it with `pattern`")
             found.append(report("unknown-name", name.place, noun="pattern", name=name.text, advice=advice))
     explained, meant = {fault.place for fault in found}, {fault.subject for fault in found}
     for rule in rules:
-        found += (fault for fault in _rule_faults(rule, reading, vocabulary, rules) if fault.place not in explained)
-    return reading.with_diagnostics([*found, *unused(each for each in idle if each.name.text not in meant)])
+        found += (fault for fault in _rule_faults(rule, file, reading, vocabulary) if fault.place not in explained)
+    return [*found, *unused(each for each in idle if each.name.text not in meant)]
 
 
-def _rule_faults(
-    rule: RuleText, reading: Reading, vocabulary: Vocabulary, rules: list[RuleText]
-) -> Iterator[Diagnostic]:
+def _rule_faults(rule: RuleText, file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
     for setting in rule.parts(SetFeature):
         yield from unknown_setting(setting, vocabulary)
     if not any(fault.code == "unbound-name" for fault in reading.diagnostics):
         yield from unjoined_names(rule)
     # A treebank may have any labels, and a rewrite may make up more.
-    on_treebanks = rule.kind in ("rewrite", "pattern") and any(other.kind == "rewrite" for other in rules)
-    own = _labels_in_trees(rules if on_treebanks else [rule])
+    on_treebanks = rule.kind in ("rewrite", "pattern") and any(each.kind == "rewrite" for each in file.definitions)
+    own = _labels_in_trees(
+        [each for each in file.definitions if isinstance(each, RuleText)] if on_treebanks else [rule]
+    )
     for matched, unless in rule.sides():
         sides = [[reading.patterns[text] for text in texts if text in reading.patterns] for texts in (matched, unless)]
         for embedded in (*sides[0], *sides[1]):
-            yield from unknown_values(embedded, vocabulary, reading.files[-1].scheme)
+            yield from unknown_values(embedded, vocabulary, file.scheme)
             if embedded.pattern.on == "tree":
                 yield from unknown_labels(embedded, vocabulary, own, strict=not on_treebanks)
         whole = [

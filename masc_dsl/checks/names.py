@@ -7,18 +7,17 @@ from dataclasses import replace
 from masc_dsl.checks.catalogue import one_slip_apart, report
 from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Diagnostic
-from masc_dsl.loading import Reading
+from masc_dsl.rules import definition_key
 from masc_dsl.syntax.embedded import written_bindings
-from masc_dsl.syntax.statements import PatternText, RuleText
+from masc_dsl.syntax.statements import PatternText, RuleFile, RuleText
 
 _NAME = re.compile(r"\w+(?:-\w+)*")
 _SHORTEST = 4  # shorter names, such as `v` and `n`, are often one letter apart on purpose
 
 
-def true_causes(reading: Reading, is_english: Callable[[str], bool]) -> Iterator[Diagnostic]:
+def true_causes(file: RuleFile, errors: list[Diagnostic], is_english: Callable[[str], bool]) -> Iterator[Diagnostic]:
     """A name that is not found is reported where it is used. This adds the binding, if that is the likelier slip."""
-    file = reading.files[-1]
-    faults = [fault for fault in reading.errors if fault.place.file == file.name and fault.subject]
+    faults = [fault for fault in errors if fault.place.file == file.name and fault.subject]
     everywhere = _NAME.findall(file.text) if faults else []
     for fault in faults:
         used, suspects, nearby = fault.subject, [], everywhere
@@ -28,6 +27,9 @@ def true_causes(reading: Reading, is_english: Callable[[str], bool]) -> Iterator
         elif fault.code == "unbound-name" and above and isinstance(rule := above[-1], RuleText):
             suspects, nearby = _bindings(rule), _words_of(rule)
             yield from _lost_signs(rule, used)
+        elif fault.code == "negated-name" and above and isinstance(rule := above[-1], RuleText):
+            places = (name.place for name in _bindings(rule) if name.text == used)
+            yield from (replace(fault, place=place, severity="warning") for place in places)
         for text, place in suspects:
             if one_slip_apart(text, used) and nearby.count(text) == 1 and _differ_in_letters(text, used):
                 is_repeated = nearby.count(used) > 1 and len(used) >= _SHORTEST and is_english(used) >= is_english(text)
@@ -51,6 +53,16 @@ def unjoined_names(rule: RuleText) -> Iterator[Diagnostic]:
                 near = len(meant) >= _SHORTEST and one_slip_apart(text, meant) and _differ_in_letters(text, meant)
                 if near and is_later and (is_apart or (is_plain_slip and text[0] == meant[0])):
                     yield report("misspelt-name", place, word=text, meant=meant)
+
+
+def namesakes(rules: list[RuleText]) -> Iterator[Diagnostic]:
+    """Rules of two kinds can share a name and run, but traces and `explain` could not tell them apart."""
+    first: dict[str, RuleText] = {}
+    for rule in (rule for rule in rules if rule.kind != "pattern"):
+        name, earlier = rule.name.text, first.setdefault(rule.name.text, rule)
+        if definition_key(earlier.kind, name) != definition_key(rule.kind, name):
+            fault = report("repeated-name", rule.name.place, name=name, line=earlier.name.place.line)
+            yield replace(fault, severity="warning")
 
 
 def _lost_signs(rule: RuleText, name: str) -> Iterator[Diagnostic]:

@@ -33,7 +33,7 @@ def odd_entries(definition: Definition) -> Iterator[Diagnostic]:
 
 
 def odd_literals(embedded: Embedded, idle: Collection[str], defined: Collection[str]) -> Iterator[Diagnostic]:
-    """`defined` holds the names of the lists and patterns, and `idle` those of them that nothing refers to."""
+    """`defined` holds the names of the lists and patterns, and `idle` those that would be there for nothing."""
     on_phrases, text = embedded.pattern.on == "tree", embedded.passage.text
     for test in (part for part, _ in embedded.parts if isinstance(part, form.Test) and part.attribute != "was"):
         for value in (value for value in test.values if isinstance(value, form.Literal)):
@@ -52,5 +52,7 @@ def odd_literals(embedded: Embedded, idle: Collection[str], defined: Collection[
             elif found := _WILDCARD.fullmatch(word):
                 regex = f"/^{found['stem']}/" if on_phrases and is_label else f"/{found['stem']}.*/"
                 yield report("odd-word", embedded.place(value), word=word, advice=f"write `{regex}`")
+            elif re.match(r"[:=]%?\w", word) and not is_label:
+                yield report("odd-word", embedded.place(value), word=word, advice=f"remove the extra `{word[0]}`")
             elif not is_label and _SECOND_ATTRIBUTE.match(word):
                 yield report("odd-word", embedded.place(value), word=word, advice="put `;` between two attributes")

@@ -1,5 +1,6 @@
 """What makes a rule impossible to run, whatever the vocabulary: missing parts, and names that nothing binds."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import regex
@@ -39,10 +40,11 @@ def damaged_rule_faults(text: RuleText, actions: Rule) -> Iterator[Diagnostic]:
     bound = {name.text for pattern in patterns for name in written_bindings(pattern.passage)}
     sure = bool(patterns) and all(passage.first_word == "test" for passage in doubtful)
     sure = sure and not any("%" in pattern.passage.text for pattern in patterns)
+    unclear = " ".join(passage.text for passage in doubtful)
     yield from _misplaced(actions, text)
     for fault in _action_faults(actions, set(bound), set()):
         name = fault.subject
-        if not name or ((sure or closest(name, bound, 0.8)) and not any(name in each.text for each in doubtful)):
+        if not name or ((sure or closest(name, bound, 0.8)) and not re.search(rf"{re.escape(name)}(?![\w-])", unclear)):
             yield fault
 
 
@@ -83,7 +85,7 @@ def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -
                     if kind == "node":
                         yield from _unbound(Name(name, operand.place), bound, hidden)
             case Template():
-                bound.update(name for part, _ in operand.walk() if (name := part.read()[1]))
+                bound.update(filter(None, (part.read()[1] for part, _ in operand.walk())))
                 yield from _template_faults(operand, operation.keyword)
 
 

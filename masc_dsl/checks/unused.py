@@ -9,7 +9,8 @@ from masc_dsl.checks.catalogue import MAX_FAULTS, closest, report
 from masc_dsl.errors import Diagnostic, InputError
 from masc_dsl.loading import Reading
 from masc_dsl.rules import RuleTest, definition_key
-from masc_dsl.syntax.sources import SHIPPED, read_source, shipped_sets
+from masc_dsl.syntax.compiled import SHIPPED
+from masc_dsl.syntax.sources import read_source, shipped_sets
 from masc_dsl.syntax.statements import Definition, Explanation, RuleFile, RuleText, Unreadable
 
 
@@ -29,6 +30,17 @@ def idle_definitions(reading: Reading, marks: Collection[str]) -> list[Definitio
         words = re.findall(r"\w[\w-]*", file.text)
         idle = [d for d in idle if words.count(d.name.text) == 1 and not closest(d.name.text, faulty, 0.7)]
     return idle
+
+
+def forgotten_names(reading: Reading, file: RuleFile, idle: Iterable[Definition]) -> set[str]:
+    """The author's own lists and patterns that nothing refers to: where one stands bare, its `%` was forgotten."""
+    referred = {key for _, key in reading.references}
+    lists = (each for key, each in reading.definitions.items() if each.kind == "words" and key not in referred)
+    lent = [
+        each for each in lists if each.name.place.file != file.name and Path(each.name.place.file).parent != SHIPPED
+    ]
+    names = {each.name.text for each in (*idle, *lent)}
+    return {name for name in names if name not in reading.rules.words.get(name, ())}
 
 
 def unused(idle: Iterable[Definition]) -> Iterator[Diagnostic]:

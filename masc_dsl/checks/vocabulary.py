@@ -129,10 +129,10 @@ def unknown_labels(embedded: Embedded, vocabulary: Vocabulary, own: set[str], st
                 certain = is_inner and strict and (spelt_as_label or isinstance(value, form.Literal))
                 category = basic_category(text)
                 miscased = text.upper() in (known if is_inner else vocabulary.phrases - _ALSO_WORDS)
+                if text.replace("-", "") in known and "-" in text.strip("-"):
+                    category = text  # S-BAR
                 if category not in known and (certain or miscased or (spelt_as_label and _is_near(category, known))):
-                    yield report(
-                        "unknown-label", embedded.place(value), label=text, advice=_advice(category, vocabulary)
-                    )
+                    yield report("unknown-label", embedded.place(value), label=text, advice=_advice(text, vocabulary))
 
 
 def _is_near(text: str, labels: Collection[str]) -> bool:
@@ -146,8 +146,17 @@ def _is_near(text: str, labels: Collection[str]) -> bool:
 def _advice(label: str, vocabulary: Vocabulary) -> str:
     if label in ("*", "_", "___"):
         return "any node is written `__`"
-    advice = suggestion(label, vocabulary.labels, "a word stands below its tag, as in `CC < and`")
-    return advice + (f" Or write `__{{cpos:{label}}}`" if label in vocabulary.attributes["cpos"] else "")
+    if not any(map(str.isalnum, label)):
+        return "a mark is written without quotes, as a regex such as `/^,$/`"
+    near = closest(label if label.replace("-", "") in vocabulary.labels else basic_category(label), vocabulary.labels)
+    advice = [f"did you mean {either(near)}?"] if near and (label.upper() in near or not label.islower()) else []
+    if label in vocabulary.attributes["cpos"]:
+        advice.insert(0, f"a universal tag is written `__{{cpos:{label}}}`")
+    elif sum(other.startswith(label) for other in vocabulary.labels) > 1:
+        advice.insert(0, f"all that start so are `/^{label}/`")
+    elif not advice:
+        advice.append("a word stands below its tag, as in `CC < and`" + (f", or write {either(near)}" if near else ""))
+    return "; or ".join(advice)
 
 
 def _positions(nodes: list[form.Node], vocabulary: Vocabulary) -> tuple[set[int], set[int]]:

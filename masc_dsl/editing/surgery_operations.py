@@ -53,8 +53,7 @@ class Site:
             else:
                 index = self.draft.nodes.index(source)
                 piece = self.draft.copy(index, self.draft.end(index))
-            for column, more in zip(whole, piece, strict=True):
-                column += more  # type: ignore[arg-type]
+            whole = Piece(whole.nodes + piece.nodes, whole.labels + piece.labels, whole.depths + piece.depths)
         return whole
 
     def make_footed(self, template: Template) -> tuple[Piece, Node]:

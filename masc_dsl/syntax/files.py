@@ -131,6 +131,8 @@ class _Reader:
         guesses = closest(word, DEFINITIONS)
         if heading.text.startswith(_NOT_A_COMMENT):
             self._report("bad-comment", heading)
+        elif re.fullmatch(r'"\S+\.trim"', heading.text.split()[0]):
+            self._report("unknown-keyword", heading, advice="put `use` before a file's name")
         elif word in KEYWORDS or word == '"':
             self._report("stray-clause", heading)
         elif word == "required":

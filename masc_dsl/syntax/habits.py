@@ -27,9 +27,7 @@ _COMMENT = Habit(r"(?<=\s)(?://|#(?=\S)).*", "", "", "bad-comment")
 
 CLAUSE_HABITS = (
     _COMMENT._replace(spelling=_OUTSIDE_STRINGS + _COMMENT.spelling),
-    Habit(
-        _OUTSIDE_STRINGS + r"(?<=\s)(?!-> )(?:[-–—=]* ?>+|[→⟶⇒]|[-=])(?=\s)", "->", _WRITE + ", or `==` in a paraphrase"
-    ),
+    Habit(_OUTSIDE_STRINGS + r"(?<=\s)(?!-> )(?:[-–—=]* ?>+|[→⟶⇒]|-)(?=\s)", "->", _WRITE),
     Habit(r"(?<=\s)'(?=\S)|(?<=\S)'(?=\s|$)", '"', "text goes in double quotes; write `\"` in place of `'`"),
     Habit(
         r'(?<=^test\s+"[^"\n]*(?:"[^"\n]*)*)(?<!(?:->|never|[=!]=)\s*|\\)"(?!\s*(?:->|never|[=!]=|$))',
@@ -51,11 +49,20 @@ CLAUSE_HABITS = (
     Habit(_OUTSIDE_STRINGS + r"[:;{},.]\s*$", "", _REMOVE),
     Habit(r"(?<=^\w+):", " ", _REMOVE),
     Habit(r"(?<=^(?:delete|keep|prune|excise|coindex)\b.*),", " ", "spaces part the names; remove the `,`"),
+    Habit(r'(?<=^(?:delete|keep|protect|trim|mcr|guard)\b.*)"', "", 'a name takes no quotes; remove each `"`'),
+    Habit(r"(?<=^\w+\s+\w[\w-]*)[–—](?=\w)", "-", _WRITE),
     Habit(r"(?<=^strategy\b.*)\bor\b", "|", _WRITE),
     Habit(r"(?<=^strategy\b.*)(?:;|->|\bthen\b)", ",", _WRITE),
 )
 
 PATTERN_HABITS = (
+    Habit(_OUTSIDE_REGEXES + r"[(\[](\w+:[^()\[\]]*)[)\]]", r"{\1}", "attributes go in braces: " + _WRITE),
+    Habit(_OUTSIDE_REGEXES + r"([<>]+)!(?=[a-z])", r"!\1", _WRITE),
+    Habit(_OUTSIDE_REGEXES + r"(?<=\{)%[\w-]+", r"lemma:\g<0>", "a list needs its attribute: " + _WRITE),
+    Habit(_OUTSIDE_REGEXES + r"(?<=\s[<>]+\w*)[-\"](?=\w)|(?<=\w)\"(?=\s)", "", "a label has no `{found}`; remove it"),
+    Habit(
+        _OUTSIDE_REGEXES + r"(?<![\w@])([a-z][\w-]*)=(@?[A-Z]+|\{[^}]*\})", r"\2=\1", "the name goes last: " + _WRITE
+    ),
     _COMMENT._replace(spelling=_OUTSIDE_REGEXES + _COMMENT.spelling),
     Habit(r"""^["']|["']$""", "", "a pattern takes no quotes; remove each `{found}`"),
     Habit(r"^:|[;,.]\s*$(?<=\S[;,.]\s*)", "", _REMOVE),

@@ -65,12 +65,10 @@ def _whereabouts(path: Path, mention: Name) -> str:
     if folder != SHIPPED == path.parent:
         own = [f'use "{name}"' for name in neighbours if name == path.name]
         return f"a file of your own goes in quotes: {own[0]}" if own else suggestion(path.stem, shipped)
-    if path.stem in shipped and not closest(path.name, neighbours, 0.75):
-        return f"for the shipped set, write `use {path.stem}`"
     stems = [Path(name).stem for name in neighbours]
-    if near := [path.stem] if path.stem in stems else closest(path.stem, stems):
+    if near := [path.stem] if path.stem in stems else closest(path.stem, stems, 0.75 if path.stem in shipped else 0.6):
         return f"did you mean {either(name for name in neighbours if Path(name).stem in near)}?"
-    if near := closest(path.stem, shipped, 0.8):
+    if near := [path.stem] if path.stem in shipped else closest(path.stem, shipped, 0.8):
         return f"for the shipped set, write `use {near[0]}`"
     return "give a path that starts from this file's folder"
 

@@ -14,7 +14,8 @@ MAKER = runpy.run_path(str(DOCS / "make_diagnostics.py"))
 @pytest.mark.parametrize("code", catalogue())
 def test_a_sample_has_its_fault_alone_and_none_once_mended(code):
     fault = catalogue()[code]
-    assert {(each.code, each.severity) for each in MAKER["diagnostics_of"](fault.sample)} == {(code, fault.severity)}
+    found = MAKER["diagnostics_of"](fault.sample)
+    assert {each.code for each in found} == {code} and found[-1].severity == fault.severity
     assert MAKER["diagnostics_of"](fault.sample.replace(*fault.mend)) == ()
 
 

@@ -43,7 +43,8 @@ def test_a_changed_table_is_read_again(tmp_path):
     digests = set()
     for pair in ("give up", "surrender"), ("destroy", "destruction"):
         (tmp_path / "p.tsv").write_text("# verb, noun\n\n" + "\t".join(pair).title() + "\n")
-        assert (rules := load_rules(tmp_path / "a.trim")).pairs["p"] == {pair}
+        rules = load_rules(tmp_path / "a.trim")
+        assert rules.pairs["p"] == {pair}
         digests.add(rules.digest)
     assert len(digests) == 2
 
@@ -54,6 +55,12 @@ def test_a_circle_of_files_is_shown_in_each(tmp_path):
         load_rules(tmp_path / "a.trim")
     places = {(Path(fault.place.file).name, fault.place.line, fault.code) for fault in refusal.value.diagnostics}
     assert places == {("a.trim", 1, "circular-use"), ("b.trim", 2, "circular-use")}
+
+
+def test_a_used_file_is_held_to_its_own_labels(tmp_path):
+    write(tmp_path, lib="labels ud\npattern one = {} >obj {}\npattern other = {} >dobj {}\nwords idle = a\n")
+    (fault,) = check_statically('use "lib.trim"\n' + RULE, tmp_path / "a.trim").diagnostics
+    assert (Path(fault.place.file).name, fault.place.line, fault.code) == ("lib.trim", 3, "foreign-label")
 
 
 def test_what_is_not_a_rule_file_is_named(tmp_path):

@@ -65,7 +65,9 @@ def rule_files(sources: Sequence[str]) -> Iterator[Path | InputError]:
             yield error
             continue
         found = sorted(path.glob("*.trim")) if path.is_dir() else [path]
-        yield from found or [InputError(f"{source}: the folder holds no .trim files")]
+        yield from found
+        if not found:
+            yield InputError(f"{source}: the folder holds no .trim files")
 
 
 class Checker:

@@ -132,6 +132,8 @@ def build_server(checker: Checker) -> RuleServer:
     def definition(params: types.DefinitionParams) -> types.Location | None:
         cursor = server.cursor(params.text_document.uri, params.position)
         place = cursor.definition()
-        return place and types.Location(Path(place.file).absolute().as_uri(), server.range_of(place, cursor.reading))
+        if place is None:
+            return None
+        return types.Location(Path(place.file).absolute().as_uri(), server.range_of(place, cursor.reading))
 
     return server

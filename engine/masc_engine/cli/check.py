@@ -16,6 +16,7 @@ from masc_engine.cli.output import write_rows
 from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
 
 def check(
@@ -55,6 +56,9 @@ def check(
 
     with suppress(KeyboardInterrupt):
         for verdicts in verdicts_on_save(checker, files):
+            if sys.stdout.isatty():
+                sys.stdout.write(_CLEAR_SCREEN)
+                sys.stdout.flush()
             _report(verdicts, output)
             log.warning("Watching for changes; Ctrl-C stops.")
     return 0

@@ -112,7 +112,8 @@ def _tally(verdicts: Sequence[Verdict], diagnostics: Sequence[Diagnostic]) -> st
     faults = listed([_count(number, noun) for noun, number in counts.items() if number > 0], "and")
     subject = Path(verdicts[0].file).name if len(verdicts) == 1 else _count(len(verdicts), "file")
     outcome = f"{failed} of {_count(tests, 'test')} failed" if failed else f"{_count(tests, 'test')} passed"
-    parts = [faults or f"{_count(rules, 'rule')}, no faults" if not failed else "", outcome if tests else ""]
+    sound = "" if failed else f"{_count(rules, 'rule')}, no faults"
+    parts = [faults or sound, outcome if tests else ""]
     return f"{printable(subject)}: {'; '.join(filter(None, parts))}."
 
 

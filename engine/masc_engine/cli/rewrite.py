@@ -1,6 +1,6 @@
 """`masc-dsl rewrite`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated
 
 from cyclopts import Parameter, validators
@@ -45,7 +45,7 @@ def rewrite(
     return write_rows((each for stand in corpus for each in _outcomes(loaded, stand, output.format)), output)
 
 
-def _outcomes(rules: RuleSet, stand: Stand | InputError, form: str) -> Iterator[Iterable[Row] | InputError]:
+def _outcomes(rules: RuleSet, stand: Stand | InputError, form: str) -> Iterator[Row | InputError]:
     if isinstance(stand, InputError):
         yield stand
         return
@@ -58,6 +58,8 @@ def _outcomes(rules: RuleSet, stand: Stand | InputError, form: str) -> Iterator[
         yield InputError(f"{stand.file}: tree {stand.first + number + 1} is unchanged: {fault}")
     if form == "jsonl":
         trees = enumerate(forest, stand.first)
-        yield (Row({"file": stand.file, "tree": n, "penn": tree.penn(), "text": tree.text}, "") for n, tree in trees)
+        yield from (
+            Row({"file": stand.file, "tree": n, "penn": tree.penn(), "text": tree.text}, "") for n, tree in trees
+        )
     else:
-        yield (Row({}, forest.penn(number)) for number in range(len(forest)))
+        yield from (Row({}, forest.penn(number)) for number in range(len(forest)))
