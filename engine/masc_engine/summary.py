@@ -62,6 +62,8 @@ class Summarizer:
         self.settings = settings
         self.method = load_method(settings)
         self.signature = self._signature()
+        if idle := self._idle_options():
+            log.warning("the method %s makes no use of %s", settings.method, " or ".join(idle))
 
     def summarize(self, cluster: Cluster) -> Summary:
         pool = self.pool(cluster)
@@ -76,6 +78,16 @@ class Summarizer:
         shortlist = self.method.shortlist(topic)
         trees = self._parse(shortlist)
         return self.method.candidates(topic, shortlist, trees)
+
+    def _idle_options(self) -> list[str]:
+        settings, method = self.settings, self.method
+        idle = {
+            "--weights": settings.weights and not method.weights_text,
+            "--rules": settings.rules and not method.rules,
+            "--compressor": settings.compressor != "trimmer" and not method.rules,
+            "the options of --method masc": settings.masc != MascOptions() and settings.method != "masc",
+        }
+        return [option for option, is_idle in idle.items() if is_idle]
 
     def _signature(self) -> str:
         """All that a result depends on besides its input."""
@@ -116,12 +128,11 @@ def summarize(
     features: Iterable[Feature] = (),
     parser: str = "sm",
     cache: bool = True,
-    masc: MascOptions = MascOptions(),
+    masc: MascOptions | None = None,
 ) -> Summary:
     """Summarize texts in at most `words` words. Plain texts are cited as d1, d2 and so on."""
-    settings = Settings(
-        method, words, rules, compressor, Path(weights) if weights else None, tuple(features), parser, cache, masc
-    )
+    path = Path(weights) if weights else None
+    settings = Settings(method, words, rules, compressor, path, tuple(features), parser, cache, masc or MascOptions())
     cluster = Cluster(
         "documents",
         as_documents(documents, "d"),

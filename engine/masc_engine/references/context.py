@@ -37,10 +37,9 @@ class Context:
             self._documents[id(sentence.document)].append(sentence)
         self._readings: dict[Sentence, Reading] = {}
 
-    @property
-    def titles(self) -> Collection[str]:
-        """Words that may stand before a surname, and tell of no namesake."""
-        return self._rules.words["office"]
+    def words(self, name: str) -> Collection[str]:
+        """One of the word lists of the rules."""
+        return self._rules.words[name]
 
     def around(self, sentence: Sentence) -> Sequence[Sentence]:
         """All the sentences of its document."""

@@ -61,7 +61,8 @@ def introduce(
     fullest = {key: use for key, found in uses.items() if (use := _fullest(found))}
     sources = context.readings(use.sentence for use in fullest.values())
     persons = {
-        key: _person(key[1], source, uses[key], context.titles) for key, source in zip(fullest, sources, strict=True)
+        key: _person(key[1], source, uses[key], context.words("office"))
+        for key, source in zip(fullest, sources, strict=True)
     }
     full_names = {person.name.text for person in persons.values() if person}
 
@@ -77,11 +78,8 @@ def introduce(
                 said += f" {person.name.text}"
                 if not _is_described(candidate, mention, person) and not background.is_prominent(mention.word):
                     strangers.append(person.name.text)
-            elif (
-                any(use.before for use in found[:1]) and mention.text == mention.last_word and mention.text not in said
-            ):
-                if not background.is_familiar(mention.word):
-                    strangers.append(mention.text)
+            elif _is_surname(mention, found) and mention.text not in said and not background.is_familiar(mention.word):
+                strangers.append(mention.text)
         said += f" {candidate.text}"
         introduced.append(Introduced(candidate, tuple(strangers)))
     return introduced
@@ -123,6 +121,11 @@ def _if_name(word: str) -> str:
     return word if word[:1].isupper() and (word.endswith(".") or stem(word.lower()) not in STOP_STEMS) else ""
 
 
+def _is_surname(mention: Mention, uses: Sequence[Use]) -> bool:
+    """Whether it is one word of a name that the document gave in more."""
+    return mention.text == mention.last_word and any(use.before for use in uses[:1])
+
+
 def _fullest(uses: Sequence[Use]) -> Use | None:
     """The first with a name before it; or, as a surname may stand first, with one after it."""
     return next((use for use in uses if use.before), None) or next((use for use in uses[:1] if use.after), None)
@@ -144,18 +147,22 @@ def _person(mention: Mention, source: Reading, uses: Sequence[Use], titles: Coll
 
 
 def _short_name(person: Person, context: Context, full_names: Collection[str]) -> Run:
-    """The part of the name that the document uses alone: not always the last, and for some names none."""
+    """The part of the name that the document uses alone, which is not always the last."""
     name = person.name
-    assert isinstance(name.source, Sentence)
-    for word in reversed(person.words):
+
+    def stands_alone(word: str) -> bool:
+        assert isinstance(name.source, Sentence)
         uses = _uses(word, context.around(name.source))
-        if any(use.before not in person.words and not use.after for use in uses[1:]):
-            if sum(word in other.split() for other in full_names) > 1:
-                break
-            start = name.start + name.text.rindex(word)
-            inside = [at for at, each in enumerate(name.tree.words) if start <= each.start < start + len(word)]
-            return name._replace(first=inside[0], stop=inside[-1] + 1)
-    return name
+        return any(use.before not in person.words and not use.after for use in uses[1:])
+
+    word = next(filter(stands_alone, reversed(person.words)), None)
+    if not word and len(person.words) == 2 and person.words[0].lower() not in context.words("surname-first"):
+        word = person.words[1]
+    if not word or sum(word in other.split() for other in full_names) > 1:
+        return name
+    start = name.start + name.text.rindex(word)
+    inside = [at for at, each in enumerate(name.tree.words) if start <= each.start < start + len(word)]
+    return name._replace(first=inside[0], stop=inside[-1] + 1)
 
 
 def _in_full(candidate: Candidate, reading: Reading, mention: Mention, person: Person) -> Candidate:

@@ -1,6 +1,6 @@
 """What a user can choose about summarizing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from masc_dsl.errors import MascError
@@ -20,7 +20,7 @@ class Settings:
     features: tuple[Feature, ...] = ()  # the user's, besides the built-in ones
     parser: str = "sm"
     cache: bool = True
-    masc: MascOptions = MascOptions()
+    masc: MascOptions = field(default_factory=MascOptions)
 
     def __post_init__(self) -> None:
         if self.words is not None and self.words < 1:

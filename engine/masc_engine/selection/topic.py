@@ -33,6 +33,11 @@ class Topic:
         return {id(document): number for number, document in enumerate(self.documents)}
 
     @cached_property
+    def length(self) -> int:
+        """In words, each distinct sentence once."""
+        return sum(text.count(" ") + 1 for text in {sentence.text for sentence in self.sentences})
+
+    @cached_property
     def text(self) -> Text:
         return Text(self)
 

@@ -13,6 +13,7 @@ from masc_engine.selection.greedy import FULL
 from masc_engine.selection.text import Ints
 
 _ROUNDS = 8
+_FLAW = 15  # its cost in words, where flawed candidates must be taken
 _SLACK = 0.02  # of the limit, which is not worth another round
 
 Edit = Callable[[Sequence[int]], Mapping[int, Edited]]
@@ -54,17 +55,17 @@ def choose(scoring: Scoring, edit: Edit) -> Selection:
 
 def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int]) -> list[int]:
     """Each lapse is allowed only while the summary is still too short without it."""
-    sound, new = flaws == 0, ~scoring.stale
+    sound, usable = flaws == 0, ~scoring.spoilt
+    new = usable & ~scoring.stale
     chosen = solve(problem, sound & new, start)
-    lapses = (
-        (problem, new & (flaws <= 1)),
-        (replace(problem, clashes=scoring.repeats.same_words), new & sound),
-        (replace(problem, clashes=scoring.repeats.same_words), new),
-    )
+    wary = replace(problem, bonuses=problem.bonuses - _FLAW * scoring.usual_worth * flaws)
+    lapses = [(wary, new & (flaws <= 1)), (wary, new)]
+    if scoring.pool.topic.length >= FULL * problem.limit:
+        lapses.append((replace(wary, clashes=scoring.repeats.same_words), new))
     for relaxed, allowed in lapses:
         if problem.lengths[chosen].sum() < FULL * problem.limit:
             chosen = filled(relaxed, allowed, chosen, FULL)
-    return chosen or solve(problem, ~new, start)
+    return chosen or solve(wary, usable & sound, start) or filled(wary, usable, chosen, FULL)
 
 
 def _shortened(problem: Problem, chosen: list[int], edit: Edit) -> list[int]:

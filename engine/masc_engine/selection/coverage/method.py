@@ -1,5 +1,6 @@
 """The stages of the default method."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -17,8 +18,9 @@ from masc_engine.selection.coverage.choosing import choose
 from masc_engine.selection.coverage.concepts import ConceptModel
 from masc_engine.selection.coverage.evidence import Evidence
 from masc_engine.selection.coverage.ordering import reading_order
+from masc_engine.selection.coverage.reader import for_reader
 from masc_engine.selection.coverage.reasons import explained
-from masc_engine.selection.coverage.scoring import Scoring, for_reader
+from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.coverage.shortlist import shortlist
 from masc_engine.selection.features import FEATURES, Feature
 from masc_engine.selection.methods import Method
@@ -29,6 +31,8 @@ from masc_engine.selection.topic import Topic
 from masc_engine.selection.weights import read_weights
 
 SHIPPED = Path(__file__).with_name("data") / "weights.json"
+
+log = logging.getLogger("masc")
 
 
 @dataclass(slots=True)
@@ -82,6 +86,8 @@ class Coverage(Method):
             return {chosen[number]: each for number, each in edited.items()}
 
         scoring = Scoring(pool, self.weights(pool.topic), self.features)
+        if scoring.stale.all():
+            log.warning("%s: the documents add nothing to those already read", pool.topic.cluster.id)
         return explained(scoring, choose(scoring, edit))
 
     def arrange(self, pool: Pool, choices: Sequence[Choice]) -> Sequence[Choice]:

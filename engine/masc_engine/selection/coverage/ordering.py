@@ -6,6 +6,7 @@ import numpy as np
 
 from masc_engine.candidates import Candidate
 from masc_engine.references.clarifying import leans_on_context, marks_of
+from masc_engine.selection.coverage.reader import focus
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Floats, Ints
 from masc_engine.selection.topic import Topic
@@ -13,13 +14,14 @@ from masc_engine.selection.vectors import Vectors
 
 _SAME_TOPIC = 0.14  # the mean likeness of two groups of sentences
 _SAME_DOCUMENT = 0.15  # what it adds to the likeness of two sentences
+_FOCUS = 10  # how much more the words of a narrow query count
 _LATER_SENTENCE, _LATEST_DOCUMENT, _LEANING = 0.75, 0.8, 0.4  # what each leaves of a sentence's fitness to open
 
 
 def fitness_to_open(pool: Pool) -> Floats:
     """How well each candidate tells what the whole cluster is about, to one who has read nothing yet."""
     text, (owner, term, _) = pool.topic.text, pool.tokens
-    gist = text.topicality * (1 + text.among(pool.topic.query))
+    gist = text.topicality * (1 + (1 + _FOCUS * focus(text)) * text.among(pool.topic.query))
     likeness = Vectors(text, owner, term, len(pool)).cosines(gist)
     later = np.array([each.sentence.position > 0 for each in pool.candidates])
     leaning = np.array([leans_on_context(each) for each in pool.candidates])
@@ -34,11 +36,11 @@ def reading_order(topic: Topic, candidates: Sequence[Candidate]) -> list[int]:
     pool = Pool.of(topic, [candidates])
     document, position = pool.documents, np.array([each.sentence.position for each in candidates])
     by_time = np.lexsort((position, document)).tolist()
+    if len(topic.documents) == 1:
+        return list(by_time)
+
     follows = ((document[:, None] == document) & (position[:, None] > position)).any(axis=1)
     opener = int((fitness_to_open(pool) * _LATER_SENTENCE**follows).argmax())
-    if len(topic.documents) == 1:
-        return _after_antecedents(pool, by_time)
-
     vectors = Vectors(topic.text, *pool.tokens[:2], len(pool))
     likeness = np.array([vectors.cosines(vectors[at]) for at in range(len(pool))])
     topics = _topics(likeness + _SAME_DOCUMENT * (document[:, None] == document))

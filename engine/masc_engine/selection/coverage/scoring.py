@@ -15,7 +15,7 @@ from masc_engine.selection.coverage.search import Problem
 from masc_engine.selection.features import Feature, measure
 from masc_engine.selection.greedy import STALE
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Flags, Floats, Ints, Text, total
+from masc_engine.selection.text import Flags, Floats, Ints, total
 
 _BLEMISH = 4  # its cost, in words of usual worth
 _WORD = 0.1  # of the usual worth, which any word has: a fuller summary is the better one
@@ -23,19 +23,6 @@ _SHORT, _SCRAP = 14, 0.6  # a sentence of fewer words seldom says enough by itse
 _TERM = 0.2  # the worth of a term against that of a pair that is as likely
 _GRADES = np.array([0.6, 0.7, 0.8, 0.9])  # of the fitness of the best opening sentence
 _OPENING = 3  # in words, the worth of each grade that the summary's opening sentence reaches
-_READ = 0.5  # what is left of the weight of a concept that the reader has met as often as it occurs now
-
-
-def for_reader(text: Text, weights: Floats) -> Floats:
-    """A concept loses weight as far as the documents already read had it, unless it is the query's own."""
-    topic = text.topic
-    if not topic.already_read:
-        return weights
-    before = text.counts_in(sentence.text for sentence in topic.already_read)[1] / len(topic.already_read)
-    now = np.bincount(text.pair, minlength=text.pairs) / len(topic.sentences)
-    telling = text.is_content & ~text.among(topic.query)
-    stale = (before / now).clip(max=1) * (telling[text.left] | telling[text.right])
-    return weights * (1 - (1 - _READ) * stale)[:, None]
 
 
 class Concepts(NamedTuple):
@@ -93,6 +80,13 @@ class Scoring:
     @cached_property
     def flaws(self) -> Ints:
         return np.array([len(marks_of(candidate, "flaw")) for candidate in self.pool.candidates])
+
+    @cached_property
+    def spoilt(self) -> Flags:
+        """The candidates that trimming has given a flaw. No lack of sentences excuses that."""
+        families, flaws = self.pool.families.tolist(), [set(marks_of(each, "flaw")) for each in self.pool.candidates]
+        fullest = {families[at]: flaws[at] for at in np.argsort(self.pool.lengths, kind="stable").tolist()}
+        return np.array([not own <= fullest[family] for own, family in zip(flaws, families, strict=True)], np.bool_)
 
     @cached_property
     def stale(self) -> Flags:

@@ -12,7 +12,7 @@ import numpy as np
 
 from masc_engine.selection.text import Flags, Floats, Ints, total
 
-_TRIALS, _LATER_TRIALS = 120, 30  # of taking sentences out and filling the room again
+_TRIALS, _LATER_TRIALS = 50, 15  # of taking sentences out and filling the room again
 _NEGLIGIBLE = 1e-9
 
 
