@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from masc_engine import Query, read_clusters, read_documents, split_sentences
+from masc_engine import Cluster, Query, read_clusters, read_documents, split_sentences
+from masc_engine.corpus.clusters import read_references
 from masc_engine.corpus.dates import parse_date
 from masc_engine.corpus.rows import read_sentences
 
@@ -102,6 +103,11 @@ def test_the_fields_of_a_cluster(tmp_path):
     first, second = read_clusters([write(tmp_path / "a.jsonl", "\n".join(map(json.dumps, rows)))]).strict()
     assert (first.query, first.words, first.documents[0].id) == (None, None, "d1")
     assert (second.query, second.words, second.already_read) == (Query("floods"), 40, first.documents)
+
+
+def test_references_are_read_without_the_documents(tmp_path):
+    file = write(tmp_path / "a.jsonl", '{"id": "c", "words": 5, "references": ["It rose."], "documents": [7]}')
+    assert list(read_references([file])) == [Cluster("c", (), words=5, references=("It rose.",))]
 
 
 def test_documents_that_share_an_id_are_told_apart(tmp_path, caplog):

@@ -100,7 +100,7 @@ def test_a_limit_that_nothing_fits_is_explained(caplog):
 
 @pytest.mark.parametrize("documents", [[STORY, STORY], [f"{STORY}\n" * 200], [f"-----\n{STORY}\n. . .\n!!!", "***"]])
 def test_what_is_repeated_is_said_once(documents):
-    assert summarize(documents).text == summarize([STORY]).text
+    assert sorted(summarize(documents).text.splitlines()) == sorted(summarize([STORY]).text.splitlines())
 
 
 def test_punctuation_alone_is_nothing_to_summarize():

@@ -36,8 +36,12 @@ def test_splits_where_a_reader_would(sentences):
     assert split(" ".join(sentences)) == sentences
 
 
-def test_splits_at_a_full_stop_that_lacks_its_space():
-    assert split("".join(BODY)) == BODY
+@pytest.mark.parametrize("last", ["overnight", "on Jan. 5", "by 3.5%", "to $41.20", "(again)", "but the lake didn't"])
+def test_splits_at_a_full_stop_that_lacks_its_space(last):
+    assert split(f"The river rose {last}.{BODY[1]}") == [f"The river rose {last}.", BODY[1]]
+
+
+def test_a_name_may_hold_a_full_stop():
     assert split("They bought it on Amazon.Com last week.") == ["They bought it on Amazon.Com last week."]
 
 

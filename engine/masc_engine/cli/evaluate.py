@@ -8,7 +8,7 @@ from cyclopts import Parameter, validators
 
 from masc_engine.cli.options import Output
 from masc_engine.cli.output import Row, write_rows
-from masc_engine.corpus.clusters import read_clusters
+from masc_engine.corpus.clusters import read_references
 from masc_engine.corpus.files import name_of
 from masc_engine.corpus.rows import read_summaries
 from masc_engine.evaluation.rouge import MEASURES
@@ -51,7 +51,7 @@ def evaluate(
         Compare words as they are written.
     """
     scorer = Scorer(tuple(name.strip() for name in measures.split(",")), words, not no_truncate, not no_stem)
-    corpus = list(read_clusters([clusters]).strict())
+    corpus = list(read_references([clusters]).strict())
 
     def score(path: Path) -> Run:
         return scorer.score(corpus, by_cluster(read_summaries([path]).strict(), name_of(path)), name_of(path))

@@ -20,6 +20,7 @@ _STOP = re.compile(
 _PLAIN_CASE = re.compile(r"[a-z]{5}\. [`\"“]*[A-Z]")  # too long for an abbreviation
 _DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
 _INSIDE_WORD = re.compile(r"[^\w.'&]")
+_WORD_OR_NUMBER = re.compile(r"(?:[^\W_](?:[^\W_]|[-,'’])+|[$£€]?\d[\d,.]*%?)\)?")
 _LOOK_BACK = 80
 _LONGEST_ASIDE = 200
 
@@ -69,7 +70,7 @@ def _lacks_its_space(word: str, stop: re.Match[str]) -> bool:
     following, bare = stop["next"], word.lstrip(OPENING_MARKS)
     if stop["more"] or not following.istitle() or stop["after"] in (".", "/", "(", "@", "_"):
         return False
-    if not bare.replace("-", "").replace(",", "").isalnum() or len(bare) < 2 or following[0].isdigit():
+    if not _WORD_OR_NUMBER.fullmatch(bare) or following[0].isdigit():
         return False
     return following.lower() in word_lists()["openers"] or (len(following) > 3 and not bare.isupper())
 

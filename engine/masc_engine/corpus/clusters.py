@@ -9,7 +9,7 @@ from pathlib import Path
 
 from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Cluster, Document, Query
-from masc_engine.corpus.earlier import EarlierClusters
+from masc_engine.corpus.earlier import EarlierClusters, not_earlier
 from masc_engine.corpus.files import MAX_BYTES
 from masc_engine.corpus.inputs import Input, convert, list_inputs
 from masc_engine.corpus.items import Items
@@ -30,6 +30,20 @@ def read_clusters(paths: Iterable[str | Path], column: str | None = None) -> Ite
     inputs = list_inputs(paths, column)
     name = paths[0].resolve().name if len(paths) == 1 and paths[0].exists() else "documents"
     return Items(lambda: _clusters(inputs, name))
+
+
+def read_references(paths: Iterable[str | Path]) -> Items[Cluster]:
+    """Clusters without their documents, which scoring does not need."""
+    inputs = list_inputs(paths)
+    seen: set[str] = set()
+
+    def make(record: Record, _: Input) -> list[Cluster]:
+        if unknown := [name for name in _previous(record) if name not in seen]:
+            raise not_earlier(unknown[0], record)
+        seen.add(record.id)
+        return [Cluster(record.id, (), words=_words(record), references=record.strings("references"))]
+
+    return Items(lambda: convert(inputs, make))
 
 
 def documents_in(record: Record) -> Iterator[Document | InputError]:

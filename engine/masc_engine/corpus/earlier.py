@@ -9,6 +9,10 @@ from masc_engine.corpus.inputs import Input
 from masc_engine.corpus.records import Record
 
 
+def not_earlier(name: str, record: Record) -> InputError:
+    return record.fault(f'"previous" names {name}, which is not an earlier cluster of this file')
+
+
 class EarlierClusters:
     """Most corpora never ask, so nothing is kept until one does: a second reader then catches up with the first."""
 
@@ -33,7 +37,7 @@ class EarlierClusters:
                 self._caught_up_with = passed.place
         row = self._store.execute("SELECT documents FROM clusters WHERE id = ?", [ascii(name)]).fetchone()
         if row is None or name == record.id:
-            raise record.fault(f'"previous" names {name}, which is not an earlier cluster of this file')
+            raise not_earlier(name, record)
         return Record(record.place, name, {"documents": json.loads(row[0])})
 
     def _keep(self, record: Record) -> None:
