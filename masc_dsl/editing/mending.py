@@ -26,6 +26,7 @@ class Mender:
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
+        self._mended: dict[int, Edit] = {}
         words = outline.tree.words
         marks = [at for at in each_of(outline.whole & ~outline.content) if words[at].end > words[at].start]
         self._pairs = punctuation.pairs(outline, marks)
@@ -43,11 +44,16 @@ class Mender:
 
     def mend(self, kept: int, replaced: Replacements | None = None) -> Edit:
         """Settle conjunctions and punctuation. Only the content words of `kept` count."""
-        outline = self.outline
-        kept &= outline.content
-        changes = dict(replaced or {})
-        if kept == outline.content:
-            return Edit(outline.whole, changes)
+        kept &= self.outline.content
+        if replaced:
+            return self._mend(kept, dict(replaced))
+        if kept not in self._mended:  # a strategy asks again for each of its rules
+            self._mended[kept] = self._mend(kept, {})
+        return self._mended[kept]
+
+    def _mend(self, kept: int, changes: dict[int, tuple[Piece, ...]]) -> Edit:
+        if kept == self.outline.content:
+            return Edit(self.outline.whole, changes)
         kept, silenced = self._rejoin(kept, changes)
         if not kept:
             return Edit(0, {})

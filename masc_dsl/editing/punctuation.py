@@ -11,6 +11,7 @@ from masc_dsl.editing.outline import Outline, between, first_of, last_of
 STRENGTH = {",": 1, "-": 2, "--": 2, "---": 2, "–": 2, "—": 2, "_": 2, ":": 3, ";": 3}
 _CLOSERS = {
     "(": ")", "[": "]", "{": "}", "“": "”\"", "‘": "’", "«": "»", "``": "''\"”", "`": "'", '"': "''\"”", "'": "'",
+    "''": "''",
 }  # fmt: skip
 # Dependents before their head that no comma of their own follows.
 _UNMARKED = frozenset(["nsubj", "nsubjpass", "csubj", "csubjpass", "expl", "mark", "cc", "aux", "auxpass", "det"])
@@ -82,7 +83,7 @@ def separators(outline: Outline, marks: list[int]) -> list[Separator]:
                 reasons.append((phrase, _host(outline, right, at) & content & ~phrase))
                 if label not in ("conj", "cc"):
                     asides.setdefault(last_of(phrase), []).append((governor, reasons[-1]))
-        neighbours = (1 << last_of(before), 1 << first_of(after))
+        neighbours = (1 << last_of(before), outline.subtrees[first_of(after)] & after)
         found.append(Separator(at, STRENGTH[words[at].text], tuple(reasons or [neighbours])))
     return found
 

@@ -8,7 +8,7 @@ from masc_dsl.trees.tree import Tree
 
 _OPENS = frozenset(["(", "[", "{", "“", "‘", "«", "``", "`"])
 _CLOSES = re.compile(r"[,;:.!?…)\]}”»]+$|['’]s?$|''$")
-_STRAIGHT_QUOTES = frozenset("\"'")
+_STRAIGHT_QUOTES = frozenset(['"', "'", "''"])
 _PLAIN_FIRST_WORD = re.compile(r"\W*([^\W\d_])[^\sA-Z@/]*(?:\s|$)|\W*([a-z])[a-z]+-")
 _VOWEL_SOUND = re.compile(
     r"""\W*(?:

@@ -53,7 +53,7 @@ def compress(
     model
         A file that `train` made for the compressor.
     """
-    if bool(inputs) == (sentence is not None) or (sentence is not None and not sentence.strip()):
+    if sentence is not None and (inputs or not sentence.strip()):
         raise MascError('give either input files or -s "A sentence."')
     job = Compressing.load(rules, ratio, candidates, compressor, Parser(parsing.parser, parsing.cache), model)
     if report and candidates < _REPORTED:

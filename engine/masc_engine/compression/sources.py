@@ -9,8 +9,9 @@ from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.treebank import stream_treebank, treebank_format
 from masc_engine.corpus.documents import Sentence
-from masc_engine.corpus.files import list_files
-from masc_engine.corpus.rows import read_sentences
+from masc_engine.corpus.inputs import Input, in_turn, list_inputs
+from masc_engine.corpus.items import Items
+from masc_engine.corpus.rows import sentences_in
 from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import needs
 
@@ -28,13 +29,16 @@ class Source:
         return cls(name, Sentence.alone(given.text, name), given)
 
 
-def read_sources(paths: Iterable[str | Path], column: str | None = None) -> Iterator[Source | InputError]:
-    for file in list_files(paths):
-        if treebank_format(file):
-            yield from _read_trees(file)
-        else:
-            rows = read_sentences([file], column)
-            yield from (row if isinstance(row, InputError) else Source(row.id, row.sentence) for row in rows)
+def read_sources(paths: Iterable[str | Path], column: str | None = None) -> Items[Source]:
+    inputs = list_inputs(paths, column)
+    return Items(lambda: in_turn(inputs, _sources))
+
+
+def _sources(each: Input) -> Iterator[tuple[Source | InputError, float]]:
+    if not each.tree and treebank_format(each.path):
+        return ((source, 0.0) for source in _read_trees(each.path))
+    rows = each.converted(sentences_in)
+    return ((row if isinstance(row, InputError) else Source(row.id, row.sentence), share) for row, share in rows)
 
 
 def _read_trees(file: Path) -> Iterator[Source | InputError]:

@@ -59,7 +59,7 @@ class StrategyRun:
         branches: dict[int, dict[int, Draft]] = {}
         for draft in drafts:
             branches.setdefault(draft.sentence, {})[draft.kept] = draft
-        for draft, allowed in zip(drafts, self._allowed(rule, drafts), strict=True):
+        for draft, allowed in zip(drafts, self.allowed(rule, drafts), strict=True):
             siblings = branches[draft.sentence]
             for cut in allowed[: max(0, MAX_BRANCHES - len(siblings))]:
                 siblings.setdefault(draft.kept & ~cut.dropped, _after(draft, cut))
@@ -70,7 +70,7 @@ class StrategyRun:
         finished = []
         while drafts:
             shorter = []
-            for draft, allowed in zip(drafts, self._allowed(rule, drafts), strict=True):
+            for draft, allowed in zip(drafts, self.allowed(rule, drafts), strict=True):
                 if allowed:
                     shorter.append(_after(draft, allowed[0]))
                 else:
@@ -78,7 +78,7 @@ class StrategyRun:
             drafts = [draft for draft in self._record(shorter) if not self._fits(draft)]
         return finished
 
-    def _allowed(self, rule: Rule, drafts: Sequence[Draft]) -> list[list[Cut]]:
+    def allowed(self, rule: Rule, drafts: Sequence[Draft]) -> list[list[Cut]]:
         """For each draft, the cuts that the guards allow, in the rule's order."""
         found: list[list[tuple[list[int], Cut]]] = [[] for _ in drafts]
         if drafts:
