@@ -41,7 +41,7 @@ def fuse(
 
     Example:
 
-        masc-dsl fuse -s "A group of students occupied the library on Monday." -s "The library was occupied by students."
+        masc-dsl fuse -s "Students occupied the library on Monday." -s "The library was occupied by students."
 
     Parameters
     ----------

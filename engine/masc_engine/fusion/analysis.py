@@ -21,6 +21,8 @@ from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import load_rulebook, needs
 from masc_engine.selection.terms import stem
 
+_ROOT_LETTERS = 8  # "prosecutor" has so many in common with "prosecution"; "employer" has fewer with "employee"
+
 
 class Marks(NamedTuple):
     """The words of one sentence that each pattern of `fusion.trim` finds, as bits."""
@@ -35,6 +37,7 @@ class Marks(NamedTuple):
     done: int
     pending: int
     participant: int
+    owner: int
     proper_name: int
     identifying: int
     time_word: int
@@ -129,7 +132,8 @@ class Knowledge:
         if pos == "PROPN":
             return one[:-1] == other or other[:-1] == one
         ours, theirs = ({word, *synonyms(word, pos, 3), *self.partners.get(word, ())} for word in (one, other))
-        return (one in theirs or other in ours or len(ours & theirs) > 1) and not self.opposed(one, other)
+        is_cognate = len(one) > _ROOT_LETTERS and one[:_ROOT_LETTERS] == other[:_ROOT_LETTERS]
+        return (is_cognate or one in theirs or other in ours or len(ours & theirs) > 1) and not self.opposed(one, other)
 
     def analyse(
         self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser

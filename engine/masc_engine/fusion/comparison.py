@@ -46,8 +46,14 @@ def compare(left: Analysis, right: Analysis, knowledge: Knowledge) -> Comparison
 
 
 def _echoes(aligner: Aligner, knowledge: Knowledge) -> Iterator[Pair]:
-    theirs = aligner.right.by_key
-    for key, words in aligner.left.by_key.items():
+    left, right, theirs = aligner.left, aligner.right, aligner.right.by_key
+    # One spelling may have two lemmas, where the tagger took it for a name in one sentence alone.
+    spellings = {right.words[other].text.lower(): other for other in each_of(right.content)}
+    for word in each_of(left.content):
+        other = spellings.get(left.words[word].text.lower())
+        if other is not None and left.keys[word] != right.keys[other]:
+            yield word, other
+    for key, words in left.by_key.items():
         yield from ((word, other) for word in words for other in theirs.get(key, ()))
         for partner in sorted(theirs.keys() & knowledge.partners.get(key, set()) - {key}):
             yield from ((word, other) for word in words for other in theirs[partner] if aligner.align(word, other))

@@ -4,7 +4,7 @@ The gravest clashes are looked for twice: in the aligned trees, and in the order
 the parser can spoil.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -90,7 +90,8 @@ class _Finder:
         left, right, found = self._left.marks, self._right.marks, phrase.aligned
         rivals = [(a, b) for a, b in found.rivals if not (found.left >> a & 1 or found.right >> b & 1)]
         if not found.constituents:
-            rivals = [pair for pair in rivals if _both(left.amount, right.amount, pair)]
+            is_weighty = self._closeness >= _CLOSE and (left.predicate & self._left.telling) >> phrase.word & 1
+            rivals = [pair for pair in rivals if is_weighty or _both(left.amount, right.amount, pair)]
         disputes, parted, other_event = [], False, not found.constituents
         for pair in rivals:
             word, other = pair
@@ -106,7 +107,7 @@ class _Finder:
                 self.clashes.contested |= 1 << word
                 parted = other_event = True
         for word, (other, _) in found.links.items() if found.constituents else ():
-            if not self._is_same_claim(word, other):
+            if not self._is_same_claim(word, other) and self._left.words[word].pos != "NOUN":
                 continue
             if (left.denied >> word ^ right.denied >> other) & 1:
                 unsure = (left.hedged >> word | right.hedged >> other) & 1
@@ -114,7 +115,11 @@ class _Finder:
                 parted, other_event = True, other_event or bool(unsure)
             elif self._says_more(word, other):
                 self.clashes.contested |= 1 << word
-        if other_event:
+        has_verb = found.left & left.predicate or found.right & right.predicate
+        is_evident = self._closeness >= _PARALLEL or (
+            has_verb and (self._closeness >= _CLOSE or found.constituents > 1)
+        )
+        if other_event or not is_evident:
             self.clashes.contested |= sum({1 << dispute.word for dispute in disputes})
         else:
             self.clashes.disputes += disputes
@@ -133,7 +138,8 @@ class _Finder:
                 if self._opposed((word, other)) and frame.constituents:
                     same_stance = not (left.marks.denied >> word ^ right.marks.denied >> other) & 1
                     certain = not (left.marks.hedged >> word | right.marks.hedged >> other) & 1
-                    if same_stance and certain and not any(map(self._tell_apart, frame.rivals)):
+                    is_evident = self._closeness >= _CLOSE or frame.constituents > 1
+                    if same_stance and certain and is_evident and not any(map(self._tell_apart, frame.rivals)):
                         self.clashes.disputes.append(Dispute("whether", word, other))
                     self.clashes.contested |= 1 << word
                 elif frame.constituents >= 2 and not self._may_corefer(1 << word, 1 << other):
@@ -173,8 +179,8 @@ class _Finder:
         before, other_before = left.content & between(0, word), right.content & between(0, other)
         if not before or not other_before or self._linked.left >> last_of(before) & 1:
             return False
-        crosses = any(at > other for at in right.by_key.get(left.keys[last_of(before)], ()))
-        return crosses and any(at > word for at in left.by_key.get(right.keys[last_of(other_before)], ()))
+        crosses = any(one == last_of(before) and twin > other for one, twin in self._echoes)
+        return crosses and any(twin == last_of(other_before) and one > word for one, twin in self._echoes)
 
     def _says_more(self, word: int, other: int) -> bool:
         """What has happened says more than what will, and what will more than what may."""
@@ -209,8 +215,13 @@ class _Finder:
         takes_part = _both(left.marks.participant, right.marks.participant, pair)
         if not (picks_out or takes_part) or not _both(left.content, right.content, pair):
             return False
-        is_swap = self._echoed_left >> pair[0] & self._echoed_right >> pair[1] & 1
-        return not self._overlap(pair) and bool(is_swap or not self._may_corefer(1 << pair[0], 1 << pair[1]))
+        if inside := list(self._inside(pair)):
+            return all(left.marks.owner >> word & 1 or right.marks.owner >> other & 1 for word, other in inside)
+        return self._is_swap(pair) or not self._may_corefer(1 << pair[0], 1 << pair[1])
+
+    def _is_swap(self, pair: Pair) -> bool:
+        """Whether each word is in the other sentence too, but in another role."""
+        return _both(self._echoed_left, self._echoed_right, pair)
 
     def _may_corefer(self, ours: int, theirs: int) -> bool:
         """A name and a description may, and so may words that are akin."""
@@ -223,14 +234,13 @@ class _Finder:
     def _akin(self, pair: Pair) -> bool:
         return self._knowledge.akin(self._left.keys[pair[0]], self._right.keys[pair[1]], self._left.words[pair[0]].pos)
 
-    def _overlap(self, pair: Pair) -> bool:
-        """ "The government of Chile" may well be "Chile"."""
+    def _inside(self, pair: Pair) -> Iterator[Pair]:
+        """Where one of the two words recurs within the phrase of the other."""
         ours = self._left.outline.subtrees[pair[0]] & self._left.telling
         theirs = self._right.outline.subtrees[pair[1]]
-        return any(
-            ours >> word & 1 and theirs >> other & 1 and (word == pair[0] or other == pair[1])
-            for word, other in self._echoes
-        )
+        for word, other in self._echoes:
+            if _both(ours, theirs, (word, other)) and (word == pair[0] or other == pair[1]):
+                yield word, other
 
     def _tell_apart(self, pair: Pair) -> bool:
         return self._name_different_things(pair) or _both(self._left.marks.time_word, self._right.marks.time_word, pair)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from masc_dsl.editing.outline import each_of, first_of, last_of
 from masc_dsl.rules import RuleSet
@@ -15,18 +15,17 @@ from masc_engine.fusion.analysis import Analysis, Knowledge
 from masc_engine.fusion.differences import stated
 from masc_engine.fusion.grafting import completed
 from masc_engine.fusion.intersection import Intersection
-from masc_engine.fusion.pruning import Pruned, prune
+from masc_engine.fusion.planning import Clause
+from masc_engine.fusion.pruning import Pruned, Purpose, prune
 from masc_engine.fusion.results import Difference, Fusion, Link
 from masc_engine.parsing.parser import Parser
 
 _BASES = 4  # sentences of a theme that are tried as its basis; each is aligned with all the others
 _LEAST_WORDS, _LEAST_SHARE = 2, 0.15  # of telling words, that an unconfirmed fusion must share
 _ALIGNED = 3  # telling words that it must share, a verb among them, in a theme that was found by the classifier
+_NAME = 2  # words, by which a name may be longer than a pronoun
+_FAR_BETTER = 0.35  # in merit
 _CONFIRMED = 0.1  # what a confirmed phrase adds to a basis's merit
-
-# A group is given by the user, who vouches that it says one thing: words in common will do for a shared phrase, and
-# its first sentence is the basis if it can be. A theme was found by the classifier, and may be noise.
-Purpose = Literal["group", "theme", "summary"]
 
 
 class Fused(NamedTuple):
@@ -69,7 +68,7 @@ class Fusing:
         remaining = iter(analyses)
         analysed = [[next(remaining) for _ in theme] for theme in themes]
         tried = [[Intersection(basis, theme, self.knowledge) for basis in _central(theme)] for theme in analysed]
-        pruned = prune(batch, sentences, [each for theme in tried for each in theme], lean=purpose == "summary")
+        pruned = prune(batch, sentences, [each for theme in tried for each in theme], purpose)
         return [
             self._fusions(theme, own, [one for each in own for one in pruned[each.basis.number]], purpose == "group")
             for theme, own in zip(analysed, tried, strict=True)
@@ -83,7 +82,11 @@ class Fusing:
         nothing = Fusion(tuple(each.sentence for each in theme), trees, differences=differences)
         richest = max(((each.shared & each.basis.content).bit_count() for each in tried), default=0)
         fit = [each for each in pruned if len(theme) == 1 or _shares_enough(each, given)]
-        fit.sort(key=lambda each: (not (given and each.intersection.basis is theme[0]), -_merit(each, richest)))
+        fit.sort(key=lambda each: -_merit(each, richest))
+        if given:
+            fit = sorted(
+                fit, key=lambda each: each.intersection.basis is not theme[0] or _is_outdone(each, fit[0], richest)
+            )
         numbers = {each: number for number, each in enumerate(theme)}
         fusions = []
         for each in fit:
@@ -135,21 +138,33 @@ def _shares_enough(pruned: Pruned, given: bool) -> bool:
         return True
     if not given:
         telling = found.basis.telling & kept
-        has_verb = found.aligned & found.basis.marks.predicate & telling
+        has_verb = found.aligned_verbs & kept
         return bool(has_verb) and (found.shared & telling).bit_count() >= max(_ALIGNED, telling.bit_count() / 2)
     shared, size = (
-        ((found.shared | found.akin) & found.basis.telling & kept).bit_count(),
+        ((found.shared | found.akin) & found.basis.telling & ~found.basis.marks.description & kept).bit_count(),
         (found.basis.telling & kept).bit_count(),
     )
     return (shared >= _LEAST_WORDS and shared >= _LEAST_SHARE * size) or shared == found.basis.telling.bit_count() > 0
+
+
+def _is_outdone(first: Pruned, best: Pruned, richest: int) -> bool:
+    """Whether the other has a confirmed main clause, where the first has an unshared one or only a pronoun."""
+    own, other = (Clause(each.candidate, each.intersection.basis) for each in (first, best))
+    if other.kept & other.basis.marks.pronoun_subject or not best.intersection.aligned >> other.verb & 1:
+        return False
+    is_longer = best.candidate.length > first.candidate.length + _NAME
+    if is_longer and _merit(best, richest) < _merit(first, richest) + _FAR_BETTER:
+        return False
+    if first.intersection.shared >> own.verb & 1:
+        return bool(own.basis.marks.pronoun_subject >> first_of(own.kept) & 1)
+    return bool(best.intersection.confirmed >> other.verb & 1)
 
 
 def _merit(pruned: Pruned, richest: int) -> float:
     """How well the words that are kept match those that are shared, as an F-measure."""
     found, kept = pruned.intersection, pruned.candidate.kept
     content = found.basis.content & kept
-    worth = (content & found.shared).bit_count()
-    worth -= (found.basis.marks.pronoun_subject & kept).bit_count() / 2
+    worth = (content & found.shared).bit_count() - (found.basis.marks.pronoun_subject & kept).bit_count() / 2
     merit = 2 * worth / ((content & ~found.basis.marks.description | content & found.shared).bit_count() + richest or 1)
     return merit + _CONFIRMED * bool(found.confirmed & kept)
 

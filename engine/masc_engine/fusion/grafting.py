@@ -18,8 +18,9 @@ from masc_engine.fusion.pruning import Pruned
 class Insertion(NamedTuple):
     rule: str
     beside: int  # a word of the basis
-    before: bool
-    pieces: tuple[Piece, ...]
+    before: tuple[Piece, ...] = ()
+    after: tuple[Piece, ...] = ()
+    capital: bool | None = None  # of that word, which may no longer open the sentence
 
 
 def completed(pruned: Pruned, donors: Sequence[Pruned]) -> Candidate:
@@ -27,9 +28,9 @@ def completed(pruned: Pruned, donors: Sequence[Pruned]) -> Candidate:
     insertions = [*_grafts(pruned, donors), *_rival_numbers(pruned)]
     candidate = pruned.candidate
     replaced = dict(candidate.replaced)
-    for _, at, before, pieces in insertions:
-        own = replaced.get(at, (run(pruned.intersection.basis, 1 << at, cited=False),))
-        replaced[at] = (*pieces, *own) if before else (*own, *pieces)
+    for _, at, before, after, capital in insertions:
+        own = Run(pruned.intersection.basis.outline.tree, at, at + 1, capital=capital)
+        replaced[at] = (*before, *replaced.get(at, (own,)), *after)
     if insertions:
         candidate = revise(candidate, replaced, [Cut(each.rule, 0) for each in insertions])
     first = Clause(candidate, pruned.intersection.basis)
@@ -48,12 +49,12 @@ def _further_clauses(pruned: Pruned, donors: Sequence[Pruned]) -> Iterator[Claus
                 yield clause
 
 
-def run(sentence: Analysis, words: int, cited: bool = True) -> Run:
+def _run(sentence: Analysis, words: int) -> Run:
     """From the first of the words to the last, to stand anywhere in a sentence."""
     first = first_of(words)
     opens = first == first_of(sentence.outline.content) and not sentence.marks.identifying >> first & 1
-    source = sentence.sentence if cited else None
-    return Run(sentence.outline.tree, first, last_of(words) + 1, source, False if opens else None)
+    opens = opens and not sentence.marks.proper_name >> first & 1
+    return Run(sentence.outline.tree, first, last_of(words) + 1, sentence.sentence, False if opens else None)
 
 
 def _grafts(pruned: Pruned, donors: Sequence[Pruned]) -> Iterator[Insertion]:
@@ -77,10 +78,12 @@ def _offers(pruned: Pruned, donor: Pruned, comparison: Comparison) -> Iterator[t
     basis, source = pruned.intersection.basis, donor.intersection.basis
     welcome = donor.intersection.aligned & donor.intersection.shared
     for host, (twin, _) in comparison.shared.links.items():
-        is_same = basis.keys[host] == source.keys[twin] and basis.words[host].pos == source.words[twin].pos
+        is_same = basis.keys[host] == source.keys[twin] and basis.words[host].tag[:2] == source.words[twin].tag[:2]
         is_plain = not (basis.marks.denied | basis.marks.hedged | comparison.clashes.barred) >> host & 1
+        is_same = is_same and _article(basis, host) == _article(source, twin)
         if is_same and is_plain and pruned.candidate.kept >> host & 1 and donor.candidate.kept >> twin & 1:
             roles = {_role(basis, child) for child in basis.children[host] if pruned.candidate.kept >> child & 1}
+            roles |= {"time"} if pruned.candidate.kept & basis.marks.time_word else set()
             for phrase in source.children[twin]:
                 words = source.outline.subtrees[phrase] & donor.candidate.kept & source.outline.content
                 if phrase < twin:  # all that stands before a noun comes as one, to a noun that has nothing there
@@ -93,6 +96,14 @@ def _offers(pruned: Pruned, donor: Pruned, comparison: Comparison) -> Iterator[t
                 is_wanted = is_shared or (content and not content & ~source.marks.description)
                 if fits and is_wanted and not words & comparison.shared.right and _is_whole(source, words):
                     yield host, phrase, words
+
+
+def _article(sentence: Analysis, noun: int) -> list[str]:
+    """What suits "the port" need not suit "a port"."""
+    folded = each_of(sentence.outline.subtrees[noun] & sentence.marks.folded & between(0, noun))
+    return [
+        sentence.keys[at][0] for at in folded if sentence.words[at].head == noun and sentence.words[at].pos == "DET"
+    ]
 
 
 def _role(sentence: Analysis, word: int) -> str:
@@ -111,10 +122,10 @@ def _placed(pruned: Pruned, comparison: Comparison, host: int, phrase: int, word
     """Circumstantials keep their source order: a graft follows whatever it follows in its own sentence."""
     basis, source = pruned.intersection.basis, comparison.right
     kept = pruned.candidate.kept & basis.outline.content
-    piece, links = run(source, words), comparison.shared.links
+    piece, links = _run(source, words), comparison.shared.links
     children = [child for child in basis.children[host] if kept >> child & 1]
     if phrase < source.words[phrase].head:
-        return Insertion("graft", host, True, (piece,))
+        return Insertion("graft", host, (piece,), capital=source.words[links[host][0]].text[0].isupper())
     earlier = [
         child
         for child in children
@@ -122,10 +133,10 @@ def _placed(pruned: Pruned, comparison: Comparison, host: int, phrase: int, word
     ]
     at = max((last_of(basis.outline.subtrees[child] & kept) for child in earlier), default=host)
     if source.words[phrase].dep != "appos":
-        return Insertion("graft", at, False, (piece,))
+        return Insertion("graft", at, after=(piece,))
     following = pruned.candidate.kept >> at + 1 << at + 1
     closing = (",",) if following & -following & basis.outline.content else ()
-    return Insertion("graft", at, False, (",", piece, *closing))
+    return Insertion("graft", at, after=(",", piece, *closing))
 
 
 def _rival_numbers(pruned: Pruned) -> Iterator[Insertion]:
@@ -134,7 +145,7 @@ def _rival_numbers(pruned: Pruned) -> Iterator[Insertion]:
         if kept >> word & 1:
             pieces: list[Piece] = []
             for source, other in rivals:
-                pieces += [";" if pieces else "(", run(source, stated(source, "number", other))]
+                pieces += [";" if pieces else "(", _run(source, stated(source, "number", other))]
                 pieces += provenance(source.sentence.document, basis.sentence.document).split()
             at = last_of(stated(basis, "number", word) & kept)
-            yield Insertion("difference", at, False, (*pieces, ")"))
+            yield Insertion("difference", at, after=(*pieces, ")"))

@@ -36,6 +36,10 @@ class Intersection:
         """The words that enough of the theme has in the same phrase."""
         return self._with_quorum(lambda each: each.shared.left & ~each.clashes.barred)
 
+    @property
+    def aligned_verbs(self) -> int:
+        return self.aligned & self.basis.marks.predicate & self.basis.telling
+
     @cached_property
     def shared(self) -> int:
         return self._with_quorum(lambda each: each.echoed) & ~self.barred
@@ -80,10 +84,18 @@ class Intersection:
     def values(self, unwanted: int = 0) -> list[float]:
         """For each word, what it is worth to keep it. `unwanted` words count as if they were not shared."""
         basis = self.basis
-        values = [0.0] * len(basis.words)
+        values, unwanted = [0.0] * len(basis.words), unwanted | self._cut_off
         for at in sorted(each_of(basis.outline.content), key=basis.outline.depths.__getitem__):
             values[at] = self._value(at, values[basis.words[at].head], unwanted)
         return values
+
+    @cached_property
+    def _cut_off(self) -> int:
+        """Intersection goes down from a confirmed verb and stops at a word that is not shared, whatever lies below."""
+        subtrees, verbs = self.basis.outline.subtrees, self.confirmed & self.basis.marks.predicate
+        unshared = _union(subtrees[verb] for verb in each_of(verbs)) & self.basis.content & ~self.shared
+        loose = (at for at in each_of(unshared) if not subtrees[at] & self.confirmed)
+        return _union(subtrees[at] for at in loose)
 
     def _value(self, at: int, of_head: float, unwanted: int) -> float:
         word, basis = 1 << at, self.basis
@@ -92,7 +104,7 @@ class Intersection:
         if at in self.rival_numbers:
             return _DISPUTED
         if word & basis.content & unwanted:
-            return _UNSHARED
+            return _FUNCTION if word & basis.marks.description and of_head > 0 else _UNSHARED
         if word & basis.content & self.shared:
             return 1.0 if word & self.aligned else _ECHOED
         if word & self.akin:

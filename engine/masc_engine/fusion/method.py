@@ -124,7 +124,7 @@ class MultiGen(Coverage):
 
 
 def _fused(plan: _Plan, alternatives: list[list[Fused]]) -> Iterator[list[Candidate]]:
-    """A sentence that takes a side in one theme is not the basis of another, where that side would pass unchallenged."""
+    """A sentence that takes a side in one theme is no basis in another, where that side would go unchallenged."""
     for number, own in enumerate(alternatives):
         elsewhere = (each for each in plan.differences if each not in own[0].fusion.differences)
         disputed = {side.sentence for each in elsewhere for side in each.sides}

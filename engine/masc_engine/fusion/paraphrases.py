@@ -64,7 +64,7 @@ def _compiled(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Paraphrase]:
     wheres = tuple((where.first.name, where.second.name, tables[where.table]) for where in rule.wheres)
     aligned = [*shared, *(name for first, second, _ in wheres for name in (first, second))]
     first, second = _side(rule.query, aligned), _side(rule.same, aligned)
-    starts: list[str | None] = [name for name in shared if name in first.roots & second.roots][:1]
+    starts: Sequence[str | None] = [name for name in shared if name in first.roots & second.roots][:1]
     if not starts:
         crossed = first.roots.intersection(shared) and second.roots.intersection(shared)
         starts = [None, *(name for name in shared if crossed and name in first.roots | second.roots)]

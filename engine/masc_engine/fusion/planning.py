@@ -117,4 +117,4 @@ def agency_of(document: Document) -> str | None:
 
 
 def _day(document: Document) -> str | None:
-    return document.date and UNITS["day"].spell(document.date, 0)
+    return UNITS["day"].spell(document.date, 0) if document.date else None

@@ -1,4 +1,4 @@
-"""What two passages can have in common. Each feature is a kind of item, and a passage is a set of items of each kind."""
+"""What two passages can have in common. Each feature is a kind of item, and a passage has a set of each kind."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache

@@ -1,18 +1,25 @@
 """Cut from a basis what its theme does not share, by the trims and under the guards."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from math import exp
+from statistics import fmean
+from typing import Literal, NamedTuple
 
 from masc_dsl.editing.cuts import Cut
 from masc_engine.candidates import Candidate
 from masc_engine.compression.batch import Batch, Draft
 from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.finishing import finish
-from masc_engine.compression.ranker import Judge
+from masc_engine.compression.ranker import Judge, Ranker
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.intersection import BARRED, Intersection
 
 _WIDTH, _DRAFTS = 16, 2  # prunings that are searched, and that are finished in case a guard refuses the best
+_BY_VOTES, _BY_RANKER, _BIAS = 1.6, 2.5, -2.2  # the log odds that a word is shared; from the training part of PyrFus
+
+# A group is given by the user, who vouches that it says one thing: words in common will do for a shared phrase, and
+# its first sentence is the basis if it can be. A theme was found by the classifier, and may be noise.
+Purpose = Literal["group", "theme", "summary"]
 
 
 class Pruned(NamedTuple):
@@ -20,35 +27,64 @@ class Pruned(NamedTuple):
     candidate: Candidate
 
 
-def prune(
-    batch: Batch, sentences: Sequence[Sentence], intersections: Sequence[Intersection], lean: bool
-) -> dict[int, list[Pruned]]:
-    """By the number of each basis: its best pruning, unless each keeps a barred word.
+class _Goal(NamedTuple):
+    """What one pruning of a basis aims at."""
 
-    A `lean` basis has two, for a summary to choose from: all that is shared, and only what is aligned.
-    """
+    found: Intersection
+    worth: Callable[[int], float]  # of a set of words, as the sum of theirs; it guides the search
+    merit: Callable[[int], float]  # of a finished pruning
+
+
+def prune(
+    batch: Batch, sentences: Sequence[Sentence], intersections: Sequence[Intersection], purpose: Purpose
+) -> dict[int, list[Pruned]]:
+    """By the number of each basis: its best pruning for each goal, unless every one keeps a barred word."""
     trims = batch.rules.of_kind("trim", "mcr")
     offered, required = batch.cuts(trims), {rule.name for rule in trims if rule.required}
-    drafts = [
-        (each, unwanted, draft)
-        for each in intersections
-        for unwanted in ((each.basis.marks.spare, each.basis.marks.spare | ~each.aligned) if lean else (0,))
-        for draft in _drafts(batch, each, unwanted, offered[each.basis.number] if each.comparisons else (), required)
-    ]
-    finished = finish(batch, sentences, [draft for _, _, draft in drafts])
-    best: dict[int, dict[int, Pruned]] = {each.basis.number: {} for each in intersections}
-    for (each, unwanted, draft), candidate in zip(drafts, finished, strict=True):
-        if candidate and not candidate.kept & each.barred:
-            best[draft.sentence].setdefault(unwanted, Pruned(each, candidate))
-    return {at: list({each.candidate.text: each for each in own.values()}.values()) for at, own in best.items()}
+    goals = list(_goals(intersections, purpose))
+    drafts = [(at, draft) for at, goal in enumerate(goals) for draft in _drafts(batch, goal, offered, required)]
+    best: dict[int, Candidate] = {}
+    for (at, _), candidate in zip(drafts, finish(batch, sentences, [draft for _, draft in drafts]), strict=True):
+        if candidate and not candidate.kept & goals[at].found.barred:
+            best.setdefault(at, candidate)
+    pruned: dict[int, list[Pruned]] = {each.basis.number: [] for each in intersections}
+    for at, candidate in best.items():
+        own = pruned[goals[at].found.basis.number]
+        if all(candidate.text != each.candidate.text for each in own):
+            own.append(Pruned(goals[at].found, candidate))
+    return pruned
 
 
-def _drafts(
-    batch: Batch, found: Intersection, unwanted: int, cuts: Sequence[Cut], required: set[str]
-) -> Iterator[Draft]:
-    at, outline = found.basis.number, found.basis.outline
-    worth = Judge(outline, found.values(unwanted), None).worth
-    ways = combine(outline.content, cuts, required, batch.guards[at], worth, _WIDTH)
-    for kept in sorted(ways, key=lambda kept: -ways[kept][0])[:_DRAFTS]:
-        if ways[kept][0] > BARRED / 2:
-            yield Draft(at, kept, effective(ways[kept][1]))
+def _goals(intersections: Sequence[Intersection], purpose: Purpose) -> Iterator[_Goal]:
+    """A summary has two to choose from: all that is shared, and only what is aligned."""
+    loose = [each for each in intersections if not each.aligned_verbs] if purpose == "group" else []
+    judges = Ranker.shipped().judges([each.basis.outline for each in loose]) if loose else []
+    chances = {found: _chances(found, judge) for found, judge in zip(loose, judges, strict=True) if found.comparisons}
+    for found in intersections:
+        outline, spare = found.basis.outline, found.basis.marks.spare
+        if found in chances:
+            values = [BARRED if found.barred >> at & 1 else each for at, each in enumerate(chances[found])]
+            yield _Goal(found, Judge(outline, values, None).worth, Judge(outline, chances[found], None).score)
+            continue
+        for unwanted in (spare, spare | ~found.aligned) if purpose == "summary" else (0,):
+            worth = Judge(outline, found.values(unwanted), None).worth
+            yield _Goal(found, worth, worth)
+
+
+def _chances(found: Intersection, judge: Judge) -> list[float]:
+    """Where no verb aligns, much that is shared goes unseen. So the compressor's judgement of each word counts too."""
+    basis, chances = found.basis, []
+    for at, word in enumerate(basis.words):
+        below = (child for child in basis.children[at] if basis.content >> child & 1)
+        host = at if basis.content >> at & 1 or word.head < 0 else next(below, word.head)
+        votes = fmean((each.echoed | each.akin) >> host & 1 for each in found.comparisons)
+        chances.append(1 / (1 + exp(-(_BY_VOTES * votes + _BY_RANKER * judge.worth(1 << at) + _BIAS))))
+    return chances
+
+
+def _drafts(batch: Batch, goal: _Goal, offered: Sequence[Sequence[Cut]], required: set[str]) -> Iterator[Draft]:
+    found, at = goal.found, goal.found.basis.number
+    cuts = offered[at] if found.comparisons else ()
+    ways = combine(found.basis.outline.content, cuts, required, batch.guards[at], goal.worth, _WIDTH)
+    for kept in sorted((kept for kept in ways if not kept & found.barred), key=goal.merit, reverse=True)[:_DRAFTS]:
+        yield Draft(at, kept, effective(ways[kept][1]))

@@ -45,7 +45,7 @@ class Passages:
 
     @cached_property
     def close_pairs(self) -> tuple[Ints, Ints]:
-        """For each passage, the few that the index puts nearest. The work grows as the passages do, not as the pairs."""
+        """For each passage, the few that the index puts nearest. The work grows with passages, not pairs."""
         vectors = self._units[_BLENDED[0]]
         cosines = (vectors @ _strongest(csr_array(vectors.T), _POSTINGS)).tocoo()
         near = (cosines.data > _FAINT) & (cosines.row != cosines.col)

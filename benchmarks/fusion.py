@@ -1,0 +1,121 @@
+"""MultiGen, part by part.  `python benchmarks/fusion.py [PART ...]`
+
+  pairs      F1 on the pyramids' development pairs, of a classifier fitted on their training pairs, and of TF-IDF
+  fuse       ROUGE-2 F1 on the development groups of PyrFus: in full, with a part taken away, and in reverse order
+  summaries  ROUGE-2 recall on DUC 2003, and how many of the sentences are really fused
+  speed      processor time for a cluster of 25 stories against the time to parse it, and for ten times as many
+  sample     100 fused sentences from the automatic themes of DUC 2006, each with its theme, to be labelled
+
+Needs MASC_CORPORA, and MASC_TOOLS for the independent scorer.
+"""
+
+import argparse
+import os
+import random
+import runpy
+import time
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from masc_engine import Fusing, Settings, Summarizer, read_clusters, split_sentences
+from masc_engine.corpus.rows import read_groups, read_pairs
+from masc_engine.evaluation.rouge import References
+from masc_engine.fusion.analysis import Knowledge
+from masc_engine.fusion.classifier import Classifier, PairJudge, fit_classifier
+from masc_engine.fusion.themes import ThemeFinder
+from masc_engine.parsing.parser import Parser
+
+
+def read(reader, name):
+    return list(reader([Path(os.environ["MASC_CORPORA"], f"{name}.jsonl")]).strict())
+
+
+def score(task, rows, field, answers):
+    scorer = runpy.run_path(str(Path(os.environ["MASC_TOOLS"], "score.py")))["score"]
+    predicted = [{"id": row.id, field: answer} for row, answer in zip(rows, answers, strict=True)]
+    return scorer(task, [row.fields for row in rows], predicted)
+
+
+def pairs():
+    classifier = fit_classifier(read(read_pairs, "similarity_pyramid_train"), Parser())
+    rows = read(read_pairs, "similarity_pyramid_dev")
+    for name, baseline in ("classifier", False), ("TF-IDF", True):
+        judged = PairJudge(classifier, Parser(), baseline)(rows)
+        print(f"{name:12}", score("similarity", rows, "similar", [similar for _, similar in judged]))
+
+
+def fuse():
+    rows, whole = read(read_groups, "fusion_pyrfus_dev"), Fusing.load()
+    groups, rules = [row.sentences for row in rows], whole.knowledge.rules
+    literal = Knowledge(replace(rules, rules=tuple(rule for rule in rules.rules if rule.kind != "paraphrase")))
+    for name, fusions in {
+        "in full": whole(groups),
+        "without paraphrases": replace(whole, knowledge=literal)(groups),
+        "without grafting": replace(whole, grafts=False)(groups),
+        "in reverse order": whole([group[::-1] for group in groups]),
+    }.items():
+        empty, confirmed = fmean(not each.text for each in fusions), fmean(bool(each.confirming) for each in fusions)
+        figure = score("fusion", rows, "text", [each.text for each in fusions])["rouge2_f1"]
+        print(f"{name:20} {figure:.3f}   empty {empty:.0%}, confirmed {confirmed:.0%}")
+    for name, texts in ("first input", [g[0] for g in groups]), ("shortest input", [min(g, key=len) for g in groups]):
+        print(f"{name:20} {score('fusion', rows, 'text', texts)['rouge2_f1']:.3f}")
+
+
+def summaries():
+    summarizer, recalls, fused, grafted = Summarizer(Settings("fusion")), [], [], []
+    for cluster in read(read_clusters, "duc2003"):
+        summary = summarizer.summarize(cluster)
+        recalls.append(References(cluster.references, cluster.words).recall(summary.text))
+        given = {sentence.text for document in cluster.documents for sentence in split_sentences(document)}
+        fused += [bool(each.fusions) and each.text not in given for each in summary.sentences]
+        grafted += [bool({"graft", "conjunct", "difference"} & set(each.rules)) for each in summary.sentences]
+    print(f"ROUGE-2 recall {100 * fmean(recalls):.2f}")
+    print(f"of {len(fused)} sentences, {fmean(fused):.0%} align two documents and differ from every source sentence;")
+    print(f"{fmean(grafted):.0%} have words that their basis lacks")
+
+
+def speed():
+    def seconds(work, given):
+        start = time.process_time()
+        work(given)
+        return time.process_time() - start
+
+    clusters, parser = read(read_clusters, "duc2006"), Parser(cache=False)
+    summarizer = Summarizer(Settings("fusion", cache=False))
+    finder = ThemeFinder(Classifier.read(), Fusing.load(parser=parser))
+    summarizer.summarize(clusters[-1])  # loads the models
+    tenfold = replace(clusters[0], id="tenfold", documents=sum((each.documents for each in clusters[:10]), ()))
+    for name, chosen in ("25 stories, mean of 10", clusters[:10]), ("the same 250 as one", [tenfold]):
+        texts = [[one.text for each in own.documents for one in split_sentences(each)] for own in chosen]
+        parsing = fmean(seconds(parser.parse, own) for own in texts)
+        summary = fmean(seconds(summarizer.summarize, own) for own in chosen)
+        themes = fmean(seconds(finder, [own]) for own in chosen)
+        print(f"{name:24} parsing {parsing:.2f} s, summary {summary:.2f} s, themes {themes:.2f} s")
+
+
+def sample():
+    finder = ThemeFinder(Classifier.read(), Fusing.load())
+    fusions = [theme.fusion for own in finder(read(read_clusters, "duc2006")[::4]) for theme in own]
+    new = {each.text: each for each in fusions if each.text and all(each.text != one.text for one in each.sentences)}
+    for number, fusion in enumerate(random.Random(0).sample(list(new.values()), 100), 1):
+        aligned = dict.fromkeys([fusion.basis, *fusion.confirming, *(link.source for link in fusion.links)])
+        print(f"{number}. {fusion.text}", *(f"   {fusion.sentences[at].text}" for at in aligned), sep="\n")
+
+
+PARTS = {part.__name__: part for part in (pairs, fuse, summaries, speed, sample)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", default=["pairs", "fuse", "summaries"])
+    parts = parser.parse_args().parts
+    if not {"MASC_CORPORA", "MASC_TOOLS"} <= os.environ.keys():
+        print("skipped: MASC_CORPORA and MASC_TOOLS must name their folders")
+        return
+    for part in parts:
+        PARTS[part]()
+
+
+if __name__ == "__main__":
+    main()

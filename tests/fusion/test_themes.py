@@ -1,0 +1,160 @@
+import datetime
+import json
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import masc_engine
+from masc_dsl.errors import InputError
+from masc_engine import Document
+from masc_engine.corpus.rows import PairRow
+from masc_engine.fusion.classifier import Classifier, PairJudge, fit_classifier
+from masc_engine.fusion.clustering import cluster
+from masc_engine.fusion.similarity import Passages
+from masc_engine.parsing.parser import Parser
+
+ARTICLES = Path(__file__).parents[2] / "examples" / "articles"
+STORIES = [
+    "The ferry struck a reef near Malta. The crash killed 12 people. The captain abandoned the ship.",
+    "The ferry struck a reef near Malta in fog. The crash killed 40 people. The captain did not abandon the ship.",
+]
+UNRELATED = ["The opera opened in Milan. Critics praised the tenor.", "Wheat prices fell. Farmers blamed the rain."]
+
+
+def summarize(documents, **options):
+    return masc_engine.summarize(documents, method="fusion", **options)
+
+
+def test_groups_grow_from_cliques_and_may_overlap():
+    triangle = [(0, 1, 0.9), (1, 2, 0.9), (0, 2, 0.9)]
+    assert cluster([*triangle, (3, 0, 0.5), (3, 1, 0.5), (4, 2, 0.5)]) == [[0, 1, 2, 3]]
+    assert cluster([*triangle, (5, 6, 0.8), (2, 5, 0.4)]) == [[0, 1, 2], [2, 5, 6]]
+
+
+def test_the_index_compares_each_passage_with_few():
+    [tree] = Parser().parse(["The ferry struck a reef."])
+    one, other = Passages([[tree]] * 400).close_pairs
+    assert len(one) <= 20 * 400
+    assert set(one) | set(other) == set(range(400))
+
+
+def test_features_do_not_depend_on_the_order_of_a_pair():
+    trees = Parser().parse([sentence + "." for story in STORIES for sentence in story[:-1].split(". ")])
+    passages, (one, other) = Passages([[tree] for tree in trees]), np.array(list(combinations(range(6), 2))).T
+    there, back = passages.features(one, other), passages.features(other, one)
+    assert there.keys() == Classifier.read().weights.keys()
+    assert all(np.allclose(there[name], back[name]) for name in there)
+
+
+def test_themes_show_both_sides_of_each_difference():
+    found = masc_engine.themes(STORIES)
+    assert "The ferry struck a reef near Malta." in [theme.fusion.text for theme in found]
+    sides = {each["kind"]: each["sides"] for theme in found for each in theme.fields()["differences"]}
+    assert [(side["document"], side["text"]) for side in sides["number"]] in (
+        [("d1", "12 people"), ("d2", "40 people")],
+        [("d2", "40 people"), ("d1", "12 people")],
+    )
+    for side in sides["whether"]:
+        assert "abandon" in STORIES[int(side["document"][1]) - 1][slice(*side["span"])]
+
+
+def test_paragraphs_as_units():
+    [theme] = masc_engine.themes(STORIES, unit="paragraph")
+    assert [len(passage) for passage in theme.passages] == [3, 3]
+
+
+@pytest.mark.parametrize("documents", [UNRELATED, STORIES[:1], STORIES[:1] * 2])
+def test_no_theme_without_two_related_documents(documents):
+    assert masc_engine.themes(documents) == []
+
+
+def test_a_summary_takes_no_side():
+    summary = summarize(STORIES, words=60)
+    assert "struck a reef" in summary.text
+    assert ("12" in summary.text) == ("40" in summary.text)
+    assert "abandon" not in summary.text
+    assert "whether" in [each.kind for each in summary.sentences[-1].unsaid]
+
+
+def test_a_summary_of_unrelated_documents_is_a_notice(caplog):
+    assert summarize(UNRELATED).text == ""
+    assert "nothing to fuse" in caplog.text
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_one_document_is_only_trimmed(caplog, copies):
+    assert "reef" in summarize(STORIES[:1] * copies).text
+    assert "two different documents" in caplog.text
+
+
+def test_themes_are_ordered_by_date_and_a_stale_forecast_is_dated():
+    def day(number):
+        return datetime.date(2024, 3, number)
+
+    documents = [
+        Document("a", "VALLETTA (Reuters) - Engineers will inspect the damaged hull in April.", day(2)),
+        Document("b", "Engineers will inspect the damaged hull in April at the dockyard.", day(2)),
+        Document("c", "A ferry struck a reef near Malta.", day(1)),
+        Document("d", "A ferry struck a reef near Malta during a storm.", day(9)),
+        Document("e", "A ferry struck a reef near Malta at high speed."),
+    ]
+    first, second = summarize(documents, words=50).text.splitlines()
+    assert first == "A ferry struck a reef near Malta."
+    assert second.startswith("Engineers will inspect the damaged hull in April (as reported ")
+    assert second.endswith(" on March 2, 2024).")
+
+
+def test_the_other_number_names_its_agency():
+    stories = ["VALLETTA (AP) - The crash killed 12 people.", "ROME (Reuters) - The crash killed 40 people."]
+    assert summarize(stories).text in (
+        "The crash killed 12 people (40 people according to Reuters).",
+        "The crash killed 40 people (12 people according to AP).",
+    )
+
+
+def test_spans_and_added_words_make_up_each_sentence():
+    documents = list(masc_engine.read_documents([ARTICLES]).strict())
+    summary, texts = summarize(documents, words=100), {each.id: each.text for each in documents}
+    assert 80 <= len(summary.text.split()) <= 100
+    assert any(len(each.sources) > 1 for each in summary.sentences)
+    for each in summary.sentences:
+        cited = [texts[name][start:end] for name, spans in each.sources.items() for start, end in spans]
+        letters = sorted(filter(str.isalnum, "".join(cited + each.added).lower()))
+        assert letters == sorted(filter(str.isalnum, each.text.lower()))
+    assert summarize(documents[::-1], words=100).text == summary.text
+
+
+def labelled_pairs():
+    sentences = [sentence for story in STORIES for sentence in story.split(". ")]
+    pairs = combinations(enumerate(sentences), 2)
+    return [PairRow(f"{i}-{j}", a, b, "ferry", {"similar": j - i == 3}) for (i, a), (j, b) in pairs]
+
+
+def test_a_fitted_classifier_is_read_back_and_separates_its_pairs(tmp_path):
+    pairs, file = labelled_pairs(), tmp_path / "similarity.json"
+    file.write_text(fit_classifier(pairs, Parser()).to_json("a test"))
+    judged = PairJudge(Classifier.read(file), Parser())(pairs)
+    assert [similar for _, similar in judged] == [pair.fields["similar"] for pair in pairs]
+
+
+def test_a_lone_pair_is_judged_sensibly():
+    judge = PairJudge(Classifier.read(), Parser())
+    same = PairRow("1", "Police arrested the driver of the bus.", "The bus driver was arrested by police.")
+    different = PairRow("2", "Police arrested the driver of the bus.", "Police said that wheat prices fell in May.")
+    assert [judge([pair])[0][1] for pair in (same, different)] == [True, False]
+
+
+@pytest.mark.parametrize("text", ["[]", "{", json.dumps({"version": 99}), json.dumps({"version": 1, "weights": 3})])
+def test_a_faulty_classifier_is_named(tmp_path, text):
+    (file := tmp_path / "odd.json").write_text(text)
+    with pytest.raises(InputError, match=r"odd\.json.*train similarity"):
+        Classifier.read(file)
+
+
+def test_training_needs_labels_of_both_kinds():
+    with pytest.raises(InputError, match="true or false"):
+        fit_classifier([PairRow("1", "A.", "B.")], Parser())
+    with pytest.raises(InputError, match="some that are not"):
+        fit_classifier([PairRow("1", "A.", "B.", "", {"similar": True})], Parser())
