@@ -8,6 +8,7 @@ a line for each slot (a name or a variable) and a column for each way to match, 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -157,7 +158,7 @@ class Related(Condition):
     def path(self, forest: Forest) -> Path:
         if self.route is None:
             return same_tree(graph_of(forest, self.on), graph_of(forest, self.target.description.on))
-        return self.route(forest, Arguments(self.numbers, self.through and self.through.nodes(forest)))
+        return self.route(forest, Arguments(self.numbers, self.through.nodes(forest) if self.through else None))
 
     def sift(self, search: Search, nodes: Ints) -> Mask:
         targets = self.target.candidates(search)
@@ -188,7 +189,7 @@ class Every(Condition):
         self.exact, self.idle = all(part.exact for part in parts), all(part.idle for part in parts)
 
     def sift(self, search: Search, nodes: Ints) -> Mask:
-        return np.all([part.sift(search, nodes) for part in self.parts], axis=0)
+        return reduce(np.logical_and, (part.sift(search, nodes) for part in self.parts))
 
     def join(self, search: Search, nodes: Ints, table: Ints) -> Joined:
         return _join_in_turn(search, nodes, table, [part for part in self.parts if not part.idle])
@@ -200,10 +201,7 @@ class Some(Condition):
         self.exact, self.idle = all(part.exact for part in parts), all(part.idle for part in parts)
 
     def sift(self, search: Search, nodes: Ints) -> Mask:
-        passing = self.parts[0].sift(search, nodes)
-        for part in self.parts[1:]:
-            passing = passing | part.sift(search, nodes)
-        return passing
+        return reduce(np.logical_or, (part.sift(search, nodes) for part in self.parts))
 
     def join(self, search: Search, nodes: Ints, table: Ints) -> Joined:
         ways, cells = [], 0

@@ -10,12 +10,15 @@ from dataclasses import dataclass, field, replace
 from masc_dsl.matching.form import (
     AllOf,
     AnyOf,
+    Backreference,
     Constraint,
+    Link,
     Name,
     Node,
     Part,
     Pattern,
     Relation,
+    Test,
     all_of,
     either_node,
 )
@@ -108,6 +111,6 @@ def name_of(node: Node) -> str:
     return node.name.text if node.name else f" {id(node)}"
 
 
-def _tests(node: Node) -> tuple[Part, ...]:
+def _tests(node: Node) -> tuple[Test | Backreference | Link, ...]:
     """A negated description is one step, which its first test stands for."""
     return node.description[:1] if node.negated else node.description

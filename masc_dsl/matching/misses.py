@@ -15,6 +15,7 @@ from masc_dsl.matching.form import (
     Node,
     Not,
     On,
+    Part,
     Pattern,
     Reference,
     Relation,
@@ -268,7 +269,9 @@ def _with_named_targets(negated: Constraint) -> tuple[list[str], Constraint]:
 
 def _span(step: Step) -> Span:
     """From the relation to the end of the description that it leads to; or all of a negation."""
-    parts = [step.relation, step.relation.target] if step.relation else [part for part, _ in walk(step.part)]
+    parts: list[Part] = (
+        [step.relation, step.relation.target] if step.relation else [part for part, _ in walk(step.part)]
+    )
     spans: Iterator[Span] = (part.span for part in parts if not isinstance(part, AllOf | AnyOf | Pattern))
     start, *_, end = sorted(offset for span in spans for offset in (span.offset, sum(span)))
     return Span(start, end - start)

@@ -24,6 +24,12 @@ class NodeSet:
     def __init__(self, nodes: Ints, size: int, mask: Mask | None = None) -> None:
         self.nodes, self.size, self._mask = nodes, size, mask
 
+    @classmethod
+    def of(cls, nodes: Ints, size: int) -> "NodeSet":
+        """From nodes that may repeat and come in any order."""
+        mask = mask_of(nodes, size)
+        return cls(mask.nonzero()[0], size, mask)
+
     @property
     def mask(self) -> Mask:
         if self._mask is None:
@@ -36,6 +42,12 @@ def mask_of(nodes: Ints, size: int) -> Mask:
     mask[nodes] = True
     mask[-1] = False
     return mask
+
+
+def without_repeats(numbers: Ints) -> Ints:
+    """In order. `np.unique` takes several times as long."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=-1).nonzero()[0]]
 
 
 def expand(lows: Ints, highs: Ints) -> tuple[Ints, Ints]:
@@ -171,8 +183,7 @@ class Reverse(Path):
         return self.forward.reached(targets, sources)
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
-        mask = mask_of(sources, targets.size)
-        positions, origins = self.forward.pairs(targets.nodes, NodeSet(mask.nonzero()[0], targets.size, mask))
+        positions, origins = self.forward.pairs(targets.nodes, NodeSet.of(sources, targets.size))
         order = origins.argsort(kind="stable")
         origins = origins[order]
         rows, found = expand(origins.searchsorted(sources), origins.searchsorted(sources, "right"))
@@ -218,21 +229,31 @@ class Chain(Path):
     via: NodeSet
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
+        return self.link.leads(
+            sources, NodeSet.of(np.concatenate((targets.nodes, self._stages(targets))), targets.size)
+        )
+
+    def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
+        found, total, rows = [], 0, np.arange(len(sources))
+        stages, seen = NodeSet.of(self._stages(targets), targets.size), NO_NODES
+        while len(rows):
+            positions, nodes = self.link.pairs(sources, targets)
+            found.append((rows[positions], nodes))
+            positions, nodes = self.link.pairs(sources, stages)
+            # Phrases of many sizes lead to one place, from which it is enough to go on once.
+            visits = without_repeats(rows[positions] * targets.size + nodes)
+            visits = visits[np.append(seen, -1)[seen.searchsorted(visits)] != visits]
+            seen = np.sort(np.concatenate((seen, visits)), kind="stable")
+            rows, sources = np.divmod(visits, targets.size)
+            if max(total := total + len(found[-1][1]), len(seen)) > MAX_BINDINGS:
+                raise TooManyRowsError
+        return gather(found)
+
+    def _stages(self, targets: NodeSet) -> Ints:
+        """The nodes of `via` from which the chain can go on to a target."""
         goals, unsettled = [targets.nodes], self.via.nodes
         while len(goals[-1]) and len(unsettled):
             arrive = self.link.leads(unsettled, NodeSet(goals[-1], targets.size))
             goals.append(unsettled[arrive])
             unsettled = unsettled[~arrive]
-        mask = mask_of(np.concatenate(goals), targets.size)
-        return self.link.leads(sources, NodeSet(mask.nonzero()[0], targets.size, mask))
-
-    def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
-        found, total, rows = [], 0, np.arange(len(sources))
-        while len(rows):
-            positions, nodes = self.link.pairs(sources, targets)
-            found.append((rows[positions], nodes))
-            if (total := total + len(nodes)) > MAX_BINDINGS:
-                raise TooManyRowsError
-            positions, nodes = self.link.pairs(sources, self.via)
-            rows, sources = np.divmod(np.unique(rows[positions] * targets.size + nodes), targets.size)
-        return gather(found)
+        return np.concatenate([NO_NODES, *goals[1:]])

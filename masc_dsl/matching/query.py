@@ -12,7 +12,7 @@ from masc_dsl.matching.bindings import Bindings as Bindings
 from masc_dsl.matching.evaluator import MAX_CELLS, Search, distinct
 from masc_dsl.matching.expansion import expand
 from masc_dsl.matching.form import Literal, Name, On, Pattern, Reference, Span, Test, walk
-from masc_dsl.matching.paths import MAX_BINDINGS, NO_NODES, TooManyRowsError, mask_of
+from masc_dsl.matching.paths import MAX_BINDINGS, NO_NODES, TooManyRowsError, mask_of, without_repeats
 from masc_dsl.matching.planner import Plan, Planner
 from masc_dsl.matching.regexes import MAX_SECONDS
 from masc_dsl.matching.relations import graph_of
@@ -109,7 +109,7 @@ class Query:
         plan, search = self._root_plan, Search(forest)
         if plan.root.exact:
             return self._candidates(plan, search)
-        return np.concatenate([NO_NODES, *(np.unique(roots) for roots, _ in self._ways(plan, search))])
+        return np.concatenate([NO_NODES, *(without_repeats(roots) for roots, _ in self._ways(plan, search))])
 
     def heads(self, forest: Forest) -> Mask:
         """For each word of the forest, whether it is a matched root or the head of one."""

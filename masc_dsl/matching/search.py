@@ -151,6 +151,7 @@ def compile_pattern(
         elif isinstance(part, Backreference | Link) and part.name not in named:
             reason = f"no node before this one is named `{part.name}`; put `={part.name}` after a description"
             raise PatternError(text, part.span, "unbound-name", reason)
-    query = Query([pattern], (), rules and rules.words, rules and rules.patterns, first_only=not each_optional)
+    words, patterns = (rules.words, rules.patterns) if rules else ({}, {})
+    query = Query([pattern], (), words, patterns, first_only=not each_optional)
     query.check()
     return CompiledPattern(query)

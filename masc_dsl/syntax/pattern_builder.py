@@ -220,7 +220,7 @@ class PatternBuilder(Transformer[Token, Any]):
             raise BuildError(span_of(depths), "unknown-relation", f"only `>>` and `<<` take depths, not `{symbol}`")
         if (labels or variable or edge) and not RELATIONS["deps"][symbol].label:
             reason = f"`{symbol}` follows no dependency, so it takes no label; a word stands in `{{ }}`"
-            raise BuildError(span_of(*(labels or [variable, edge])), "pattern-syntax", reason)
+            raise BuildError(span_of(*labels) if labels else span_of(variable, edge), "pattern-syntax", reason)
         label = Test("dep", tuple(labels), span_of(*labels)) if labels else None
         numbers = tuple(map(int, depths.split(","))) if depths else ()
         names = str(variable) if variable else None, edge.text if edge else None

@@ -1,6 +1,7 @@
 """Reads Tregex and Semgrex patterns."""
 
 from functools import cache
+from typing import Any
 
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
 
@@ -18,7 +19,7 @@ def parse_pattern(text: str, on: On = "tree") -> Pattern:
         reason = f"the pattern is longer than {MAX_LENGTH:,} characters; put long lists in `words`"
         raise PatternError(text, Span(0, 1), "pattern-limit", reason)
     try:
-        alternatives, unique = _parser(on).parse(text)  # type: ignore[misc]
+        parts: Any = _parser(on).parse(text)
     except BuildError as error:
         raise PatternError(text, error.span, error.code, error.reason) from None
     except UnexpectedCharacters as error:
@@ -26,7 +27,7 @@ def parse_pattern(text: str, on: On = "tree") -> Pattern:
     except UnexpectedToken as error:
         offset = len(text) if error.token.type == "$END" else error.token.start_pos
         raise diagnose(text, on, offset or 0, frozenset(error.expected)) from None
-    pattern = Pattern(text, on, alternatives, unique)
+    pattern = Pattern(text, on, *parts)
     check_nesting(pattern)
     return pattern
 

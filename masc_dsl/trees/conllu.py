@@ -140,7 +140,7 @@ class _Table:
 
     def _numbers(self, lines: Ints, position: int) -> Ints:
         column = self.column(lines, position)
-        return np.array(list(map(_number, column.vocabulary.values)), np.intp)[column.ids]
+        return np.fromiter(map(_number, column.vocabulary.values), np.intp).take(column.ids)
 
 
 def _number(cell: str) -> int:
@@ -154,7 +154,7 @@ def _parents(starts: Ints, heads: Ints) -> Ints:
 
 
 def _note(misc: str, *keys: str) -> str | None:
-    notes = (note.partition("=") for note in misc.split("|"))
+    notes = (note.partition("=") for note in misc.strip().split("|"))
     return next((value for key, _, value in notes if key in keys), None)
 
 

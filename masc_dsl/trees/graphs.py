@@ -49,7 +49,7 @@ class PhraseGraph(Graph):
 
     @cached_property
     def has_children(self) -> Mask:
-        return np.append(self.parent[1:], -1)[: self.size] == self.nodes
+        return np.equal(np.append(self.parent[1:], -1)[: self.size], self.nodes)
 
     @cached_property
     def is_leaf(self) -> Mask:

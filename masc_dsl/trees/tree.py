@@ -90,10 +90,10 @@ class Tree:
     def from_nltk(tree: "nltk.Tree") -> "Tree":
         labels: list[str] = []
         parents: list[int] = []
-        waiting = [(tree, -1)]
+        waiting: list[tuple[Any, int]] = [(tree, -1)]
         while waiting:
             node, parent = waiting.pop()
-            if isinstance(node, list):
+            if hasattr(node, "label"):
                 waiting.extend((child, len(labels)) for child in reversed(node))
                 labels.append(str(node.label()) or "ROOT")
             else:

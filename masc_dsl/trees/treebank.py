@@ -33,7 +33,12 @@ class _Reader(NamedTuple):
 _READERS: dict[Format, _Reader] = {
     "ptb": _Reader(
         (".ptb", ".mrg", ".penn", ".psd", ".tree", ".trees"),
-        re.compile(r"(?:\s|(?:\*x\*|#|%|;;).*\n)*+\(\s*(?:[A-Z][^\s()]*\s*)?\([A-Z`'.,:$#-][^\s()]*\s+[^\s)]"),
+        # Prose may open with brackets too, so labels that are not capitals need one more bracket to count.
+        re.compile(
+            r"(?:\s|(?:\*x\*|#|%|;;).*\n)*+\(\s*"
+            r"(?:(?:[A-Z][^\s()]*\s*)?\([A-Z`'.,:$#-][^\s()]*\s+[^\s)]"
+            r"|[^\s()]*\s*\([^\s()]+\s*(?:[^\s()]+\)\s*)?\()"
+        ),
         read_penn,
         end_of_whole_trees,
     ),

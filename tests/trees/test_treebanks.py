@@ -42,6 +42,7 @@ SAVED = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "no last line end": lambda text: text.rstrip().encode(),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
     "spaces on blank lines": lambda text: text.replace("\n\n", "\n \t\n\n").encode(),
 }
 
@@ -156,6 +157,21 @@ def test_a_malformed_tree_is_named_by_its_line_and_the_others_are_read(good, bad
     assert fault.startswith(f"{path}:5: ") and reason in fault
     with pytest.raises(InputError, match=reason):
         read_treebank(path)
+
+
+@pytest.mark.parametrize(
+    ("opening", "kind"),
+    [
+        ("(3 (2 It) (4 (2 works)))", "ptb"),
+        ("(s (np (det the) (n dog)))", "ptb"),
+        ("(S (NP the dog) (VP barks))", "ptb"),
+        ("(Reuters) - Floods (again) closed the bridge.", None),
+        ("(see (a) and (b) below)", None),
+    ],
+)
+def test_the_format_is_told_from_how_a_file_begins(opening, kind, tmp_path):
+    (path := tmp_path / "train.txt").write_text(opening)
+    assert treebank.treebank_format(path) == kind
 
 
 def test_other_files_are_refused_and_an_empty_one_has_no_trees(tmp_path):

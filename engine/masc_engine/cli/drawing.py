@@ -23,12 +23,12 @@ def _screen() -> Console:
     return Console(soft_wrap=True)
 
 
-def rendered(drawing: Text, file: Path | None) -> str:
+def rendered(drawing: Text, file: Path | None, wrap: bool = False) -> str:
     """In colour if it is bound for a terminal. `file` is where results go, if not to standard output."""
     if file or not sys.stdout.isatty():
         return drawing.plain
     with _screen().capture() as captured:
-        _screen().print(drawing, end="")
+        _screen().print(drawing, end="", soft_wrap=not wrap)
     return captured.get()
 
 

@@ -143,7 +143,7 @@ def _as_sentence(found: _Found, output: MatchOutput) -> Iterator[Row]:
         spans = spans or found.tree.spans(match.on)
         pieces = _bracketed(text, spans, match)
         if coloured:
-            yield Row({}, rendered(Text.assemble((place, "magenta"), " ", *pieces), None))
+            yield Row({}, rendered(Text.assemble((place, "magenta"), " ", *pieces), None, wrap=True))
         else:  # several times as fast, for the millions of lines that a pipe may take
             yield Row({}, f"{place} {''.join([piece for piece, _ in pieces])}")
 

@@ -94,7 +94,7 @@ def run(
     return sheet.status
 
 
-def write_rows(rows: Iterable[Row | InputError], output: Destination) -> int:
+def write_rows(rows: Iterable[Row | Iterable[Row] | InputError], output: Destination) -> int:
     """Write rows that need no job, and return the exit status."""
     with _sheet(output, resume=False) as sheet:
         for row in rows:
