@@ -40,6 +40,7 @@ def test_leaves_are_the_tokens_and_map_back_to_their_characters(text, pretokeniz
 def test_the_short_cuts_give_what_spacy_gives(folder):
     with (folder("MASC_DATA") / "compression_google_dev.jsonl").open(encoding="utf-8") as rows:
         texts = [" ".join(json.loads(next(rows))["sentence"].split()) for _ in range(120)]
+    texts = [text for text in texts if "``" not in text]
     texts += ["I'm sure y'all can't say nothin' that we've not heard.", "Let's see what they'd've done."]
     trees = PARSER.parse(texts, entities=True)
     nlp = spacy.load(models.choose("sm").pipeline)
@@ -61,6 +62,11 @@ def test_a_lone_underscore_is_parsed_as_the_dash_of_a_newswire():
     [plain, wire] = PARSER.parse([f"The dam {dash} an old one {dash} held." for dash in "—_"])
     assert wire.penn() == plain.penn().replace("—", "_")
     assert "PRN" in wire.labels
+
+
+def test_a_newswire_quote_is_one_mark():
+    [tree] = PARSER.parse(["It is ``a state of war,'' he said."])
+    assert [(word.text, word.tag) for word in tree.words if word.tag in ("``", "''")] == [("``", "``"), ("''", "''")]
 
 
 def test_a_given_token_with_a_hyphen_stays_whole():

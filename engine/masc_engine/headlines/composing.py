@@ -1,4 +1,4 @@
-"""Put a clause and topics together within a limit, as Topiary does (Zajic, Dorr and Schwartz 2004)."""
+"""Put a clause or a label together with topics within a limit, as Topiary does (Zajic, Dorr and Schwartz 2004)."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,41 +10,41 @@ from masc_engine.headlines.parts import Part
 
 # Worth is counted in words that a person's headline is expected to share. Prose reads better than a list, so each
 # topic must earn its place.
-_AFTER_CLAUSE = (2, 0.25)  # the most topics, and what each must be worth
+_AFTER_HEAD = (2, 0.25)  # the most topics, and what each must be worth
 _ALONE = (5, 0.1)
 _SEPARATOR = 2  # bytes
 _SLOT = 10  # bytes that a topic is charged for being one of few, so that a whole name beats a part of it
 
 
 class Composition(NamedTuple):
-    clause: Part | None
+    head: Part | None  # a clause or a label
     topics: tuple[Part, ...]
     worth: float
 
     def candidate(self) -> Candidate:
         """Its tree and cuts are those of its first part."""
-        first, *others = (part.candidate for part in (self.clause, *self.topics) if part)
-        text, pieces = first.text if self.clause else capitalised(first.text), list[Span | str](first.pieces)
+        first, *others = (part.candidate for part in (self.head, *self.topics) if part)
+        text, pieces = first.text if self.head else capitalised(first.text), list[Span | str](first.pieces)
         for number, other in enumerate(others):
-            mark = ";" if self.clause and not number else ","
+            mark = ";" if self.head and not number else ","
             text += f"{mark} {other.text}"
             pieces += (mark, *other.pieces)
         return replace(first, text=text, pieces=tuple(pieces), score=self.worth)
 
 
-def compose(clause: Part | None, topics: Sequence[Part], limit: int) -> Composition:
-    """Fill the room that the clause leaves with the topics that add the most for their size, and repeat no word."""
-    said = dict(clause.chances) if clause else {}
-    room, worth = limit - (clause.size if clause else -_SEPARATOR), sum(said.values())
-    most, cost = _AFTER_CLAUSE if clause else _ALONE
+def compose(head: Part | None, topics: Sequence[Part], limit: int) -> Composition:
+    """Fill the room that the head leaves with the topics that add the most for their size, and repeat no word."""
+    said = dict(head.chances) if head else {}
+    room, worth = limit - (head.size if head else -_SEPARATOR), sum(said.values())
+    most, cost = _AFTER_HEAD if head else _ALONE
     gains = [(topic.worth - cost, topic) for topic in topics if topic.size + _SEPARATOR <= room]
     chosen: list[Part] = []
     for gain, topic in sorted(gains, key=lambda pair: -pair[0] / (pair[1].size + _SLOT)):
-        if len(chosen) == most or (gain <= 0 and (clause or chosen)):
+        if len(chosen) == most or (gain <= 0 and (head or chosen)):
             break
         if topic.size + _SEPARATOR <= room and said.keys().isdisjoint(topic.chances):
             chosen.append(topic)
             said |= topic.chances
             room, worth = room - topic.size - _SEPARATOR, worth + gain
     chosen.sort(key=lambda topic: (topic.candidate.sentence.position, topic.candidate.kept))
-    return Composition(clause, tuple(chosen), worth)
+    return Composition(head, tuple(chosen), worth)

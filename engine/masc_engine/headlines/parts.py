@@ -1,6 +1,6 @@
 """What a headline can be made of: a sentence of the story's opening, cut short, and the topics that it names."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
@@ -9,7 +9,7 @@ from masc_dsl.editing.outline import between
 from masc_dsl.rules import RuleSet
 from masc_engine.candidates import Candidate, Span
 from masc_engine.compression.batch import Batch, Draft
-from masc_engine.compression.combining import effective
+from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.finishing import finish
 from masc_engine.compression.ranker import Judge
 from masc_engine.headlines.salience import Salience
@@ -17,6 +17,7 @@ from masc_engine.headlines.weighing import Opening, Scales, described
 from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import needs
 
+BREADTH = 32  # of the search for cuts
 _BAND = 5  # bytes; the best draft of each such band of sizes is mended
 _BANDS = 7
 
@@ -48,7 +49,24 @@ class Openings:
 
     def clauses(self, compressor: Drafter, limit: int) -> list[list[Part]]:
         """For each sentence, its best compressions of several sizes up to the limit."""
-        drafted = compressor.drafts(self._batch, [scales.judge for scales in self._scales])
+        return self._fitting(compressor.drafts(self._batch, [scales.judge for scales in self._scales]), limit)
+
+    def labels(self, wanted: Container[int], limit: int) -> list[list[Part]]:
+        """For the wanted sentences, the same of the phrases that the pattern `label` finds."""
+        batch, rules = self._batch, self._batch.rules.of_kind("trim", "mcr")
+        offered, required = batch.cuts(rules), {rule.name for rule in rules if rule.required}
+        drafted: list[list[Draft]] = [[] for _ in self._sentences]
+        for at, match in matches(batch.rules.patterns["label"], *batch.view("spacy")):
+            if at in wanted:
+                content, guards, worth = batch.outlines[at].content, batch.guards[at], self._scales[at].judge.worth
+                phrase, needed = match["phrase"].words & content, 1 << match["phrase"].head | 1 << match["more"].head
+                inner = [cut for cut in offered[at] if not cut.dropped & (needed | ~phrase)]
+                for kept, (_, made) in combine(phrase, inner, required, guards, worth, BREADTH).items():
+                    if not guards.veto(kept):
+                        drafted[at].append(Draft(at, kept, (Cut("label", content & ~phrase), *made)))
+        return self._fitting(drafted, limit)
+
+    def _fitting(self, drafted: list[list[Draft]], limit: int) -> list[list[Part]]:
         drafts = [draft for at, own in enumerate(drafted) for draft in _finalists(self._scales[at], own, limit)]
         parts: list[list[Part]] = [[] for _ in drafted]
         for draft, mended in zip(drafts, finish(self._batch, self._sentences, drafts), strict=True):

@@ -11,6 +11,7 @@ from masc_engine.headlines.salience import Salience, Story, traits
 from masc_engine.selection.terms import stems
 
 _BYTE = 0.02  # what a byte is worth, about: the search weighs words in these terms before it knows what else fits
+_WORD = 0.06  # what a word must be worth to stay even though there is room for it
 
 
 class Opening(NamedTuple):
@@ -35,7 +36,7 @@ class Scales:
         words = outline.tree.words
         self._content = outline.content
         self._stems = [" ".join(stems(word.text)) for word in words]
-        self._chances = [salience.chance(described[at]) if at in described else 0.0 for at in range(len(words))]
+        self._chances = [salience.chance(described[at]) - _WORD if at in described else 0.0 for at in range(len(words))]
         # A word pays for the space or the hyphen before it.
         sizes = [
             len(word.text.encode()) + (not at or words[at - 1].end < word.start or at - 1 not in described)

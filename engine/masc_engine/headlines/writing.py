@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
 from typing import cast
@@ -15,7 +15,7 @@ from masc_engine.compression.compressors import load_compressor
 from masc_engine.corpus.documents import Document
 from masc_engine.corpus.sentences import split_sentences
 from masc_engine.headlines.composing import compose
-from masc_engine.headlines.parts import Drafter, Openings, Part
+from masc_engine.headlines.parts import BREADTH, Drafter, Openings, Part
 from masc_engine.headlines.salience import Salience, Story
 from masc_engine.headlines.weighing import Opening
 from masc_engine.parsing.parser import Parser
@@ -25,8 +25,8 @@ log = logging.getLogger("masc")
 
 BYTES = 75
 SENTENCES = 3  # of a story, that may give its headline
-_LATER_WORTH = 0.022  # for each byte of the limit; a later sentence that offers less is beside the point
-_BREADTH = 32  # of the compressor's search
+# For each byte of the limit, the least worth of a later sentence and of a label. With less they are beside the point.
+_LATER_WORTH, _LABEL_WORTH = 0.017, 0.008
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,16 @@ class Headline:
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(slots=True)
+class _Stock:
+    """What one story's headline may be made of."""
+
+    openings: list[Opening]
+    clauses: list[Part] = field(default_factory=list)
+    labels: list[Part] = field(default_factory=list)
+    topics: list[Part] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -69,49 +79,53 @@ class Headlining:
         if model and compressor != "hmm":
             raise MascError("a model is for the compressor hmm; the trimmer's headlines are chosen by --weights")
         book = load_rulebook(rules or "headline", default="headline")
-        if "topic" not in book.patterns:
-            book = replace(book, patterns={**book.patterns, "topic": load_rules("headline").patterns["topic"]})
-        drafter = load_compressor(compressor, book, _BREADTH, parser, None, str(model) if model else None)
+        if lacking := {"label", "topic"} - book.patterns.keys():
+            shipped = load_rules("headline").patterns
+            book = replace(book, patterns={**book.patterns, **{name: shipped[name] for name in lacking}})
+        drafter = load_compressor(compressor, book, BREADTH, parser, None, str(model) if model else None)
         salience = Salience.read(Path(weights)) if weights else Salience.shipped()
         return cls(book, cast(Drafter, drafter), parser, salience, limit, topics)
 
     def __call__(self, documents: Sequence[str | Document]) -> list[Headline]:
-        stories = [openings_of(Document("1", each) if isinstance(each, str) else each) for each in documents]
-        clauses: list[list[Part]] = [[] for _ in stories]
-        topics: list[list[Part]] = [[] for _ in stories]
-
-        def gather(chosen: list[tuple[int, Opening]], with_clauses: bool) -> None:
-            if not chosen:
-                return
-            openings = Openings([opening for _, opening in chosen], self.rules, self.parser, self.salience)
-            for (at, _), own in zip(chosen, openings.topics(), strict=True):
-                topics[at] += own
-            for (at, _), own in zip(
-                chosen, openings.clauses(self.compressor, self.limit) if with_clauses else (), strict=False
-            ):
-                clauses[at] += filter(self._may_lead, own)
-
-        # The first sentence tells the story. A later one stands in only where that cannot be made to fit.
-        gather([(at, own[0]) for at, own in enumerate(stories) if own], with_clauses=True)
-        later = [(at, opening) for at, own in enumerate(stories) for opening in own[1:]]
+        stories = [_Stock(openings_of(Document("1", each) if isinstance(each, str) else each)) for each in documents]
+        told = [story for story in stories if story.openings]
+        leads = self._read([(story, story.openings[0]) for story in told])
+        for story, clauses in zip(told, leads.clauses(self.compressor, self.limit), strict=True):
+            story.clauses = clauses
         if self.topics:
-            gather([(at, opening) for at, opening in later if clauses[at]], with_clauses=False)
-        gather([(at, opening) for at, opening in later if not clauses[at]], with_clauses=True)
-        return list(map(self._choose, clauses, topics))
+            self._read([(story, later) for story in told if story.clauses for later in story.openings[1:]])
+        # The first sentence tells the story. Only where it cannot be made to fit does anything else stand in.
+        if unfit := {at: story for at, story in enumerate(told) if not story.clauses}:
+            for story, labels in zip(told, leads.labels(unfit, self.limit), strict=True):
+                story.labels = labels
+            chosen = [(story, later) for story in unfit.values() for later in story.openings[1:]]
+            least = _LATER_WORTH * min(self.limit, BYTES)
+            for (story, _), clauses in zip(
+                chosen, self._read(chosen).clauses(self.compressor, self.limit), strict=True
+            ):
+                story.clauses += (clause for clause in clauses if clause.worth >= least)
+        return list(map(self._choose, stories))
 
-    def _may_lead(self, clause: Part) -> bool:
-        return not clause.candidate.sentence.position or clause.worth >= _LATER_WORTH * min(self.limit, BYTES)
+    def _read(self, chosen: Sequence[tuple[_Stock, Opening]]) -> Openings:
+        """Parse and match the sentences, and add their topics to their stories'."""
+        openings = Openings([opening for _, opening in chosen], self.rules, self.parser, self.salience)
+        for (story, _), topics in zip(chosen, openings.topics(), strict=True):
+            story.topics += topics
+        return openings
 
-    def _choose(self, clauses: list[Part], topics: list[Part]) -> Headline:
-        offered = topics if self.topics or not clauses else []
-        best = max((compose(clause, offered, self.limit) for clause in clauses or [None]), key=attrgetter("worth"))
-        if best.clause:
+    def _choose(self, story: _Stock) -> Headline:
+        heads = story.clauses + [
+            label for label in story.labels if label.worth >= _LABEL_WORTH * min(self.limit, BYTES)
+        ]
+        topics = story.topics if self.topics or not heads else []
+        best = max((compose(head, topics, self.limit) for head in heads or [None]), key=attrgetter("worth"))
+        if not best.head and not best.topics:
+            return Headline(None, f"nothing of this document fits in {self.limit} bytes")
+        if any(best.head is clause for clause in story.clauses):
             return Headline(best.candidate())
-        if best.topics:
-            return Headline(
-                best.candidate(), f"no sentence can safely be cut to {self.limit} bytes, so topics are listed"
-            )
-        return Headline(None, f"nothing of this document fits in {self.limit} bytes")
+        return Headline(
+            best.candidate(), f"no sentence can safely be cut to {self.limit} bytes, so this only names the topic"
+        )
 
 
 def openings_of(document: Document) -> list[Opening]:

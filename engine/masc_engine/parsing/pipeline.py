@@ -63,6 +63,8 @@ class Pipeline:
             doc = Doc(self._nlp.vocab, list(chain(*parts)), list(chain(*spaces)))
         else:
             doc = self._nlp.make_doc(" ".join(_legible(request.text).split()))
+            if "``" in request.text:
+                _join_backticks(doc)
         starts = np.full(len(doc), -1)
         starts[0] = 1
         return doc.from_array(["SENT_START"], starts.astype(np.uint64))
@@ -118,6 +120,14 @@ def _load(folder: Path, entities: bool) -> Language:
         for layer in component.model.walk() if getattr(component, "model", None) else ():  # type: ignore[attr-defined]
             layer.ops = operations
     return nlp
+
+
+def _join_backticks(doc: Doc) -> None:
+    """spaCy's tokenizer makes two marks of the quote that a newswire opens with."""
+    with doc.retokenize() as retokenizer:
+        for found in re.finditer("``", doc.text):
+            if (quote := doc.char_span(*found.span())) and len(quote) == 2:
+                retokenizer.merge(quote, {"NORM": '"'})
 
 
 def _rejoin(doc: Doc, tokens: Sequence[str]) -> None:
