@@ -5,7 +5,7 @@ one, or under a strategy the steps, and a candidate that differs only because it
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from operator import or_
 from typing import NamedTuple
@@ -29,10 +29,12 @@ _OLD, _NEW = 0, 1
 class _Side:
     """What one of the two rule sets makes of a batch."""
 
-    def __init__(self, batch: SharingBatch) -> None:
+    def __init__(self, batch: SharingBatch, edited: Collection[Key]) -> None:
         self.batch = batch
         trims = batch.rules.of_kind("trim", "mcr")
         self.required = {rule.name for rule in trims if rule.required}
+        if batch.rules.strategies:  # it matches for itself; these are for its start, and for laying blame
+            trims = tuple(rule for rule in trims if rule.required or rule.key in edited)
         self.offered = batch.cuts(trims)
         drafts: Iterable[Iterable[Draft]] = map(self._drafts, self.numbers)
         if batch.rules.strategies:
@@ -45,13 +47,13 @@ class _Side:
 
     def _drafts(self, at: int) -> Iterator[Draft]:
         """Each cut alone or, where a guard forbids that, with another that takes what the guard holds on to."""
-        content, guards, offered = self.batch.outlines[at].content, self.batch.guards[at], self.offered[at]
-        for cut in offered:
-            if not guards.veto(content & ~cut.dropped):
+        content, guards = self.batch.outlines[at].content, self.batch.guards[at]
+        offered = {cut.dropped: cut for cut in reversed(self.offered[at])}.values()
+        for cut in reversed(offered):
+            if not (must_go := guards.must_go_with(cut.dropped) & content):
                 yield Draft(at, content & ~cut.dropped, (cut,))
                 continue
-            must_go = guards.must_go_with(cut.dropped)
-            for lifting in (each for each in offered if not must_go & ~each.dropped and cut.dropped & ~each.dropped):
+            for lifting in [each for each in offered if not must_go & ~each.dropped and cut.dropped & ~each.dropped]:
                 kept = content & ~cut.dropped & ~lifting.dropped
                 if not guards.veto(kept) and all(kept & rest for rest in cut.rests_on + lifting.rests_on):
                     yield Draft(at, kept, (lifting, cut))
@@ -101,7 +103,8 @@ class Contrast:
         parser: Parser,
     ) -> None:
         common = Common(revised)
-        self.sides = [_Side(SharingBatch(book, trees, parser, common)) for book in books]
+        edited = revised.intersection(*({rule.key for rule in book.rules} for book in books))
+        self.sides = [_Side(SharingBatch(book, trees, parser, common), edited) for book in books]
         self.sources, self.revised = sources, revised
 
     def changes(self) -> list[list[Change]]:
