@@ -1,16 +1,18 @@
 """The matcher beside its peers, in CPU time: `python benchmarks/matching.py [PART...]`.
 
-The parts are `find`, `tgrep`, `spacy`, `treesearch` (needs Python 3.12 and treesearch-ud) and `grep`.
+The parts are `find`, `rules`, `tgrep`, `spacy`, `treesearch` (needs Python 3.12 and treesearch-ud) and `grep`.
 Needs MASC_DATA and MASC_CONFORMANCE. Each of our runs reads the file anew and compiles the patterns anew.
 """
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import deque
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -183,6 +185,26 @@ def one_sentence(path, patterns, on):
     print(f"{compiling / len(patterns) / 2 * 1e6:.0f} µs to compile")
 
 
+def shipped_rules(path):
+    """Every rule and guard of `brief` on news sentences, whose parsing is not timed."""
+    from masc_engine.parsing.parser import Parser
+    from masc_engine.rulebook import load_rulebook
+
+    sentences = [json.loads(line)["sentence"] for line in path.read_text("utf-8").splitlines()[:400]]
+    trees = Parser().parse(sentences, entities=True)
+    queries = [rule.query for rule in load_rulebook("brief").rules if rule.kind != "pattern"]
+
+    def match(some):
+        forest = masc_dsl.Forest.of(some)
+        return [query.bindings(forest).words for query in queries]
+
+    print(f"{len(queries)} shipped rules, {path.name}")
+    print(f"  the first sentence, with planning: {seconds(lambda: match(trees[:1]))[0] * 1000:.0f} ms")
+    for size in 1, 80:
+        times = [seconds(partial(match, trees[start : start + size]))[0] for start in range(0, 400, max(size, 10))]
+        print(f"  {size} at a time: {statistics.median(times) * 1000:.1f} ms")
+
+
 def main():
     if not {"MASC_DATA", "MASC_CONFORMANCE"} <= os.environ.keys():
         return print("skipped: MASC_DATA and MASC_CONFORMANCE must name the treebanks' and the patterns' folders")
@@ -190,11 +212,13 @@ def main():
     cases = [*map(json.loads, Path(os.environ["MASC_CONFORMANCE"], "speed.jsonl").read_text("utf-8").splitlines())]
     tree_cases, deps_cases = ([case for case in cases if case["on"] == on] for on in ("tree", "deps"))
     gum, ewt = data / "gum.ptb", data / "en_ewt-ud-test.conllu"
-    parts = sys.argv[1:] or ["find", "tgrep", "spacy", *["treesearch"] * bool(find_spec("treesearch")), "grep"]
+    parts = sys.argv[1:] or ["find", "rules", "tgrep", "spacy", *["treesearch"] * bool(find_spec("treesearch")), "grep"]
     if "find" in parts:
         for path, some, on in (gum, tree_cases, "tree"), (ewt, deps_cases, "deps"):
             find_against_count(path, [case["pattern"] for case in some], on)
             one_sentence(path, [case["pattern"] for case in some], on)
+    if "rules" in parts:
+        shipped_rules(data / "compression_google_dev.jsonl")
     if "tgrep" in parts:
         patterns, spellings = ([case[key] for case in tree_cases] for key in ("pattern", "nltk_tgrep"))
         against_tgrep(f"{len(patterns)} tree patterns, {gum.name}", gum, patterns, spellings)

@@ -81,7 +81,6 @@ class Failure:
 
 @dataclass(frozen=True, slots=True)
 class Miss:
-    names: Row
     failures: tuple[Failure, ...] = ()
     further: int = 0  # failures that are not listed
     rejection: Rejection | None = None
@@ -140,12 +139,12 @@ class _Inquiry:
         best = self._nearest(Loosened.of(query))
         if not best.failed:
             rejection = next(each for each in rejections(query, self.forest) if self._is_here(each.names))
-            return Miss(rejection.names, rejection=rejection)
+            return Miss(rejection=rejection)
         steps = _causes(best.failed)
         sources = [step.node for step in steps[:_MAX_FAILURES]]
         row = min(self._rows(best.pattern.only(best.kept, sources)), key=self._depth)
         failures = tuple(self._failure(best, step, sources, row) for step in steps[:_MAX_FAILURES])
-        return Miss(_own_names(row), failures, len(steps) - len(failures))
+        return Miss(failures, len(steps) - len(failures))
 
     def _nearest(self, pattern: Loosened) -> _Attempt:
         """A disjunction that fails gives way to the best of its branches, so that the failure is one relation's."""

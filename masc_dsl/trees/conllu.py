@@ -136,11 +136,12 @@ class _Table:
         return ~np.isin(self._sentence[lines], sentences)
 
     def _starts(self, lines: Ints) -> Ints:
-        return np.diff(self._sentence[lines], prepend=-1, append=-2).nonzero()[0]
+        return np.flatnonzero(np.diff(self._sentence[lines], prepend=-1, append=-2))
 
     def _numbers(self, lines: Ints, position: int) -> Ints:
         column = self.column(lines, position)
-        return np.fromiter(map(_number, column.vocabulary.values), np.intp).take(column.ids)
+        numbers: Ints = np.fromiter(map(_number, column.vocabulary.values), np.intp)
+        return numbers[column.ids]
 
 
 def _number(cell: str) -> int:

@@ -49,7 +49,8 @@ class PhraseGraph(Graph):
 
     @cached_property
     def has_children(self) -> Mask:
-        return np.equal(np.append(self.parent[1:], -1)[: self.size], self.nodes)
+        has_children: Mask = np.append(self.parent[1:], -1)[: self.size] == self.nodes
+        return has_children
 
     @cached_property
     def is_leaf(self) -> Mask:

@@ -115,6 +115,8 @@ def _format(path: Path, opening: str) -> Format | None:
 
 
 def _reader(path: Path, opening: str) -> _Reader:
+    if "\0" in opening[:1000]:
+        raise InputError(f"{name_of(path)}: is binary data, or UTF-16 without a byte-order mark; save it as UTF-8")
     found = _format(path, opening) or ("ptb" if opening.lstrip()[:1] in "(" else None)
     if found is None:
         raise InputError(f"{name_of(path)}: this is neither Penn brackets nor CoNLL-U; `masc-dsl parse` makes them")

@@ -53,7 +53,8 @@ def test_json_lines_number_trees_through_the_batches_of_a_file(run, monkeypatch)
 
 
 def test_other_views(run):
-    assert run("NP", "a.ptb", "a.ptb", count=True) == (0, ["10"])
+    Path("again.ptb").write_text(TREES)
+    assert run("NP", "a.ptb", "again.ptb", count=True) == (0, ["10"])
     assert run("PP < __=x", "a.ptb", format="ptb") == (0, ["(PP (IN for) (NP (CD two)))"])
     assert run("VP < VB=verb", "a.ptb", tree=True)[1][1:4] == [
         "ROOT ─ S",
@@ -87,6 +88,13 @@ def test_a_rule_file_lends_its_lists(run):
 def test_it_says_what_the_treebank_lacks(pattern, file, deps, status, notice, run, caplog):
     assert run(pattern, file, deps=deps) == (status, [])
     assert notice in caplog.text
+
+
+def test_empty_files_among_others_are_skipped_with_a_notice(run, caplog):
+    Path("empty.mrg").touch()
+    Path("empty.txt").touch()
+    assert run("NP", "empty.mrg", "a.ptb", "empty.txt", count=True) == (0, ["5"])
+    assert caplog.text.count("is skipped") == 2
 
 
 def test_a_malformed_tree_is_named_and_the_others_are_searched(cli):

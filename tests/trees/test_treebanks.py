@@ -178,6 +178,9 @@ def test_other_files_are_refused_and_an_empty_one_has_no_trees(tmp_path):
     (tmp_path / "prose").write_text("Plain words.")
     with pytest.raises(InputError, match="neither Penn brackets nor CoNLL-U"):
         read_treebank(tmp_path / "prose")
+    (tmp_path / "scan.mrg").write_bytes(b"%PDF-1.4\0\0")
+    with pytest.raises(InputError, match="binary"):
+        read_treebank(tmp_path / "scan.mrg")
     with pytest.raises(InputError, match="cannot be read"):
         read_treebank(tmp_path / "absent.mrg")
     (tmp_path / "empty.mrg").touch()

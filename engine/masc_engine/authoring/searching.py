@@ -12,11 +12,13 @@ from masc_dsl.checks.catalogue import closest, either
 from masc_dsl.errors import InputError
 from masc_dsl.matching.attributes import ATTRIBUTES, LABELS
 from masc_dsl.matching.form import Literal, Pattern, Test, walk
-from masc_dsl.streams import STANDARD_INPUT, name_of
+from masc_dsl.streams import name_of
 from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.treebank import stream_treebank, treebank_format
-from masc_engine.corpus.files import list_files
+from masc_engine.corpus.inputs import Input, list_inputs
+from masc_engine.corpus.items import Items
+from masc_engine.corpus.records import NothingToReadError
 from masc_engine.running.batches import in_batches
 from masc_engine.running.dispatch import dispatch
 
@@ -57,23 +59,30 @@ class Corpus:
     column: str | None = None
 
     def __iter__(self) -> Iterator[Stand | InputError]:
-        for file in list_files(self.paths or [STANDARD_INPUT]):
-            name, first = name_of(file), 0
-            try:
-                for found in self._read(file) if treebank_format(file) else self._parse(file):
-                    if isinstance(found, InputError):
-                        yield found
-                    elif len(found):
-                        yield Stand(name, first, found)
-                        first += len(found)
-            except InputError as fault:
-                yield fault
+        inputs = list_inputs(self.paths, self.column)
+        return iter(Items(lambda: ((found, 0.0) for each in inputs for found in self._stands(each))))
+
+    def _stands(self, given: Input) -> Iterator[Stand | InputError]:
+        first = 0
+        try:
+            for found in (
+                self._read(given.path) if not given.tree and treebank_format(given.path) else self._parse(given)
+            ):
+                if isinstance(found, InputError):
+                    yield found
+                elif len(found):
+                    yield Stand(name_of(given.path), first, found)
+                    first += len(found)
+        except InputError as fault:
+            yield fault
 
     def _read(self, file: Path) -> Iterator[Forest | InputError]:
         faults: list[InputError] = []
         unseen, total = [_ANNOTATIONS[need] for need in sorted(self.needs & _ANNOTATIONS.keys())], 0
+        is_empty = True
         for forest in stream_treebank(file, faults.append):
             yield from faults
+            is_empty = is_empty and not faults and not len(forest)
             faults.clear()
             if len(forest):
                 unseen = [(field, noun) for field, noun in unseen if not any(forest.column(field).vocabulary.values)]
@@ -81,6 +90,8 @@ class Corpus:
                     raise InputError(f"{name_of(file)}: {lack}")
                 total += len(forest)
                 yield forest
+        if is_empty:
+            yield NothingToReadError(f"{name_of(file)}: the file holds no tree")
         for _, noun in unseen if total else ():
             log.warning("%s: has no %s, which the pattern tests", name_of(file), noun)
 
@@ -93,12 +104,12 @@ class Corpus:
             return f"brackets hold no {unseen[0]}; test words and tags, or search what {_TO_CONLLU} makes"
         return None
 
-    def _parse(self, file: Path) -> Iterator[Forest | InputError]:
-        from masc_engine.corpus.rows import read_sentences
+    def _parse(self, given: Input) -> Iterator[Forest | InputError]:
+        from masc_engine.corpus.rows import sentences_in
         from masc_engine.parsing.parser import Parser
 
         job = partial(_parse_rows, Parser(self.parser, self.cache), "ent" in self.needs)
-        batches = in_batches(read_sentences([file], self.column), _SENTENCES_AT_ONCE)
+        batches = in_batches((row for row, _ in given.converted(sentences_in)), _SENTENCES_AT_ONCE)
         with closing(dispatch(job, batches, list, self.jobs)) as parsed:
             for _, results in parsed:
                 yield from (result for result in results if isinstance(result, InputError))
