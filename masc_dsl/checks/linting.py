@@ -43,7 +43,7 @@ def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> li
     found += (fault for pattern in patterns for fault in odd_literals(pattern, forgotten, defined))
     found += namesakes(rules)
     found += true_causes(file, reading.errors, vocabulary.is_english)
-    for name in marks:
+    for name in marks if file.complete else ():
         if name.text not in defined and name.text not in (shipped := vocabulary.marks()):
             advice = suggestion(name.text, {*defined, *shipped}, "define it with `pattern`")
             found.append(report("unknown-name", name.place, noun="pattern", name=name.text, advice=advice))
@@ -57,7 +57,7 @@ def _rule_faults(rule: RuleText, file: RuleFile, reading: Reading, vocabulary: V
     for setting in rule.parts(SetFeature):
         yield from unknown_setting(setting, vocabulary)
     if not any(fault.code == "unbound-name" for fault in reading.diagnostics):
-        yield from unjoined_names(rule)
+        yield from unjoined_names(rule, vocabulary.is_english)
     # A treebank may have any labels, and a rewrite may make up more.
     on_treebanks = rule.kind in ("rewrite", "pattern") and any(each.kind == "rewrite" for each in file.definitions)
     own = _labels_in_trees(

@@ -37,21 +37,25 @@ def true_causes(file: RuleFile, errors: list[Diagnostic], is_english: Callable[[
                     yield replace(report("misspelt-name", place, word=text, meant=used), severity="error")
 
 
-def unjoined_names(rule: RuleText) -> Iterator[Diagnostic]:
+def unjoined_names(rule: RuleText, is_english: Callable[[str], bool]) -> Iterator[Diagnostic]:
     """A slip in a name that joins two clauses leaves them unjoined, and the rule still runs."""
     patterns = rule.parts(PatternText)
     if len(patterns) < 2:
         return
     words, bindings = _words_of(rule), [list(written_bindings(pattern.passage)) for pattern in patterns]
+
+    def trust(name: str) -> tuple[int, bool, int]:
+        return words.count(name), is_english(name), -words.index(name)
+
     for number, own in enumerate(bindings):
         others = {name.text for names in (*bindings[:number], *bindings[number + 1 :]) for name in names}
         for text, place in (name for name in own if words.count(name.text) == 1):
             for meant in sorted(others - {name.text for name in own}):
                 is_apart = others.isdisjoint(name.text for name in own)
                 is_plain_slip = sorted(text) == sorted(meant) or (len(text) > _SHORTEST and text[-1] == meant[-1])
-                is_later = words.count(meant) > 1 or words.index(meant) < words.index(text)
                 near = len(meant) >= _SHORTEST and one_slip_apart(text, meant) and _differ_in_letters(text, meant)
-                if near and is_later and (is_apart or (is_plain_slip and text[0] == meant[0])):
+                suspect = near and (is_apart or (is_plain_slip and text[0] == meant[0]))
+                if suspect and trust(text) < trust(meant):
                     yield report("misspelt-name", place, word=text, meant=meant)
 
 

@@ -26,6 +26,9 @@ def odd_entries(definition: Definition) -> Iterator[Diagnostic]:
             yield report("curly-quote", word.place, quote=word.text[0])
         for word, sign in [(word, found[0]) for word in bare if (found := _SEPARATOR.search(word.text))][:1]:
             yield report("list-separator", word.place, word=word.text, sign=sign)
+        if [word.text for word in bare] == ["="]:
+            advice = "remove it; or if a new definition starts here, put `words` before it, at the margin"
+            yield report("odd-word", bare[0].place, word="=", advice=advice)
     elif isinstance(definition, RuleText):
         for test in definition.parts(RuleTest):
             if test.relation == "->" and test.expected == ("unchanged",) and "unchanged" not in test.given:
