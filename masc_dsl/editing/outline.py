@@ -34,7 +34,7 @@ def runs_of(words: int) -> Iterator[tuple[int, int]]:
     while words:
         lowest = words & -words
         carried = words + lowest
-        yield lowest.bit_length() - 1, first_of(carried)
+        yield lowest.bit_length() - 1, (carried & -carried).bit_length() - 1
         words &= carried
 
 

@@ -81,6 +81,12 @@ def test_a_rule_that_cuts_everything_or_matches_its_own_output_ends(rules, edit,
     assert compress(BRIDGE, rules=mine, candidates=5).candidates == [BRIDGE]
 
 
+def test_two_cuts_never_each_leave_the_sentence_to_the_other():
+    sentence = "The agency owns more than 1,200 units of housing in the city and offers subsidies."
+    candidates = compress(sentence, candidates=200).candidates
+    assert len(candidates) > 3 and all("owns" in text or "offers" in text for text in candidates)
+
+
 def test_a_fallback_undoes_its_left_side(rules):
     mine = rules(
         "trim adjective\n  deps {} >amod {}=x\n  delete x\n"

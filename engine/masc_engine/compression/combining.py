@@ -30,13 +30,18 @@ def combine(
     steps.sort(key=lambda step: (bool(step[1]), step[0].rule not in required, -step[0].dropped.bit_count()))
 
     found: Combinations = {words: (worth(words), ())}
+    supports: list[tuple[int, int]] = []  # an earlier cut, and words that it rests on and other cuts could all take
     for cut, must_go in steps:
         if must_go & ~cuttable:
             continue
+        at_risk = [(earlier, rest) for earlier, rest in supports if rest & cut.dropped and earlier & ~cut.dropped]
+        supports += [(cut.dropped, rest) for rest in cut.rests_on if not rest & ~cuttable]
         dropped, loss, forced = cut.dropped, worth(cut.dropped), cut.rule in required
         for kept, (value, made) in list(found.items()):
             gone, left = kept & dropped, kept & ~dropped
             if not gone or left & must_go or not all(left & rest for rest in cut.rests_on):
+                continue
+            if at_risk and any(not kept & earlier and not left & rest for earlier, rest in at_risk):
                 continue
             if forced:
                 del found[kept]

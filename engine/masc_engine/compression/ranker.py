@@ -42,8 +42,10 @@ class Judge:
 
     def worth(self, words: int) -> float:
         """How many of the words a person is expected to keep."""
-        sums = self._sums
-        return sum(sums[stop] - sums[first] for first, stop in runs_of(words))
+        sums, total = self._sums, 0.0
+        for first, stop in runs_of(words):
+            total += sums[stop] - sums[first]
+        return total
 
     def score(self, kept: int) -> float:
         length, worth = kept.bit_count(), self.worth(kept)
