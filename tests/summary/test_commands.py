@@ -26,8 +26,8 @@ def test_the_command_agrees_with_python_and_traces_on_standard_error(cli, articl
 def test_a_broken_cluster_is_named_and_the_others_are_done(cli, tmp_path):
     good = json.dumps({"id": "good", "documents": [{"text": "The dam held."}]})
     (path := tmp_path / "clusters.jsonl").write_text(f"{good}\n{{broken\n{good.replace('good', 'last')}\n")
-    done = cli("summarize", path, "--format", "jsonl")
-    assert [json.loads(line)["id"] for line in done.stdout.splitlines()] == ["good", "last"]
+    done = cli("summarize", path)
+    assert done.stdout == "## good\n\nThe dam held.\n\n## last\n\nThe dam held.\n\n"
     assert (done.returncode, "clusters.jsonl:2" in done.stderr) == (1, True)
 
 
@@ -51,8 +51,9 @@ def test_a_trace_shows_cuts_and_insertions(pool_of):
 
 def test_train_writes_weights_that_summarize_takes(cli, folder, tmp_path, articles):
     lines = (folder("MASC_DATA") / "opinosis.jsonl").read_text("utf-8").splitlines(keepends=True)
-    (corpus := tmp_path / "reviews.jsonl").write_text("".join(lines[:12]), "utf-8")
-    assert cli("train", "coverage", corpus, "-o", weights := tmp_path / "weights.json").returncode == 0
+    (corpus := tmp_path / "reviews.jsonl").write_text("".join(lines[:20]), "utf-8")
+    weights = tmp_path / "weights.json"
+    assert cli("train", "coverage", corpus, "-o", weights).returncode == 0
     own, shipped = summarize(articles, words=60, weights=weights), summarize(articles, words=60)
     assert 48 <= len(own.text.split()) <= 60
     assert own.signature != shipped.signature

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -76,8 +77,14 @@ def summarize(
     job = _Job(Summarizer(Settings(method, words, rules, compressor, weights, (), parsing.parser, parsing.cache, masc)))
     known = tuple(read_documents(already_read, column).strict()) if already_read else ()
 
+    several = False
+
     def clusters() -> Iterator[tuple[Cluster | InputError, float]]:
-        for cluster, progress in read_clusters(inputs, column).with_progress():
+        nonlocal several
+        rest = iter(read_clusters(inputs, column).with_progress())
+        first = list(islice(rest, 2 if output.format == "text" else 0))
+        several = len(first) > 1
+        for cluster, progress in chain(first, rest):
             if isinstance(cluster, Cluster):
                 asked = Query(query) if query else cluster.query
                 cluster = replace(cluster, query=asked, already_read=cluster.already_read + known)
@@ -88,7 +95,8 @@ def summarize(
             from masc_engine.cli.trace import draw_summary
 
             console().print(draw_summary(summary))
-        return Row(summary.fields(), markdown(summary) if output.format == "markdown" else summary.text)
+        text = markdown(summary) if output.format == "markdown" else summary.text
+        return Row(summary.fields(), f"## {summary.cluster.id}\n\n{text}\n" if several else text)
 
     with reporting(report, render, *job.summarizer.method.rule_sets) as reported:
         return run(job, Items(clusters), reported, output, running, batch=1)

@@ -12,6 +12,7 @@ from masc_engine.selection.text import Flags, Floats, Ints, Text, firsts, total
 _SUBJECT = 0.45  # of the topicality of the most topical term
 _WIDESPREAD = 0.55  # of the documents
 _SEVERAL = 0.2  # the share of a noun's uses that are plural, where the cluster is about several of its kind
+_STORY = 60  # days, within which the middle half of the documents on one story are written
 _FAMOUS = 10.3  # the rarity of a name that needs no introduction: about that of "Egypt"
 
 
@@ -31,6 +32,8 @@ class Background:
             return self.is_prominent(word) or bool(text.rarity[term] < _FAMOUS)
         if word.tag == "NN" and self._plural[term] > _SEVERAL:
             return False
+        if not self._is_one_story:
+            return word.tag == "NN" and bool(self._subjects[term])
         return bool(self._subjects[term]) or self._is_widespread(self._definite_spread[term])
 
     def is_prominent(self, name: Word) -> bool:
@@ -44,7 +47,7 @@ class Background:
         return term is not None and (self._text.rarity[term] < _FAMOUS or self.is_asked(stems(name.text)[-1]))
 
     def is_asked(self, term: str) -> bool:
-        return term in self._text.topic.query
+        return term in self._text.topic.title
 
     def echoes(self, word: Word, sentence: Sentence) -> bool:
         """Whether an earlier sentence of the document has the word."""
@@ -61,17 +64,23 @@ class Background:
         return bool(documents >= max(2, _WIDESPREAD * self._documents))
 
     @cached_property
+    def _is_one_story(self) -> bool:
+        """Over a long time, "the patients" of one document are not those of another."""
+        dates = sorted(each.date for each in self._text.topic.documents if each.date)
+        return not dates or (dates[len(dates) * 3 // 4] - dates[len(dates) // 4]).days <= _STORY
+
+    @cached_property
     def _subjects(self) -> Flags:
-        text, query = self._text, self._text.topic.cluster.query
-        titled = text.among(stems(query.title) if query and text.topic.query else ())
-        subjects: Flags = titled | (text.topicality >= _SUBJECT * text.topicality.max(initial=0))
+        text = self._text
+        subjects: Flags = text.among(text.topic.title) | (text.topicality >= _SUBJECT * text.topicality.max(initial=0))
         return subjects
 
     @cached_property
     def _plural(self) -> Floats:
-        text = self._text
-        plural = np.array([form.endswith("s") and not form.endswith(("ss", "us", "is")) for form in text.forms])
-        return total(text.term, plural[text.form], len(text.terms)) / text.count
+        forms = self._text.forms
+        return self._text.share_of_uses(
+            [each.endswith("s") and not each.endswith(("ss", "us", "is")) for each in forms]
+        )
 
     @cached_property
     def _definite_spread(self) -> Floats:

@@ -36,7 +36,7 @@ class Reading:
     def run(self, words: int) -> Run:
         """From the first of the words to the last, to be put into any sentence and cited from this one."""
         tree, first = self.outline.tree, first_of(words & self.outline.content)
-        is_name = tree.words[first].tag.startswith("NNP") or tree.words[first].ent
+        is_name = tree.words[first].tag.startswith("NNP") or (tree.words[first].ent and tree.words[first].tag != "DT")
         opened = first == first_of(self.outline.content) and not is_name
         return Run(tree, first, last_of(words & self.outline.content) + 1, self.sentence, False if opened else None)
 

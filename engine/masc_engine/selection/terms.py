@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 
-import Stemmer
+import snowballstemmer
 
 TOKEN = re.compile(r"([^\W_]+)")
 
@@ -15,11 +15,11 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(text.lower())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 14)
 def stem(token: str) -> str:
     """Short tokens stay whole, or "was" and "has" would become "wa" and "ha"."""
-    # A Stemmer must not be shared between threads, and costs next to nothing to make.
-    return token if len(token) <= 3 else str(Stemmer.Stemmer("porter", 0).stemWord(token))
+    # A stemmer must not be shared between threads, and costs next to nothing to make.
+    return token if len(token) <= 3 else str(snowballstemmer.stemmer("porter").stemWord(token))
 
 
 def stems(text: str) -> tuple[str, ...]:

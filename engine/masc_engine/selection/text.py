@@ -88,6 +88,10 @@ class Text:
         found[[self.terms[term] for term in terms if term in self.terms]] = True
         return found
 
+    def share_of_uses(self, of_forms: Sequence[bool]) -> Floats:
+        """For each term, the share of its uses that are in these forms."""
+        return total(self.term, np.array(of_forms, np.bool_)[self.form], len(self.terms)) / self.count
+
     def spell(self, pair: int) -> str:
         """A pair as it is first written."""
         at = self.pair_at[np.argmax(self.pair == pair)]

@@ -49,6 +49,11 @@ class Topic:
         matches = terms and any(not set(terms).isdisjoint(stems(sentence.text)) for sentence in self.sentences)
         return tuple(terms) if matches else ()
 
+    @cached_property
+    def title(self) -> frozenset[str]:
+        """Those of them that are in the query's title."""
+        return frozenset(self.query).intersection(stems(self.cluster.query.title) if self.cluster.query else ())
+
 
 def _distinct(documents: Iterable[Document]) -> tuple[Document, ...]:
     by_text: dict[str, Document] = {}

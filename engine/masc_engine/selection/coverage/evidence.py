@@ -125,7 +125,7 @@ class Evidence:
             "year": [len(form) == 4 and form.isdigit() for form in text.forms],
         } | {ending: [form.endswith(ending) for form in text.forms] for ending in _ENDINGS}
         for name, shape in shapes.items():
-            yield name, total(text.term, np.array(shape, np.bool_)[text.form], self.terms) / text.count
+            yield name, text.share_of_uses(shape)
         for name, members in WORD_CLASSES.items():
             yield f"is-{name}", text.among(members).astype(np.float64)
 

@@ -8,12 +8,13 @@ from masc_engine.candidates import Candidate
 from masc_engine.references.clarifying import leans_on_context, marks_of
 from masc_engine.selection.coverage.reader import focus
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Floats, Ints
+from masc_engine.selection.text import Floats, Ints, highest
 from masc_engine.selection.topic import Topic
 from masc_engine.selection.vectors import Vectors
 
 _SAME_TOPIC = 0.14  # the mean likeness of two groups of sentences
 _SAME_DOCUMENT = 0.15  # what it adds to the likeness of two sentences
+_SUBJECT_WORDS, _SUBJECT = 4, 0.5  # a sentence gains so much if the cluster's subject is among its first words
 _FOCUS = 10  # how much more the words of a narrow query count
 _LATER_SENTENCE, _LATEST_DOCUMENT, _LEANING = 0.75, 0.8, 0.4  # what each leaves of a sentence's fitness to open
 
@@ -27,7 +28,9 @@ def fitness_to_open(pool: Pool) -> Floats:
     leaning = np.array([leans_on_context(each) for each in pool.candidates])
     lateness = pool.documents / len(pool.topic.documents)
     fitness: Floats = likeness * _LATER_SENTENCE**later * _LATEST_DOCUMENT**lateness * _LEANING**leaning
-    return fitness * np.sqrt(pool.lengths.clip(max=20))
+    early = np.arange(len(owner)) - owner.searchsorted(owner) < _SUBJECT_WORDS
+    subject = highest(owner[early], np.append(gist / (gist.max(initial=0) or 1), 0)[term[early]], len(pool))
+    return fitness * (1 + _SUBJECT * subject) * np.sqrt(pool.lengths.clip(max=20))
 
 
 def reading_order(topic: Topic, candidates: Sequence[Candidate]) -> list[int]:
@@ -52,7 +55,7 @@ def reading_order(topic: Topic, candidates: Sequence[Candidate]) -> list[int]:
 
 def _after_antecedents(pool: Pool, order: list[int]) -> list[int]:
     """A sentence about "the crash" waits for one that has brought a crash up."""
-    placed, said = list[int](), set(pool.topic.query)
+    placed, said = list[int](), set(pool.topic.title)
     while order:
         ready = next((at for at in order if said.issuperset(marks_of(pool.candidates[at], "known"))), order[0])
         order.remove(ready)

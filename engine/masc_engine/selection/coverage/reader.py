@@ -17,7 +17,7 @@ def for_reader(text: Text, weights: Floats) -> Floats:
 
 def focus(text: Text) -> float:
     """From 0, for a query that is about all of the cluster, as those in training are, to 1 for a narrow one."""
-    if not text.topic.query:
+    if not text.topic.query or text.among(text.topic.query)[text.topicality.argmax()]:
         return 0.0
     matching = total(text.sentence, text.among(text.topic.query)[text.term], len(text.sizes)) > 0
     return float(np.interp(matching.mean(), (_NARROW, _BROAD), (1, 0)))

@@ -10,6 +10,7 @@ from masc_engine.selection.text import Flags, Floats, firsts, total
 
 SAME_FACT = 0.4  # of the content of the slighter candidate
 SAME_WORDS = 0.8
+_NAME = 0.6  # of the weight of another word: one name is often several words, and is no fact
 _SHARED = {"predicate": 0.1, "fact": 0.15}  # what a verb in common adds to that, and one with the same argument again
 
 
@@ -22,7 +23,8 @@ class Repeats:
         counted = (term >= 0) & firsts(term + 1, owner)
         self._owner, self._term = owner[counted], term[counted]
         sentences = total(text.term[firsts(text.term, text.sentence)], None, len(text.terms))
-        self._weights = np.log((len(pool.topic.sentences) + 10) / sentences) * np.where(text.is_content, 1, 0.02)
+        self._weights = np.log((len(pool.topic.sentences) + 3) / sentences) * np.where(text.is_content, 1, 0.02)
+        self._weights *= 1 - (1 - _NAME) * text.share_of_uses([form[0].isupper() for form in text.forms])
         self._sizes = total(self._owner, self._weights[self._term], len(pool))
         self._holders: dict[str, list[int]] = defaultdict(list)
         for at, candidate in enumerate(pool.candidates):

@@ -13,7 +13,6 @@ from masc_engine.selection.coverage.ordering import fitness_to_open
 from masc_engine.selection.coverage.repeats import Repeats
 from masc_engine.selection.coverage.search import Problem
 from masc_engine.selection.features import Feature, measure
-from masc_engine.selection.greedy import STALE
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Flags, Floats, Ints, total
 
@@ -21,6 +20,7 @@ _BLEMISH = 4  # its cost, in words of usual worth
 _WORD = 0.1  # of the usual worth, which any word has: a fuller summary is the better one
 _SHORT, _SCRAP = 14, 0.6  # a sentence of fewer words seldom says enough by itself; the cost of each that it lacks
 _TERM = 0.2  # the worth of a term against that of a pair that is as likely
+_STALE = 0.75  # the share of its pairs that the reader has met, above which a candidate is no news
 _GRADES = np.array([0.6, 0.7, 0.8, 0.9])  # of the fitness of the best opening sentence
 _OPENING = 3  # in words, the worth of each grade that the summary's opening sentence reaches
 
@@ -92,7 +92,7 @@ class Scoring:
     def stale(self) -> Flags:
         if not self.pool.topic.already_read:
             return np.zeros(len(self.pool), np.bool_)
-        return contents(self.pool).familiarity > STALE
+        return contents(self.pool).familiarity > _STALE
 
     @cached_property
     def problem(self) -> Problem:
