@@ -44,6 +44,7 @@ FEATURES = {
         Feature.of("cuts", lambda candidate: len(candidate.cuts)),
         Feature.of("blemishes", lambda candidate: len(marks_of(candidate, "blemish"))),
         Feature("relevance", measures.relevance),
+        Feature("narrow-relevance", measures.narrow_relevance),
         Feature("centrality", measures.centrality),
         Feature("document-relevance", measures.document_relevance),
         Feature("document-centrality", measures.document_centrality),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from masc_engine.selection.contents import contents
+from masc_engine.selection.coverage.reader import focus
 from masc_engine.selection.coverage.repeats import Repeats
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Flags, Floats, total
@@ -17,6 +18,11 @@ _REPEATS = weakref.WeakKeyDictionary[Pool, Repeats]()
 def relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
     counted = contents(pool)
     return counted.candidates.cosines(counted.query)
+
+
+def narrow_relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    """A query about a small part of the cluster must outweigh what is central. DUC has no such queries to tune on."""
+    return focus(pool.topic.text) * relevance(pool)
 
 
 def centrality(pool: Pool, _: Sequence[int] = ()) -> Floats:

@@ -12,8 +12,9 @@ import numpy as np
 from masc_engine.selection.text import Floats
 from masc_engine.tuning.cases import Hypotheses
 
-REACH = 4.0  # how far a weight without a range may move, in units of the starting scores' spread
-PULL = 0.15  # toward the starting weights; it counts for less the more clusters there are
+PULL = 0.5  # toward the starting weights; it counts for less the more clusters there are
+_WALL = 1.0  # the cost of leaving a range, for each unit squared
+_RIDGE = 0.05  # keeps a direction in which the scores hardly change from being stretched without end
 _SWEEPS = 2  # through all the directions, in each round
 
 
@@ -27,10 +28,11 @@ class Search:
         self._sharpness = 1 / (float(np.tensordot(start, deviations, 1).std()) or 1)
         self._start, self._free = start, np.flatnonzero(sizes > 0)
         self._units = 1 / (sizes[self._free].astype(np.float64) * self._sharpness)
-        self._bounds = [
-            (-REACH, REACH) if (ends := ranges[at]) is None else tuple((np.array(ends) - start[at]) / unit)
-            for at, unit in zip(self._free, self._units, strict=True)
-        ]
+        self._low, self._high = np.array([ends or (-np.inf, np.inf) for ends in ranges], np.float64).T
+        # Many features move together, and a search along each in turn would zigzag. These axes are uncorrelated.
+        scaled = deviations[self._free].reshape(len(self._free), deviations[0].size) / sizes[self._free, None]
+        variances, axes = np.linalg.eigh((scaled @ scaled.T).astype(np.float64) / scaled.shape[1])
+        self._axes = axes / np.sqrt(variances + _RIDGE)
 
     def improve(self, weights: Floats, hypotheses: Hypotheses, word_cost: float, clusters: int) -> Floats:
         """`word_cost` is a share of what a word of the winners gains on average."""
@@ -42,8 +44,10 @@ class Search:
         mean_gain = gains[:, 0].mean() or 1
         profits = ((gains / mean_gain - word_cost * lengths / lengths[:, 0].mean()).T).astype(np.float32, order="C")
         values = (values - values[:, :, :1]).transpose(0, 2, 1) * np.float32(self._sharpness)
-        directions = np.ascontiguousarray(values[self._free] * self._units[:, None, None], np.float32)
-        scores = np.tensordot(self._start, values, 1).astype(np.float32)
+        moves = np.zeros((len(weights), len(self._free)))  # of the weights, for a step along each axis
+        moves[self._free] = self._units[:, None] * self._axes
+        directions = np.tensordot(moves.T.astype(np.float32), values, 1)
+        scores = np.tensordot(weights.astype(np.float32), values, 1)
         last = np.zeros(len(self._free))
 
         def loss(point: Floats) -> float:
@@ -53,10 +57,16 @@ class Search:
             last[:] = point
             odds = np.exp(scores - scores.max(axis=0))
             expected = np.einsum("ij,ij->j", odds, profits) / odds.sum(axis=0)
-            return float(PULL / clusters * point @ point - expected.mean(dtype=np.float64))
+            moved = weights + moves @ point
+            strayed, outside = self._distance(moved, self._start), self._distance(moved, self._within(moved))
+            return float(PULL / clusters * strayed + _WALL * outside - expected.mean(dtype=np.float64))
 
-        here = np.clip((weights - self._start)[self._free] / self._units, *np.transpose(self._bounds))
-        found = minimize(loss, here, method="Powell", bounds=self._bounds, options={"maxiter": _SWEEPS, "xtol": 0.02})
-        improved = self._start.copy()
-        improved[self._free] += self._units * (found.x if found.fun < loss(here) else here)
-        return improved
+        found = minimize(loss, last.copy(), method="Powell", options={"maxiter": _SWEEPS, "xtol": 0.02})
+        return self._within(weights + moves @ found.x)
+
+    def _within(self, weights: Floats) -> Floats:
+        return weights.clip(self._low, self._high)
+
+    def _distance(self, weights: Floats, others: Floats) -> float:
+        """Squared."""
+        return float((((weights - others)[self._free] / self._units) ** 2).sum())
