@@ -6,10 +6,10 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from masc_dsl.streams import name_of
 from masc_engine.cli.options import Output
 from masc_engine.cli.output import Row, write_rows
 from masc_engine.corpus.clusters import read_references
-from masc_engine.corpus.files import name_of
 from masc_engine.corpus.rows import read_summaries
 from masc_engine.evaluation.rouge import MEASURES
 from masc_engine.evaluation.runs import Run, Scorer, by_cluster

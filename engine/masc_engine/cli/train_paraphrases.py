@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from cyclopts import Parameter, validators
 
 from masc_dsl.errors import InputError
+from masc_dsl.streams import name_of
 from masc_engine.cli.options import Output
 from masc_engine.cli.output import Row, write_rows
-from masc_engine.corpus.files import list_files, name_of
+from masc_engine.corpus.files import list_files
 from masc_engine.selection.paraphrases import paraphrase_lines
 from masc_engine.tuning.pivots import Aligned, pivot_paraphrases, read_aligned
 

@@ -62,7 +62,8 @@ class Centroid(Method):
 
         def overlap(other: Floats) -> Floats:
             shared = total(vectors.owner, other[vectors.term] > 0, len(pool))
-            return 2 * shared / (sizes + np.count_nonzero(other)).clip(1)
+            dice: Floats = 2 * shared / (sizes + np.count_nonzero(other)).clip(1)
+            return dice
 
         greedy = Greedy(pool, static, {"overlap": _closest(pool, overlap)}, pool.lengths < MEAD_SHORTEST)
         penalty = np.sum(list(static.values()), axis=0).max()

@@ -1,7 +1,7 @@
 """Greedy selection: take the best candidate that fits, strike out what it makes needless, and score the rest anew."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -46,8 +46,8 @@ class Greedy:
     def __init__(
         self,
         pool: Pool,
-        static: dict[str, Floats],
-        dynamic: dict[str, Callable[[Sequence[int]], Floats]],
+        static: Mapping[str, Floats],
+        dynamic: Mapping[str, Callable[[Sequence[int]], Floats]],
         faults: Ints | Flags | None = None,
     ) -> None:
         """Candidates with `faults` serve only where the summary would come out short, those with the fewest first."""

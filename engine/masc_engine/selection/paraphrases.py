@@ -72,13 +72,12 @@ def _from_wordnet() -> Iterator[Paraphrase]:
 def _from_file(path: Path) -> Iterator[Paraphrase]:
     if not path.exists():
         raise InputError(f"{path}: there is no such file; {_REMEDY}")
-    heading, *lines = read_text(path).splitlines() or [""]
+    lines = ((number, line) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip())
+    _, heading = next(lines, (0, ""))
     if heading.strip() != f"{_HEADING}{VERSION}":
         cause = "is from another version" if heading.startswith(_HEADING) else "is not a table of paraphrases"
         raise InputError(f"{path}: this {cause}; {_REMEDY}")
-    for number, line in enumerate(lines, 2):
-        if not line.strip():
-            continue
+    for number, line in lines:
         try:
             phrase, other, written = line.split("\t")
             if not 0 < (probability := float(written)) <= 1:

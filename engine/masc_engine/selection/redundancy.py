@@ -27,7 +27,8 @@ def redundancy(pool: Pool, chosen: Sequence[int], paraphrases: Paraphrases | Non
 
 
 def redundancy_per_word(pool: Pool, chosen: Sequence[int], paraphrases: Paraphrases | None = None) -> Floats:
-    return redundancy(pool, chosen, paraphrases) / contents(pool).sizes
+    per_word: Floats = redundancy(pool, chosen, paraphrases) / contents(pool).sizes
+    return per_word
 
 
 def redundancy_share(pool: Pool, chosen: Sequence[int], paraphrases: Paraphrases | None = None) -> Floats:

@@ -40,7 +40,7 @@ class Weights:
         """Without the weights of absent rules. Any other name that is not a feature is an error."""
         known = {*features, *of_rules}
         rules = {name.partition(":")[0] for name in of_rules}
-        absent = {}
+        absent: dict[str, None] = {}
         for name in [*self.values, *self.ranges]:
             rule, colon, _ = name.partition(":")
             if name not in known and colon and rule not in rules:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from masc_dsl.errors import InputError
-from masc_engine.corpus.files import name_of, read_lines
+from masc_dsl.streams import name_of
+from masc_engine.corpus.files import read_lines
 from masc_engine.selection.paraphrases import Paraphrase
 from masc_engine.selection.terms import content, stems
 

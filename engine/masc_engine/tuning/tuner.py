@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -136,9 +137,7 @@ class Tuner:
         """For each case, weights that were fitted without it."""
         folds = min(self.plan.folds, len(cases))
         fold_of = np.random.default_rng(self.plan.seed).permutation(len(cases)) % folds
-        fitted = [
-            self.fit([cases[at] for at in np.flatnonzero(fold_of != fold)], first_sentences) for fold in range(folds)
-        ]
+        fitted = [self.fit(list(compress(cases, fold_of != fold)), first_sentences) for fold in range(folds)]
         return [fitted[fold] for fold in fold_of]
 
     def summaries(self, cases: Sequence[Case], weights: Sequence[Weights], first_sentences: int) -> dict[str, str]:
