@@ -25,10 +25,10 @@ def test_the_command_agrees_with_python_and_traces_on_standard_error(cli, articl
 
 def test_a_broken_cluster_is_named_and_the_others_are_done(cli, tmp_path):
     good = json.dumps({"id": "good", "documents": [{"text": "The dam held."}]})
-    (path := tmp_path / "clusters.jsonl").write_text(f"{good}\n{{broken\n{good.replace('good', 'last')}\n")
+    (path := tmp_path / "clusters.jsonl").write_text(f"{good}\n{good.replace('good', 'last')}\n{{broken\n")
     done = cli("summarize", path)
     assert done.stdout == "## good\n\nThe dam held.\n\n## last\n\nThe dam held.\n\n"
-    assert (done.returncode, "clusters.jsonl:2" in done.stderr) == (1, True)
+    assert (done.returncode, "clusters.jsonl:3" in done.stderr) == (1, True)
 
 
 def test_a_score_is_the_sum_of_its_shares_and_each_rival_has_a_reason(articles):

@@ -77,26 +77,32 @@ def summarize(
     job = _Job(Summarizer(Settings(method, words, rules, compressor, weights, (), parsing.parser, parsing.cache, masc)))
     known = tuple(read_documents(already_read, column).strict()) if already_read else ()
 
-    several = False
+    lone: list[Cluster] = []  # the first cluster, where no second is in sight; any other gets a heading
 
-    def clusters() -> Iterator[tuple[Cluster | InputError, float]]:
-        nonlocal several
-        rest = iter(read_clusters(inputs, column).with_progress())
-        first = list(islice(rest, 2 if output.format == "text" else 0))
-        several = len(first) > 1
-        for cluster, progress in chain(first, rest):
+    def given() -> Iterator[tuple[Cluster | InputError, float]]:
+        for cluster, progress in read_clusters(inputs, column).with_progress():
             if isinstance(cluster, Cluster):
                 asked = Query(query) if query else cluster.query
                 cluster = replace(cluster, query=asked, already_read=cluster.already_read + known)
             yield cluster, progress
 
-    def render(_: Cluster, summary: Summary) -> Row:
+    def clusters() -> Iterator[tuple[Cluster | InputError, float]]:
+        """To look ahead in a pipe would hold back the first summary."""
+        rest = given()
+        first = list(islice(rest, 2 if inputs and all(path.exists() for path in inputs) else 1))
+        good = [cluster for cluster, _ in first if isinstance(cluster, Cluster)]
+        lone.extend(good if len(good) == 1 else ())
+        yield from chain(first, rest)
+
+    def render(cluster: Cluster, summary: Summary) -> Row:
         if trace:
             from masc_engine.cli.trace import draw_summary
 
             console().print(draw_summary(summary))
-        text = markdown(summary) if output.format == "markdown" else summary.text
-        return Row(summary.fields(), f"## {summary.cluster.id}\n\n{text}\n" if several else text)
+        if output.format == "markdown":
+            return Row(summary.fields(), markdown(summary))
+        is_lone = any(cluster is each for each in lone)
+        return Row(summary.fields(), summary.text if is_lone else f"## {cluster.id}\n\n{summary.text}\n")
 
     with reporting(report, render, *job.summarizer.method.rule_sets) as reported:
         return run(job, Items(clusters), reported, output, running, batch=1)
