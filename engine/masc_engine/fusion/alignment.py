@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from masc_dsl.editing.outline import each_of
 from masc_engine.fusion.analysis import Analysis, Knowledge
-from masc_engine.fusion.paraphrases import Occurrence, Paraphrase
+from masc_engine.fusion.paraphrases import ROOT, Occurrence, Side
 
 Pair = tuple[int, int]
 
@@ -104,18 +104,24 @@ class Aligner:
 
     def _applications(self, word: int, other: int, attached: bool) -> Iterator[Aligned]:
         """`attached` rules pair the dependents of two words that align; the others align the words themselves."""
-        theirs = self.right.occurrences[other]
-        for (paraphrase, side), own in self.left.occurrences[word].items():
-            if (paraphrase.at is not None) == attached:
-                for opposite in theirs.get((paraphrase, 1 - side), ()):
-                    for occurrence in own:
-                        if part := self._applied(paraphrase, occurrence, opposite):
+        left, right = self.left, self.right
+        sides = [
+            *left.occurrences[word],
+            *(each.opposite for each in right.occurrences[other] if each.opposite.is_plain),
+        ]
+        if right.keys[other] in self._knowledge.partners.get(left.keys[word], ()):
+            sides += self._knowledge.lexical_sides
+        for side in sides:
+            if (side.at is not None) == attached:
+                for theirs in right.at(other, side.opposite):
+                    for own in left.at(word, side):
+                        if part := self._applied(side, own, theirs):
                             yield part
 
-    def _applied(self, paraphrase: Paraphrase, own: Occurrence, theirs: Occurrence) -> Aligned | None:
-        name, left, right = paraphrase.rule.name, self.left.keys, self.right.keys
+    def _applied(self, side: Side, own: Occurrence, theirs: Occurrence) -> Aligned | None:
+        name, left, right = side.rule.name, self.left.keys, self.right.keys
         tabled = []
-        for first, second, table in paraphrase.wheres:
+        for first, second, table in side.wheres:
             forward = first in own.words and second in theirs.words
             word, other = own.words.get(first if forward else second), theirs.words.get(second if forward else first)
             if word is None or other is None:
@@ -124,17 +130,18 @@ class Aligner:
             if pair not in table or self._knowledge.opposed(*pair):
                 return None
             tabled.append((word, other))
+        roots = own.words[ROOT], theirs.words[ROOT]
+        if own.absorbed >> roots[0] & theirs.absorbed >> roots[1] & 1:
+            tabled.append(roots)
         found = Aligned(left=own.absorbed, right=theirs.absorbed)
         for word, other in tabled:
             found.link(word, other, (name,))
         slots = [
-            (own.words[each], theirs.words[each])
-            for each in paraphrase.shared
-            if each in own.words and each in theirs.words
+            (own.words[each], theirs.words[each]) for each in side.shared if each in own.words and each in theirs.words
         ]
         for slot in slots:
             if (part := self.align(*slot)) is None:
-                return Aligned(rivals=slots) if paraphrase.at and len(slots) == 1 else None
+                return Aligned(rivals=slots) if side.at and len(slots) == 1 else None
             found.add(part, name)
             found.constituents += 1
         return found

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +12,17 @@ import numpy as np
 
 from masc_dsl.editing.outline import Outline, each_of
 from masc_dsl.loading import load_rules
+from masc_dsl.matching.query import Query
 from masc_dsl.rules import RuleSet
+from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree, Word
 from masc_engine.compression.batch import MAX_WORDS, Batch
 from masc_engine.corpus.documents import Sentence
-from masc_engine.fusion.paraphrases import Occurrence, Paraphrase, paraphrases_of
-from masc_engine.lexicon.words import antonyms, derivations, synonyms
+from masc_engine.fusion.paraphrases import Occurrence, Side, sides_of
+from masc_engine.fusion.primitives import related_stems
+from masc_engine.lexicon.words import antonyms, synonyms
 from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import load_rulebook, needs
-from masc_engine.selection.terms import stem
 
 _ROOT_LETTERS = 8  # "prosecutor" has so many in common with "prosecution"; "employer" has fewer with "employee"
 
@@ -34,6 +37,7 @@ class Marks(NamedTuple):
     pronoun_subject: int
     denied: int
     hedged: int
+    qualified: int
     done: int
     pending: int
     participant: int
@@ -52,10 +56,8 @@ class Marks(NamedTuple):
 
 
 class Analysis:
-    """One sentence. `number` is its place in its batch."""
-
-    def __init__(self, number: int, sentence: Sentence, outline: Outline, marks: Marks) -> None:
-        self.number, self.sentence, self.outline, self.marks = number, sentence, outline, marks
+    def __init__(self, sentence: Sentence, outline: Outline, marks: Marks) -> None:
+        self.sentence, self.outline, self.marks = sentence, outline, marks
         self.words = outline.tree.words
         self.keys = [_key(word) for word in self.words]
         self.nodes = outline.content & ~marks.folded if len(self.words) <= MAX_WORDS else 0
@@ -67,8 +69,18 @@ class Analysis:
             self.by_key.setdefault(self.keys[at], []).append(at)
             if self.words[at].head >= 0:
                 self.children[self.words[at].head].append(at)
-        # For each word, the matches that start there, by paraphrase and side.
-        self.occurrences: list[dict[tuple[Paraphrase, int], list[Occurrence]]] = [{} for _ in self.words]
+        self.occurrences: list[dict[Side, list[Occurrence]]] = [{} for _ in self.words]  # by the word they start at
+        self.matched: dict[Side, int] = {}  # the words at which each side's matches start
+
+    @cached_property
+    def kin(self) -> set[str]:
+        """The stems of its words, and of all that may mean the same."""
+        return {each for at in each_of(self.telling) for each in related_stems(self.keys[at], self.words[at].pos)}
+
+    def at(self, word: int, side: Side) -> Sequence[Occurrence]:
+        if not self.matched.get(side, 0) >> word & 1:
+            return ()
+        return [side.plainly(word)] if side.is_plain else self.occurrences[word][side]
 
 
 @dataclass(frozen=True)
@@ -97,18 +109,22 @@ class Knowledge:
         return {"rules": self.rules}
 
     @cached_property
-    def paraphrases(self) -> list[Paraphrase]:
-        return paraphrases_of(self.rules)
+    def sides(self) -> list[Side]:
+        return sides_of(self.rules)
+
+    @cached_property
+    def lexical_sides(self) -> list[Side]:
+        return [side for side in self.sides if side.is_plain and side.opposite.is_plain and side.relates_words]
 
     @cached_property
     def needs_entities(self) -> bool:
-        return "ent" in needs(self.rules) or any("ent" in each.sides[1].query.needs for each in self.paraphrases)
+        return "ent" in needs(self.rules) or any("ent" in side.query.needs for side in self.sides)
 
     @cached_property
     def partners(self) -> dict[str, set[str]]:
         """For each word, those that some table pairs it with."""
         partners = defaultdict(set)
-        for table in {table for each in self.paraphrases if each.relates_words for _, _, table in each.wheres}:
+        for table in {table for side in self.sides if side.relates_words for _, _, table in side.wheres}:
             for one, other in table:
                 partners[one].add(other)
                 partners[other].add(one)
@@ -118,15 +134,6 @@ class Knowledge:
         opposites = self.rules.pairs["opposite"]
         return other in antonyms(one) or (one, other) in opposites or (other, one) in opposites
 
-    def kin(self, sentence: Analysis) -> set[str]:
-        """The stems of its words, and of all that may mean the same."""
-        words = ((sentence.keys[at], sentence.words[at].pos) for at in each_of(sentence.telling))
-        return {
-            stem(each)
-            for key, pos in words
-            for each in (key, *synonyms(key, pos, 3), *derivations(key), *self.partners.get(key, ()))
-        }
-
     def akin(self, one: str, other: str, pos: str) -> bool:
         """Whether two words may mean the same: too little to align them by, but enough not to set them at odds."""
         if pos == "PROPN":
@@ -135,27 +142,32 @@ class Knowledge:
         is_cognate = len(one) > _ROOT_LETTERS and one[:_ROOT_LETTERS] == other[:_ROOT_LETTERS]
         return (is_cognate or one in theirs or other in ours or len(ours & theirs) > 1) and not self.opposed(one, other)
 
-    def analyse(
-        self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser
-    ) -> tuple[Batch, list[Analysis]]:
+    def analyse(self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser) -> list[Analysis]:
         batch = Batch(self.rules, trees, parser)
         forest = batch.view("spacy").forest
-        starts = forest.word_starts.tolist()
-        found = (self.rules.patterns[name.replace("_", "-")].heads(forest) for name in Marks._fields)
-        columns = [np.packbits(heads, bitorder="little").tobytes() for heads in found]
-        analyses = [
-            Analysis(at, sentence, outline, Marks(*(_bits(column, starts[at], starts[at + 1]) for column in columns)))
-            for at, (sentence, outline) in enumerate(zip(sentences, batch.outlines, strict=True))
-        ]
-        for paraphrase in self.paraphrases:
-            for side in 0, 1:
-                for at, word, occurrence in paraphrase.occurrences(side, batch.view(paraphrase.rule.scheme).forest):
-                    analyses[at].occurrences[word].setdefault((paraphrase, side), []).append(occurrence)
-        return batch, analyses
+        marks = zip(
+            *(_heads(self.rules.patterns[name.replace("_", "-")], forest) for name in Marks._fields), strict=True
+        )
+        analyses = [Analysis(*each, Marks(*own)) for *each, own in zip(sentences, batch.outlines, marks, strict=True)]
+        for side in self.sides:
+            forest = batch.view(side.rule.scheme).forest
+            if side.is_plain:
+                for analysis, words in zip(analyses, _heads(side.query, forest), strict=True):
+                    analysis.matched[side] = words
+                continue
+            for at, word, occurrence in side.occurrences(forest):
+                analyses[at].occurrences[word].setdefault(side, []).append(occurrence)
+                analyses[at].matched[side] = analyses[at].matched.get(side, 0) | 1 << word
+        return analyses
 
 
-def _bits(packed: bytes, first: int, stop: int) -> int:
-    return int.from_bytes(packed[first // 8 : stop // 8 + 1], "little") >> first % 8 & (1 << stop - first) - 1
+def _heads(query: Query, forest: Forest) -> list[int]:
+    """For each tree, the words that the query finds."""
+    packed = np.packbits(query.heads(forest), bitorder="little").tobytes()
+    return [
+        int.from_bytes(packed[first // 8 : stop // 8 + 1], "little") >> first % 8 & (1 << stop - first) - 1
+        for first, stop in pairwise(forest.word_starts.tolist())
+    ]
 
 
 def _key(word: Word) -> str:

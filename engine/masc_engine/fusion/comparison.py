@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from masc_dsl.editing.outline import each_of
 from masc_engine.fusion.alignment import Aligned, Aligner, Pair
@@ -39,8 +40,7 @@ def compare(left: Analysis, right: Analysis, knowledge: Knowledge) -> Comparison
             ):
                 confirmed |= found.left
     echoed = sum({1 << word for word, _ in echoes})
-    theirs = knowledge.kin(right)
-    akin = sum(1 << at for at in each_of(left.telling) if stem(left.keys[at]) in theirs)
+    akin = sum(1 << at for at in each_of(left.telling) if stem(left.keys[at]) in right.kin)
     allowed = ~clashes.barred
     return Comparison(right, shared, confirmed & allowed, (echoed | shared.left) & allowed, akin & allowed, clashes)
 
@@ -63,8 +63,14 @@ def _phrases(aligner: Aligner, echoes: list[Pair]) -> list[Phrase]:
     """From the verbs down, the largest first; then from the nouns that are left."""
     left, right = aligner.left, aligner.right
     starts = [(word, other) for word, other in echoes if left.content >> word & 1]
-    starts += [(verb, other) for verb in each_of(left.marks.predicate) for other in each_of(right.content)]
-    starts += [(word, verb) for verb in each_of(right.marks.predicate) for word in each_of(left.content)]
+    for side, words in left.matched.items():
+        if (
+            side.at is None
+            and not side.relates_words
+            and (others := right.matched.get(side.opposite, 0) & right.content)
+        ):
+            starts += product(each_of(words & left.marks.predicate), each_of(others))
+            starts += product(each_of(words & left.content), each_of(others & right.marks.predicate))
     found = [Phrase(*pair, part) for pair in dict.fromkeys(starts) if (part := aligner.align(*pair))]
     found.sort(key=lambda phrase: (-aligner.size(phrase.aligned), not left.marks.predicate >> phrase.word & 1))
     phrases, taken = [], Aligned()

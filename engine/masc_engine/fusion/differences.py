@@ -107,13 +107,14 @@ class _Finder:
                 self.clashes.contested |= 1 << word
                 parted = other_event = True
         for word, (other, _) in found.links.items() if found.constituents else ():
-            if not self._is_same_claim(word, other) and self._left.words[word].pos != "NOUN":
+            self.clashes.contested |= (right.qualified >> other & ~left.qualified >> word & 1) << word
+            if not self._is_same_claim(word, other):
                 continue
             if (left.denied >> word ^ right.denied >> other) & 1:
                 unsure = (left.hedged >> word | right.hedged >> other) & 1
                 disputes.append(Dispute("whether", word, other))
                 parted, other_event = True, other_event or bool(unsure)
-            elif self._says_more(word, other):
+            elif self._says_more(word, other) or self._deny_different_things(word, other):
                 self.clashes.contested |= 1 << word
         has_verb = found.left & left.predicate or found.right & right.predicate
         is_evident = self._closeness >= _PARALLEL or (
@@ -160,7 +161,7 @@ class _Finder:
             return
         for word, other in self._echoes:
             if not self._linked.left >> word & 1 and len(right.by_key[right.keys[other]]) == 1:
-                differs = (left.marks.denied >> word ^ right.marks.denied >> other) & 1
+                differs = self._are_alike(word, other) and (left.marks.denied >> word ^ right.marks.denied >> other) & 1
                 self.clashes.contested |= (differs or self._says_more(word, other)) << word
             if left.content >> word & 1 and self._is_turned_round(word, other):
                 self.clashes.contested |= 1 << word
@@ -172,6 +173,14 @@ class _Finder:
                 rival = sum(1 << at for at in theirs[other_first:other_stop]) & ~self._echoed_right
                 if rival & right.content and not self._may_corefer(own & left.content, rival & right.content):
                     self.clashes.contested |= own & left.content
+                elif own and rival and not self._is_rewrite and self._are_prepositions(own, rival):
+                    self.clashes.contested |= own
+
+    def _are_prepositions(self, ours: int, theirs: int) -> bool:
+        tags = [self._left.words[at].pos for at in each_of(ours)] + [
+            self._right.words[at].pos for at in each_of(theirs)
+        ]
+        return tags == ["ADP", "ADP"]
 
     def _is_turned_round(self, word: int, other: int) -> bool:
         """Whether what stands just before the word in each sentence stands after it in the other, unaligned."""
@@ -198,22 +207,35 @@ class _Finder:
             or _both(left.pending, right.done, pair)
         )
 
+    def _deny_different_things(self, word: int, other: int) -> bool:
+        """Not to sell it in Europe has nothing in common with not to sell it to children."""
+        left, right = self._left, self._right
+        if self._is_rewrite or not _both(left.marks.denied, right.marks.denied, (word, other)):
+            return False
+        ours = left.outline.subtrees[word] >> word << word & left.telling & ~self._echoed_left
+        theirs = right.outline.subtrees[other] >> other << other & right.telling & ~self._echoed_right
+        return bool(ours and theirs)
+
     def _is_same_claim(self, word: int, other: int) -> bool:
         """A word that has nothing else in common with its twin may be said of anything."""
         found = self._aligner.align(word, other)
-        needed = 1 if self._left.telling >> word & 1 else 2
+        needed = 1 if self._left.telling >> word & 1 or self._closeness >= _PARALLEL else 2
         is_said_of = self._left.marks.participant >> word & 1  # "safe", in "the dam is safe"
         return self._are_alike(word, other) and bool(is_said_of or (found and found.constituents >= needed))
 
     def _are_alike(self, word: int, other: int) -> bool:
-        """A noun such as "approval" takes no stance, so there is none to compare with its verb's."""
-        return (self._left.words[word].pos == "NOUN") == (self._right.words[other].pos == "NOUN")
+        """A noun such as "approval" seldom takes a stance, and then there is none to compare with its verb's."""
+        nouns = [(each, at) for each, at in ((self._left, word), (self._right, other)) if each.words[at].pos == "NOUN"]
+        if len(nouns) != 1:
+            return not nouns
+        [(sentence, noun)] = nouns
+        return bool((sentence.marks.denied | sentence.marks.hedged) >> noun & 1)
 
     def _name_different_things(self, pair: Pair) -> bool:
         left, right = self._left, self._right
         picks_out = _both(left.marks.identifying, right.marks.identifying, pair)
         takes_part = _both(left.marks.participant, right.marks.participant, pair)
-        if not (picks_out or takes_part) or not _both(left.content, right.content, pair):
+        if not picks_out and not (takes_part and _both(left.content, right.content, pair)):
             return False
         if inside := list(self._inside(pair)):
             return all(left.marks.owner >> word & 1 or right.marks.owner >> other & 1 for word, other in inside)

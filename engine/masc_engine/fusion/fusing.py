@@ -20,11 +20,9 @@ from masc_engine.fusion.pruning import Pruned, Purpose, prune
 from masc_engine.fusion.results import Difference, Fusion, Link
 from masc_engine.parsing.parser import Parser
 
-_BASES = 4  # sentences of a theme that are tried as its basis; each is aligned with all the others
+_BASES = 3  # sentences of a theme that are tried as its basis; each is aligned with all the others
 _LEAST_WORDS, _LEAST_SHARE = 2, 0.15  # of telling words, that an unconfirmed fusion must share
 _ALIGNED = 3  # telling words that it must share, a verb among them, in a theme that was found by the classifier
-_NAME = 2  # words, by which a name may be longer than a pronoun
-_FAR_BETTER = 0.35  # in merit
 _CONFIRMED = 0.1  # what a confirmed phrase adds to a basis's merit
 
 
@@ -64,13 +62,15 @@ class Fusing:
         sentences = [sentence for theme in themes for sentence in theme]
         if not sentences:
             return [[Fused(Fusion((), (), why="there is no sentence"))] for _ in themes]
-        batch, analyses = self.knowledge.analyse(sentences, [trees[each] for each in sentences], self.parser)
+        analyses = self.knowledge.analyse(sentences, [trees[each] for each in sentences], self.parser)
         remaining = iter(analyses)
         analysed = [[next(remaining) for _ in theme] for theme in themes]
-        tried = [[Intersection(basis, theme, self.knowledge) for basis in _central(theme)] for theme in analysed]
-        pruned = prune(batch, sentences, [each for theme in tried for each in theme], purpose)
+        tried = [
+            [Intersection(basis, theme, self.knowledge) for basis in _central(theme, purpose)] for theme in analysed
+        ]
+        pruned = prune([each for theme in tried for each in theme], self.knowledge.rules, self.parser, purpose)
         return [
-            self._fusions(theme, own, [one for each in own for one in pruned[each.basis.number]], purpose == "group")
+            self._fusions(theme, own, [one for each in own for one in pruned[each]], purpose == "group")
             for theme, own in zip(analysed, tried, strict=True)
         ]
 
@@ -83,10 +83,10 @@ class Fusing:
         richest = max(((each.shared & each.basis.content).bit_count() for each in tried), default=0)
         fit = [each for each in pruned if len(theme) == 1 or _shares_enough(each, given)]
         fit.sort(key=lambda each: -_merit(each, richest))
-        if given:
-            fit = sorted(
-                fit, key=lambda each: each.intersection.basis is not theme[0] or _is_outdone(each, fit[0], richest)
-            )
+        first = next((each for each in fit if given and each.intersection.basis is theme[0]), None)
+        if first:
+            lead = next((each for each in fit if each is not first and _is_outdone(first, each)), first)
+            fit.sort(key=lambda each: each is not lead)
         numbers = {each: number for number, each in enumerate(theme)}
         fusions = []
         for each in fit:
@@ -123,13 +123,13 @@ def _sentences(group: Sequence[str | Sentence]) -> list[Sentence]:
     return [sentence for sentence in given if sentence.text]
 
 
-def _central(theme: Sequence[Analysis]) -> list[Analysis]:
-    """The first sentence, and the distinct ones that have most of the words of the others, in the order given."""
+def _central(theme: Sequence[Analysis], purpose: Purpose) -> list[Analysis]:
+    """The first of a group, and the distinct sentences that have most of the words of the others, in the order given."""
     keys = [{each.keys[at] for at in each_of(each.telling)} for each in theme]
     counts = Counter(key for own in keys for key in own)
     distinct = {each.sentence.text: at for at, each in reversed(list(enumerate(theme)))}.values()
     ranked = sorted(distinct, key=lambda at: (-sum(counts[key] - 1 for key in keys[at]) / (len(keys[at]) + 20), at))
-    return [theme[at] for at in sorted({*ranked[:_BASES], 0} if theme else ())]
+    return [theme[at] for at in sorted({*ranked[:_BASES], 0} if theme and purpose == "group" else ranked[:_BASES])]
 
 
 def _shares_enough(pruned: Pruned, given: bool) -> bool:
@@ -147,17 +147,15 @@ def _shares_enough(pruned: Pruned, given: bool) -> bool:
     return (shared >= _LEAST_WORDS and shared >= _LEAST_SHARE * size) or shared == found.basis.telling.bit_count() > 0
 
 
-def _is_outdone(first: Pruned, best: Pruned, richest: int) -> bool:
-    """Whether the other has a confirmed main clause, where the first has an unshared one or only a pronoun."""
-    own, other = (Clause(each.candidate, each.intersection.basis) for each in (first, best))
-    if other.kept & other.basis.marks.pronoun_subject or not best.intersection.aligned >> other.verb & 1:
-        return False
-    is_longer = best.candidate.length > first.candidate.length + _NAME
-    if is_longer and _merit(best, richest) < _merit(first, richest) + _FAR_BETTER:
-        return False
+def _is_outdone(first: Pruned, other: Pruned) -> bool:
+    """Whether the other says only what is aligned, where the first has an unshared main verb or a mere pronoun."""
+    own, rival = (Clause(each.candidate, each.intersection.basis) for each in (first, other))
+    unaligned = rival.kept & rival.basis.telling & ~other.intersection.aligned & ~rival.basis.marks.description
     if first.intersection.shared >> own.verb & 1:
-        return bool(own.basis.marks.pronoun_subject >> first_of(own.kept) & 1)
-    return bool(best.intersection.confirmed >> other.verb & 1)
+        is_vague = own.basis.marks.pronoun_subject >> first_of(own.kept) & 1
+        is_named = unaligned and last_of(unaligned) < rival.verb and other.intersection.aligned >> rival.verb & 1
+        return bool(is_vague and is_named)
+    return not unaligned and bool(other.intersection.aligned_verbs >> rival.verb & 1)
 
 
 def _merit(pruned: Pruned, richest: int) -> float:

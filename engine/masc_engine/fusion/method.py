@@ -27,7 +27,7 @@ from masc_engine.selection.topic import Topic
 log = logging.getLogger("masc")
 
 _THEMES, _WORDS_PER_THEME = 20, 8  # that are fused: so many, and one more for each so many words of the limit
-_PLENTY = 3  # times the limit, in fused words, beyond which no other sentence is needed
+_PLENTY = 2  # times the limit, in fused words, beyond which no other sentence is needed
 _UNFUSED = "flaw=unfused"  # coverage takes a flawed candidate only while the summary is too short without it
 
 

@@ -1,7 +1,7 @@
 """Paraphrase rules, made ready for the aligner: where each side of each rule matches, by the word it starts from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -10,15 +10,9 @@ from masc_dsl.matching.query import Query
 from masc_dsl.rules import Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 
-_ROOT = "#root"  # no author can write such a name
+ROOT = "#root"  # no author can write such a name
 
 Table = frozenset[tuple[str, str]]
-
-
-class Side(NamedTuple):
-    query: Query
-    roots: frozenset[str]  # the names of the node that a match starts from
-    absorbed: tuple[str, ...]
 
 
 class Occurrence(NamedTuple):
@@ -28,64 +22,77 @@ class Occurrence(NamedTuple):
     absorbed: int
 
 
-@dataclass(frozen=True, eq=False)
-class Paraphrase:
-    """A rule, as it is tried at one pair of nodes: its two roots, or the two words of the shared name `at`."""
+@dataclass(eq=False)
+class Side:
+    """One side of a rule, as it is tried at a pair of nodes: the rule's two roots, or the words of the name `at`."""
 
     rule: Rule
-    sides: tuple[Side, Side]
+    query: Query
+    absorbed: tuple[str, ...]
     shared: tuple[str, ...]  # but for `at`
     wheres: tuple[tuple[str, str, Table], ...]
     at: str | None
+    is_plain: bool  # whether a match is a single word that is not absorbed; such a side may match every word
+    opposite: "Side" = field(init=False, repr=False)
 
     @property
     def relates_words(self) -> bool:
-        """Whether it pairs two words by a table, whatever stands around them."""
+        """Whether the rule pairs two words by a table, whatever stands around them."""
         return bool(self.wheres) and not self.shared and self.at is None
 
-    def occurrences(self, side: int, forest: Forest) -> Iterator[tuple[int, int, Occurrence]]:
+    def plainly(self, word: int) -> Occurrence:
+        return Occurrence(dict.fromkeys((ROOT, *self.query.names), word), 0)
+
+    def occurrences(self, forest: Forest) -> Iterator[tuple[int, int, Occurrence]]:
         """Each with the number of its tree and the word at which it is tried."""
-        query, _, absorbed = self.sides[side]
-        found = query.bindings(forest, root=_ROOT)
+        found = self.query.bindings(forest, root=ROOT)
         names = list(found.words)
         for tree, *row in zip(found.tree.tolist(), *(found.words[name].tolist() for name in names), strict=True):
             words = {name: word for name, word in zip(names, row, strict=True) if word >= 0}
-            if (start := words.get(self.at or _ROOT)) is not None:
-                yield tree, start, Occurrence(words, sum({1 << words[name] for name in absorbed if name in words}))
+            if (start := words.get(self.at or ROOT)) is not None:
+                yield tree, start, Occurrence(words, sum({1 << words[name] for name in self.absorbed if name in words}))
 
 
-def paraphrases_of(rules: RuleSet) -> list[Paraphrase]:
-    return [paraphrase for rule in rules.of_kind("paraphrase") for paraphrase in _compiled(rule, rules.pairs)]
+def sides_of(rules: RuleSet) -> list[Side]:
+    return [side for rule in rules.of_kind("paraphrase") for side in _sides(rule, rules.pairs)]
 
 
-def _compiled(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Paraphrase]:
+def _sides(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Side]:
     assert rule.same
     shared = [name for name in rule.query.names if name in rule.same.names]
     wheres = tuple((where.first.name, where.second.name, tables[where.table]) for where in rule.wheres)
     aligned = [*shared, *(name for first, second, _ in wheres for name in (first, second))]
-    first, second = _side(rule.query, aligned), _side(rule.same, aligned)
-    starts: Sequence[str | None] = [name for name in shared if name in first.roots & second.roots][:1]
+    queries = _fully_named(rule.query), _fully_named(rule.same)
+    roots = [{node.name.text for node in query.clauses[0].alternatives if node.name} for query in queries]
+    starts: Sequence[str | None] = [name for name in shared if name in roots[0] & roots[1]][:1]
     if not starts:
-        crossed = first.roots.intersection(shared) and second.roots.intersection(shared)
-        starts = [None, *(name for name in shared if crossed and name in first.roots | second.roots)]
+        crossed = all(own.intersection(shared) for own in roots)
+        starts = [None, *(name for name in shared if crossed and name in roots[0] | roots[1])]
     for at in starts:
-        yield Paraphrase(rule, (first, second), tuple(name for name in shared if name != at), wheres, at)
+        pair = []
+        for query, own in zip(queries, roots, strict=True):
+            absorbed, others = _absorbed(query, aligned), tuple(name for name in shared if name != at)
+            is_plain = not absorbed and len(query.names) == 1 and own == set(query.names)
+            pair.append(Side(rule, query, absorbed, others, wheres, at, is_plain))
+        pair[0].opposite, pair[1].opposite = pair[1], pair[0]
+        yield from pair
 
 
-def _side(query: Query, aligned: Sequence[str]) -> Side:
-    """A side absorbs the nodes that it leaves unnamed, and those that it alone names and spells out."""
+def _fully_named(query: Query) -> Query:
     fresh = (f"#{number}" for number in count())
     clauses = [
         replace(clause, alternatives=tuple(_named(node, fresh) for node in clause.alternatives))
         for clause in query.clauses
     ]
-    nodes = [part for clause in clauses for part, negated in walk(clause) if isinstance(part, Node) and not negated]
-    absorbed = (node.name.text for node in nodes if node.name and (node.name.text[0] == "#" or _is_spelt(node)))
-    return Side(
-        Query(clauses, query.unless, query.words, query.patterns, query.first_only),
-        frozenset(node.name.text for node in clauses[0].alternatives if node.name),
-        tuple(name for name in dict.fromkeys(absorbed) if name not in aligned),
-    )
+    return Query(clauses, query.unless, query.words, query.patterns, query.first_only)
+
+
+def _absorbed(query: Query, aligned: Sequence[str]) -> tuple[str, ...]:
+    """The nodes that the author left unnamed, and those that this side alone names and spells out."""
+    parts = (part for clause in query.clauses for part, negated in walk(clause) if not negated)
+    nodes = (part for part in parts if isinstance(part, Node))
+    names = (node.name.text for node in nodes if node.name and (node.name.text[0] == "#" or _is_spelt(node)))
+    return tuple(name for name in dict.fromkeys(names) if name not in aligned)
 
 
 def _is_spelt(node: Node) -> bool:

@@ -50,7 +50,7 @@ def _content_stem(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _related(lemma: str, pos: str) -> tuple[str, ...]:
+def related_stems(lemma: str, pos: str) -> tuple[str, ...]:
     return tuple(map(stem, (lemma, *synonyms(lemma, pos, 2), *derivations(lemma))))
 
 
@@ -75,7 +75,7 @@ ITEMS: dict[str, Callable[[Sequence[Term]], Iterable[Hashable]]] = {
     "proper noun": lambda terms: (term.stem for term in terms if term.pos == "PROPN"),
     "number": lambda terms: (term.stem for term in terms if term.pos == "NUM"),
     "verb": lambda terms: (term.stem for term in terms if term.pos == "VERB"),
-    "synonym": lambda terms: (each for term in terms for each in _related(term.lemma, term.pos)),
+    "synonym": lambda terms: (each for term in terms for each in related_stems(term.lemma, term.pos)),
     "verb class": lambda terms: (each for term in terms if term.pos == "VERB" for each in verb_classes(term.lemma)),
     # Composite: by order, by distance and by syntactic class
     "two in order": lambda terms: ((one.stem, other.stem) for one, other in _near(terms)),

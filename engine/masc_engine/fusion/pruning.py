@@ -6,13 +6,14 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from masc_dsl.editing.cuts import Cut
+from masc_dsl.rules import RuleSet
 from masc_engine.candidates import Candidate
 from masc_engine.compression.batch import Batch, Draft
 from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.finishing import finish
 from masc_engine.compression.ranker import Judge, Ranker
-from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.intersection import BARRED, Intersection
+from masc_engine.parsing.parser import Parser
 
 _WIDTH, _DRAFTS = 16, 2  # prunings that are searched, and that are finished in case a guard refuses the best
 _BY_VOTES, _BY_RANKER, _BIAS = 1.6, 2.5, -2.2  # the log odds that a word is shared; from the training part of PyrFus
@@ -36,22 +37,28 @@ class _Goal(NamedTuple):
 
 
 def prune(
-    batch: Batch, sentences: Sequence[Sentence], intersections: Sequence[Intersection], purpose: Purpose
-) -> dict[int, list[Pruned]]:
-    """By the number of each basis: its best pruning for each goal, unless every one keeps a barred word."""
-    trims = batch.rules.of_kind("trim", "mcr")
+    intersections: Sequence[Intersection], rules: RuleSet, parser: Parser, purpose: Purpose
+) -> dict[Intersection, list[Pruned]]:
+    """For each basis, its best pruning for each goal, unless every one keeps a barred word."""
+    pruned: dict[Intersection, list[Pruned]] = {each: [] for each in intersections}
+    hopeful = [each for each in intersections if purpose == "group" or each.aligned_verbs or each.confirmed]
+    if not hopeful:
+        return pruned
+    batch = Batch(rules, [each.basis.outline.tree for each in hopeful], parser)
+    trims, numbers = rules.of_kind("trim", "mcr"), {each: number for number, each in enumerate(hopeful)}
     offered, required = batch.cuts(trims), {rule.name for rule in trims if rule.required}
-    goals = list(_goals(intersections, purpose))
-    drafts = [(at, draft) for at, goal in enumerate(goals) for draft in _drafts(batch, goal, offered, required)]
-    best: dict[int, Candidate] = {}
-    for (at, _), candidate in zip(drafts, finish(batch, sentences, [draft for _, draft in drafts]), strict=True):
-        if candidate and not candidate.kept & goals[at].found.barred:
-            best.setdefault(at, candidate)
-    pruned: dict[int, list[Pruned]] = {each.basis.number: [] for each in intersections}
-    for at, candidate in best.items():
-        own = pruned[goals[at].found.basis.number]
-        if all(candidate.text != each.candidate.text for each in own):
-            own.append(Pruned(goals[at].found, candidate))
+    drafts = [
+        (goal, draft)
+        for goal in _goals(hopeful, purpose)
+        for draft in _drafts(batch, numbers[goal.found], goal, offered, required)
+    ]
+    finished = finish(batch, [each.basis.sentence for each in hopeful], [draft for _, draft in drafts])
+    met: set[_Goal] = set()
+    for (goal, _), candidate in zip(drafts, finished, strict=True):
+        if goal not in met and candidate and not candidate.kept & goal.found.barred:
+            met.add(goal)
+            if all(candidate.text != each.candidate.text for each in pruned[goal.found]):
+                pruned[goal.found].append(Pruned(goal.found, candidate))
     return pruned
 
 
@@ -82,8 +89,10 @@ def _chances(found: Intersection, judge: Judge) -> list[float]:
     return chances
 
 
-def _drafts(batch: Batch, goal: _Goal, offered: Sequence[Sequence[Cut]], required: set[str]) -> Iterator[Draft]:
-    found, at = goal.found, goal.found.basis.number
+def _drafts(
+    batch: Batch, at: int, goal: _Goal, offered: Sequence[Sequence[Cut]], required: set[str]
+) -> Iterator[Draft]:
+    found = goal.found
     cuts = offered[at] if found.comparisons else ()
     ways = combine(found.basis.outline.content, cuts, required, batch.guards[at], goal.worth, _WIDTH)
     for kept in sorted((kept for kept in ways if not kept & found.barred), key=goal.merit, reverse=True)[:_DRAFTS]:

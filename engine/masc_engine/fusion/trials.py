@@ -16,7 +16,7 @@ def unaligned(rules: RuleSet, rule: Rule, pairs: Sequence[tuple[Tree, Tree]], pa
     """For each pair, the content words that fusion leaves unaligned with this paraphrase alone."""
     knowledge = Knowledge.load(replace(rules, rules=(rule,), strategies=()))
     trees = [tree for pair in pairs for tree in pair]
-    _, analyses = knowledge.analyse([Sentence.alone(tree.text) for tree in trees], trees, parser)
+    analyses = knowledge.analyse([Sentence.alone(tree.text) for tree in trees], trees, parser)
     return [_left_over(*pair, knowledge) for pair in zip(analyses[::2], analyses[1::2], strict=True)]
 
 
