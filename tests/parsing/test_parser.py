@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from masc_dsl import Tree
 from masc_dsl.trees.spelling import escape
-from masc_engine.parsing import models
+from masc_engine.parsing import models, pipeline
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.parser import Parser
 
@@ -50,6 +50,16 @@ def test_the_short_cuts_give_what_spacy_gives(folder):
     for tree, doc in zip(trees, nlp.pipe(docs), strict=True):
         theirs = [(t.text, t.lemma_, t.tag_, t.pos_, str(t.morph), t.ent_type_, t.dep_) for t in doc]
         assert [(w.text, w.lemma, w.tag, w.pos, w.morph, w.ent, w.dep) for w in tree.words] == theirs
+
+
+def test_past_its_bound_the_vocabulary_stops_growing_and_trees_are_the_same(monkeypatch):
+    monkeypatch.setattr(pipeline, "LASTING_WORDS", 0)
+    texts = ["The zorbles quuxed a Blarg."]
+    vocabulary = pipeline.load_pipeline(models.choose("sm").pipeline, False)._nlp.vocab
+    size, bounded = len(vocabulary), PARSER.parse(texts)
+    assert len(vocabulary) == size
+    monkeypatch.undo()
+    assert PARSER.parse(texts) == bounded
 
 
 def test_entities_are_found_only_on_request():

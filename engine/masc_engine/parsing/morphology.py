@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 COMPONENTS = ("attribute_ruler", "lemmatizer")
-REMEMBERED = 100_000
+REMEMBERED = 16_384
 
 Form = tuple[str, str, str]  # a token's text, tag and dependency label
 Analysis = tuple[str, str, str]  # its lemma, universal tag and features
@@ -80,6 +80,7 @@ class Morphology:
         token = Doc(self._vocab, [text])[0]
         token.pos_ = pos
         token.set_morph(morph)
+        self._lemmatizer.cache.clear()  # it has no bound
         return str(self._lemmatizer.lemmatize(token)[0])
 
 

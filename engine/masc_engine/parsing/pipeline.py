@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -24,6 +25,7 @@ from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.requests import Request
 
 BATCH_CHARACTERS = 12_000  # larger batches are no faster, and take more memory
+LASTING_WORDS = 10_000  # spaCy keeps the first words that it meets, most of them common; later ones last for a batch
 NETWORK_INPUTS = (LOWER, NORM, PREFIX, SUFFIX, SHAPE, IS_SPACE)  # of the twenty that spaCy works out for each new word
 SPACING_TAGS = {"``": "``", "''": "''", "-": "HYPH"}
 LONE_UNDERSCORE = re.compile(r"(?<!\S)_(?!\S)")
@@ -49,8 +51,9 @@ class Pipeline:
         # On matrices this small, more threads only get in each other's way.
         with self._threads.limit(limits=1, user_api="blas"):
             for batch in _batches(requests):
-                docs = self._nlp.pipe(list(map(self._doc, batch)), batch_size=len(batch), disable=skipped)
-                analysed += map(self._words, batch, docs)
+                with self._nlp.memory_zone() if len(self._nlp.vocab) > LASTING_WORDS else nullcontext():
+                    docs = self._nlp.pipe(list(map(self._doc, batch)), batch_size=len(batch), disable=skipped)
+                    analysed += map(self._words, batch, docs)
         return analysed
 
     def _doc(self, request: Request) -> Doc:
