@@ -32,7 +32,7 @@ def test_help_has_an_example_that_the_command_accepts(command, monkeypatch, caps
     app = build_app()
     app.help_print(command)
     examples = re.findall(rf"^ *masc-dsl ({' '.join(command)}\b.*)", capsys.readouterr().out, re.MULTILINE)
-    assert examples
+    assert examples, 'a docstring without "Parameters" must say "For example:", since "Example:" is dropped from it'
     for example in examples:
         app.parse_args(list(takewhile(lambda word: word not in "|<>", shlex.split(example))))
 

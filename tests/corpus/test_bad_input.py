@@ -37,6 +37,7 @@ BAD = {
     "letter.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "not text .*Office"),
     "letter.rtf": (r"{\rtf1\ansi The river rose.}", "not text .*RTF"),
     "letter.xml": ('<?xml version="1.0"?><a>The river rose.</a>', "is XML"),
+    "trees.ptb": ("(S (NP (PRP It)) (VP (VBD rose)))", "is a treebank"),
     "unmarked.txt": ("The river rose.".encode("utf-16-le"), "UTF-16 without a byte-order mark"),
     "empty.txt": ("", "is empty"),
     "blank.txt": (" \r\n\t\n", "is empty"),

@@ -41,6 +41,10 @@ def test_splits_at_a_full_stop_that_lacks_its_space(last):
     assert split(f"The river rose {last}.{BODY[1]}") == [f"The river rose {last}.", BODY[1]]
 
 
+def test_a_long_row_of_dots_is_passed_over():
+    assert split(f"{BODY[0]}\n\n{'. ' * 200_000}") == BODY[:1]
+
+
 def test_a_name_may_hold_a_full_stop():
     assert split("They bought it on Amazon.Com last week.") == ["They bought it on Amazon.Com last week."]
 

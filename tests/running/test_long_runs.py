@@ -41,7 +41,7 @@ def test_a_fault_or_a_bug_spoils_only_its_own_item_in_a_batch(monkeypatch):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_input_is_read_only_a_little_ahead_of_the_output(jobs):
     numbers = count(4)
-    done = dispatch(halve, ([number] for number in numbers), list, jobs)
+    done = dispatch(tuple, ([number] for number in numbers), list, jobs)
     assert [batch for batch, _ in islice(done, 20)] == [[number] for number in range(4, 24)]
     done.close()
     assert next(numbers) <= 24 + 4 * jobs

@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -76,6 +77,7 @@ def main() -> int:
     own_process()
     log.addHandler(NoticeHandler())
     log.propagate = False
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # a daemon may have closed it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

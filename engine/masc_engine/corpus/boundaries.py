@@ -9,12 +9,13 @@ OPENING_MARKS = "`'\"“‘«([¿¡"
 CLOSING_MARKS = "'\"”’»)]"
 FOOTNOTE = r"(?:\[(?:\d{1,3}|[a-z]|[a-z]+ [a-z]+)\])"
 
-# A stop, what closes with it, footnote marks, and a look at the next word.
+# A stop, what closes with it, footnote marks, and a look at the next word. It matches even where there is none,
+# or a long row of dots would be tried again from each.
 _STOP = re.compile(
     rf"""[.!?…](?P<more>(?:[.!?…]|\s+\.(?!\w))*+)
          (?P<closers>(?:['"”’»)]|\](?!\w)|``(?!\S)|\s+(?:''|["”)])(?!\S))*+)
          {FOOTNOTE}*+(?P<gap>\s*+)
-         (?=(?P<marks>\W{{0,8}})(?P<next>\w++)(?P<after>.?))""",
+         (?=(?P<marks>\W{{0,8}})(?P<next>\w++)(?P<after>.?)|)""",
     re.VERBOSE | re.DOTALL,
 )
 _PLAIN_CASE = re.compile(r"[a-z]{5}\. [`\"“]*[A-Z]")  # too long for an abbreviation
@@ -27,7 +28,7 @@ _LONGEST_ASIDE = 200
 
 def sentence_ranges(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for stop in _STOP.finditer(text, start, end):
-        if _ends_sentence(text, start, end, stop):
+        if stop["next"] and _ends_sentence(text, start, end, stop):
             yield start, stop.end("closers")
             start = stop.end()
     yield start, end

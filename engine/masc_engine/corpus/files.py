@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -115,8 +115,8 @@ def open_source(path: Path) -> Iterator[Source]:
 def _describe(head: bytes, path: Path) -> str:
     import puremagic
 
-    try:
-        puremagic.magic_string(head)  # given the name as well, it would guess from that alone
-    except puremagic.PureError:
-        return "is binary data, or UTF-16 without a byte-order mark"
-    return f"is not text ({puremagic.magic_string(head, path.name)[0].name})"
+    with suppress(puremagic.PureError):
+        for kind in puremagic.magic_string(head, path.name):
+            if kind.byte_match:  # and not a guess from the name alone
+                return f"is not text ({kind.name})"
+    return "is binary data, or UTF-16 without a byte-order mark"

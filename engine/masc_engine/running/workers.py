@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ class WorkerError(MascError):
 
 
 class Workers(NamedTuple):
-    submit: Callable[..., Future[Any]]
+    submit: Callable[..., Any]  # gives a future, of either library
     how_many: Callable[[], int]  # Dask's come and go
 
 

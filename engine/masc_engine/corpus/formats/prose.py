@@ -24,8 +24,6 @@ _LINE_START = re.compile(r"\r\n?|\n")
 
 
 def read_plain(source: Source, column: str | None) -> Iterator[Record]:
-    if source.head.lstrip().startswith("<?xml"):
-        raise InputError(f"{source.name}: is XML, not text; save its text as UTF-8 and give that")
     yield _document(source, source.text())
 
 

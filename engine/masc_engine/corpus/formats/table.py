@@ -26,6 +26,15 @@ class Format:
         return suffix in self.suffixes or re.match(self.opening, source.head.lstrip()) is not None
 
 
+def _refusal(cause: str) -> Reader:
+    """For a file that would pass for text, and give a summary of its markup."""
+
+    def refuse(source: Source, column: str | None) -> Iterator[Record]:
+        raise InputError(f"{source.name}: is {cause}; save its text as UTF-8 and give that")
+
+    return refuse
+
+
 # The first that fits is taken.
 FORMATS = (
     Format("CSV", structured.read_csv, (".csv", ".tsv")),
@@ -34,6 +43,8 @@ FORMATS = (
     Format("JSON Lines", structured.read_json_lines, (".jsonl", ".ndjson", ".json"), r'\{\s*"'),
     Format("SGML", duc.read_sgml, (".sgml", ".sgm"), duc.DOCUMENT_OPENING),
     Format("HTML", prose.read_html, (".html", ".htm", ".xhtml"), r"(?is)(<[?!].{0,300}?>\s*)?<(!doctype\s+)?html\b"),
+    Format("XML", _refusal("XML, not text"), opening=r"<\?xml"),
+    Format("trees", _refusal("a treebank, which this command does not read"), (".ptb", ".mrg", ".conllu")),
     Format("text", prose.read_plain, opening=""),
 )
 
