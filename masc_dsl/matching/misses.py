@@ -27,6 +27,7 @@ from masc_dsl.matching.form import (
 from masc_dsl.matching.loosening import Loosened, Step, name_of
 from masc_dsl.matching.query import Query
 from masc_dsl.syntax.pattern_errors import PatternError
+from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest
 
 ROOT = " root"  # names that no rule can have
@@ -89,11 +90,14 @@ class Miss:
 def rows(query: Query, forest: Forest, root: str | None = ROOT) -> list[Row]:
     """Each match, in the order of `Query.bindings`. A name that is in both trees is given as its phrase."""
     found = query.bindings(forest, root)
-    lines: dict[str, tuple[On, list[int]]] = {name: ("deps", line.tolist()) for name, line in found.words.items()}
-    lines |= {name: ("tree", line.tolist()) for name, line in found.nodes.items()}
-    return [
-        {name: Spot(on, line[row]) for name, (on, line) in lines.items() if line[row] >= 0} for row in range(len(found))
-    ]
+    table: list[Row] = [{} for _ in range(len(found))]
+    kinds: dict[On, dict[str, Ints]] = {"deps": found.words, "tree": found.nodes}
+    for on, lines in kinds.items():
+        for name, line in lines.items():
+            for row, node in zip(table, line.tolist(), strict=True):
+                if node >= 0:
+                    row[name] = Spot(on, node)
+    return table
 
 
 def as_word(spot: Spot, forest: Forest) -> Spot:

@@ -2,7 +2,7 @@ import json
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from masc_dsl import Forest, MascError
@@ -135,6 +135,7 @@ def test_the_command_draws_the_bindings_on_the_tree(cli, rules):
 
 @settings(max_examples=120)
 @given(st.integers(0, 10**9))
+@example(1457)  # a name that one tree binds, and the other only may
 def test_every_rule_that_does_not_match_has_a_reason(seed):
     source = random.Random(seed)
     maker, forest = Patterns(source), Forest.of([sentence(source)])
