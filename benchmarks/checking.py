@@ -49,8 +49,9 @@ def saves_in_watch(path, text):
         next(rounds)
         for edited in edits(text):
             time.sleep(0.3)
+            (draft := path.with_suffix(".draft")).write_text(edited, "utf-8")  # so that a save is one event
             start = time.perf_counter()
-            path.write_text(edited, "utf-8")
+            draft.replace(path)
             next(rounds)
             yield time.perf_counter() - start
         watch.terminate()

@@ -14,11 +14,11 @@ from masc_dsl.checks.vocabulary import Vocabulary
 from masc_dsl.errors import Diagnostic, InputError, MascError
 from masc_dsl.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
 from masc_dsl.syntax.sources import find_rules, read_source, shipped_sets
-from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import ALWAYS
 
 if TYPE_CHECKING:
     from masc_engine.authoring.testing import Attempt, Case
+    from masc_engine.parsing.parser import Parser
 
 _WARM_UP = 'trim warm-up\n  match __=x\n  deps {}=x\n  delete x\n  test "It is ready." -> unchanged'
 
@@ -73,7 +73,7 @@ def rule_files(sources: Sequence[str]) -> Iterator[Path | InputError]:
 class Checker:
     """Runs tests only if it has a parser. After an edit, it runs again only those that the edit may affect."""
 
-    def __init__(self, parser: Parser | None) -> None:
+    def __init__(self, parser: "Parser | None") -> None:
         self._parser = parser
         self._linted: dict[Path, Reading] = {}
         self._attempts: dict[str, dict[Hashable, Attempt]] = {}

@@ -21,6 +21,7 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
         files.add(path.resolve())
     checker.warm_up()
     named = {str(Path(source).resolve()) for source in sources}  # in a folder that is named, new files count too
+    seen: list[str] = []
     while True:
         folders = {file.parent for file in files if file.parent.is_dir()}
         events = watch(
@@ -41,7 +42,12 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
                 verdicts = list(checker.check_all(sources))
             except MascError as error:  # such as a shipped file that is being edited, which the tests rest on
                 verdicts = [InputError(f"the tests cannot run: {error}")]
-            yield verdicts
+            seen, before = (
+                [each.reading.rules.digest if isinstance(each, Verdict) else str(each) for each in verdicts],
+                seen,
+            )
+            if changes or seen != before:  # a watch that only starts anew, for more folders, has no news
+                yield verdicts
             read = (verdict.reading for verdict in verdicts if isinstance(verdict, Verdict))
             files.update(path.resolve() for reading in read for path in reading.paths())
             if {file.parent for file in files if file.parent.is_dir()} - folders:

@@ -13,7 +13,6 @@ from masc_engine.authoring.checking import Checker, Verdict
 from masc_engine.cli.diagnostics import verdict_rows
 from masc_engine.cli.options import Output, Parsing
 from masc_engine.cli.output import write_rows
-from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
@@ -48,7 +47,7 @@ def check(
     """
     if update and (static or watch):
         raise MascError("--update runs the tests once; leave out --static and --watch")
-    checker = Checker(None if static else Parser(parsing.parser, parsing.cache, notices=False))
+    checker = Checker(None) if static else _with_parser(parsing)
     if not watch:
         return _report(_updated(checker, files) if update else list(checker.check_all(files)), output)
 
@@ -62,6 +61,12 @@ def check(
             _report(verdicts, output)
             log.warning("Watching for changes; Ctrl-C stops.")
     return 0
+
+
+def _with_parser(parsing: Parsing) -> Checker:
+    from masc_engine.parsing.parser import Parser
+
+    return Checker(Parser(parsing.parser, parsing.cache, notices=False))
 
 
 def _report(verdicts: Sequence[Verdict | InputError], output: Output) -> int:
