@@ -79,6 +79,21 @@ def test_no_candidate_reverses_its_source(folder):
         assert [text for text in claims if not re.search(case["then"], text, re.I)] == []
 
 
+@pytest.mark.parametrize(
+    ("sentence", "kept", "needed"),
+    [
+        ("The would-be robber fled on a bicycle.", "robber", "would-be"),
+        ("The critics described the plan as reckless.", " as", "as reckless"),
+        ("The bridge would have collapsed but for the repairs.", "repairs", "but for"),
+        ("The flood was caused by wind and rain.", "rain", "by wind and rain"),
+        ("Officials said that the dam will reopen on July 31.", "July", "July 31"),
+        ("Officials said that the dam will reopen on July 31.", "that", "Officials said"),
+    ],
+)
+def test_the_guards_of_grammar_keep_what_belongs_together(sentence, kept, needed):
+    assert all(needed in text for text in hedge(sentence, candidates=100).candidates if kept in text)
+
+
 def test_the_guards_and_required_rules_of_a_user_apply(tmp_path):
     (tmp_path / "mine.trim").write_text(
         'trim old required\n  "Old."\n  deps {word:old}=word\n  delete word\n\n'

@@ -56,10 +56,11 @@ def test_past_its_bound_the_vocabulary_stops_growing_and_trees_are_the_same(monk
     monkeypatch.setattr(pipeline, "LASTING_WORDS", 0)
     texts = ["The zorbles quuxed a Blarg."]
     vocabulary = pipeline.load_pipeline(models.choose("sm").pipeline, False)._nlp.vocab
-    size, bounded = len(vocabulary), PARSER.parse(texts)
-    assert len(vocabulary) == size
+    bounded = PARSER.parse(texts)
+    assert "zorbles" not in vocabulary.strings
     monkeypatch.undo()
     assert PARSER.parse(texts) == bounded
+    assert "zorbles" in vocabulary.strings
 
 
 def test_entities_are_found_only_on_request():

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from masc_dsl.errors import InputError, MascError
 from masc_dsl.trees.spelling import printable
-from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.tree import Scheme, Tree
 from masc_engine.cli.options import Column, Destination, Input, Parsing, Running
 from masc_engine.cli.output import Row, run
 from masc_engine.compression.sources import Source, read_sources
@@ -38,8 +38,10 @@ class _Trees:
         texts = [source.sentence.text for source in sources if source.tree is None]
         parsed = iter(self.parser.parse(texts, self.entities, self.pretokenized))
         given = [source.tree for source in sources if source.tree]
-        scheme = next((tree.scheme for tree in given if tree.scheme), "spacy") if self.dependencies else None
-        completed = iter(self.parser.complete(given, self.phrases, scheme, self.entities))
+        scheme: Scheme = "ud" if any(tree.scheme == "ud" for tree in given) else "spacy"
+        completed = iter(
+            self.parser.complete(given, self.phrases, scheme if self.dependencies else None, self.entities)
+        )
         return [next(completed if source.tree else parsed) for source in sources]
 
 

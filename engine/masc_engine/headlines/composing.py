@@ -11,7 +11,7 @@ from masc_engine.headlines.parts import Part
 # Worth is counted in words that a person's headline is expected to share. Prose reads better than a list, so each
 # topic must earn its place.
 _AFTER_HEAD = (2, 0.25)  # the most topics, and what each must be worth
-_ALONE = (5, 0.1)
+_ALONE = (5, 0.05)
 _SEPARATOR = 2  # bytes
 _SLOT = 10  # bytes that a topic is charged for being one of few, so that a whole name beats a part of it
 

@@ -17,7 +17,7 @@ from masc_engine.headlines.weighing import Opening, Scales, described
 from masc_engine.parsing.parser import Parser
 from masc_engine.rulebook import needs
 
-BREADTH = 32  # of the search for cuts
+BREADTH = 16  # of the search for cuts
 _BAND = 5  # bytes; the best draft of each such band of sizes is mended
 _BANDS = 7
 

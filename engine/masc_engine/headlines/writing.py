@@ -118,7 +118,8 @@ class Headlining:
             label for label in story.labels if label.worth >= _LABEL_WORTH * min(self.limit, BYTES)
         ]
         topics = story.topics if self.topics or not heads else []
-        best = max((compose(head, topics, self.limit) for head in heads or [None]), key=attrgetter("worth"))
+        composed = [compose(head, topics, self.limit) for head in heads] or [compose(None, topics, self.limit)]
+        best = max(composed, key=attrgetter("worth"))
         if not best.head and not best.topics:
             return Headline(None, f"nothing of this document fits in {self.limit} bytes")
         if any(best.head is clause for clause in story.clauses):

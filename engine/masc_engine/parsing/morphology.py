@@ -7,7 +7,7 @@ depends on little more than a word, its tag and its label, so here it is worked 
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -31,7 +31,7 @@ class Morphology:
     def __init__(self, nlp: Language) -> None:
         ruler: Any = nlp.get_pipe("attribute_ruler")
         self._lemmatizer: Any = nlp.get_pipe("lemmatizer")
-        index = self._lemmatizer.lookups.get_table("lemma_index")
+        index = cast(Any, self._lemmatizer).lookups.get_table("lemma_index")
         index.update({pos: frozenset(lemmas) for pos, lemmas in index.items()})  # it searches these lists for each word
         self._rules = [_Rule(tests, r["index"], r["attrs"]) for r in ruler.patterns for tests in r["patterns"]]
         self._vocab = nlp.vocab
@@ -77,7 +77,7 @@ class Morphology:
     def _lemmatize(self, text: str, pos: str, morph: str) -> str:
         if pos == "PROPN":
             return text
-        token = Doc(self._vocab, [text])[0]
+        token = cast(Any, Doc(self._vocab, [text])[0])
         token.pos_ = pos
         token.set_morph(morph)
         self._lemmatizer.cache.clear()  # it has no bound

@@ -104,7 +104,7 @@ def _is_parsable(text: str) -> bool:
 
 def _flat(request: Request) -> Tree:
     """The words side by side, where no rule finds anything to cut."""
-    words, end = [], 0
+    words, end = list[Word](), 0
     for token in request.tokens or request.text.split():
         start = request.text.index(token, end)
         end = start + len(token)

@@ -1,12 +1,12 @@
 """Tags, lemmas, dependencies and entities from a spaCy pipeline."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import spacy
@@ -32,10 +32,12 @@ LONE_UNDERSCORE = re.compile(r"(?<!\S)_(?!\S)")
 INNER_HYPHEN = re.compile(r"(?<=[A-Za-z0-9])(-)(?=[A-Za-z])")
 
 
-@spacy.registry.tokenizers("masc.EmptyTokenizer.v1")
 def _empty_tokenizer() -> Any:
     """spaCy would build its default tokenizer, only to overwrite it with the model's."""
     return lambda nlp: Tokenizer(nlp.vocab)
+
+
+spacy.util.registry.tokenizers.register("masc.EmptyTokenizer.v1", func=_empty_tokenizer)
 
 
 class Pipeline:
@@ -70,7 +72,7 @@ class Pipeline:
                 _join_backticks(doc)
         starts = np.full(len(doc), -1)
         starts[0] = 1
-        return doc.from_array(["SENT_START"], starts.astype(np.uint64))
+        return doc.from_array(["SENT_START"], cast(Any, starts.astype(np.uint64)))
 
     def _words(self, request: Request, doc: Doc) -> tuple[Word, ...]:
         if not doc.has_annotation("DEP") or not doc.has_annotation("TAG"):
@@ -78,7 +80,7 @@ class Pipeline:
         if request.tokens and len(doc) > len(request.tokens):
             _rejoin(doc, request.tokens)
         columns = doc.to_array(["ORTH", "TAG", "DEP", "ENT_TYPE", "HEAD"]).T
-        spell = self._nlp.vocab.strings.__getitem__
+        spell = cast(Callable[[int], str], self._nlp.vocab.strings.__getitem__)
         seen, tags, deps, ents = (list(map(spell, column)) for column in columns[:4].tolist())
         if request.tags:
             tags = [given or tag for given, tag in zip(request.tags, tags, strict=True)]
@@ -116,8 +118,8 @@ def _load(folder: Path, entities: bool) -> Language:
     if entities and not any("doc.ents" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         notice_once(f"{folder}: this pipeline finds no entities, so no test of `ent` will hold")
     if is_published(folder):
-        getters = nlp.vocab.lex_attr_getters
-        nlp.vocab.lex_attr_getters = {attribute: getters[attribute] for attribute in NETWORK_INPUTS}
+        vocab = cast(Any, nlp.vocab)
+        vocab.lex_attr_getters = {attribute: vocab.lex_attr_getters[attribute] for attribute in NETWORK_INPUTS}
     operations = NumpyOps(use_blis=False)  # NumPy's own BLAS is twice as fast as the one that spaCy brings
     for _, component in nlp.pipeline:
         for layer in component.model.walk() if getattr(component, "model", None) else ():  # type: ignore[attr-defined]

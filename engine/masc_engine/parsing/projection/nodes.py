@@ -20,6 +20,7 @@ class Phrase:
     """
 
     __slots__ = ("children", "first", "label", "last")
+    children: list["Phrase"]
 
     def __init__(self, label: str, children: list["Phrase"], index: int = 0) -> None:
         self.label = label
