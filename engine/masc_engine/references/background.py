@@ -11,6 +11,7 @@ from masc_engine.selection.text import Flags, Floats, Ints, Text, firsts, total
 
 _SUBJECT = 0.45  # of the topicality of the most topical term
 _WIDESPREAD = 0.55  # of the documents
+_PASSING = 0.15  # of the documents
 _SEVERAL = 0.2  # the share of a noun's uses that are plural, where the cluster is about several of its kind
 _STORY = 60  # days, within which the middle half of the documents on one story are written
 _FAMOUS = 10.3  # the rarity of a name that needs no introduction: about that of "Egypt"
@@ -42,9 +43,11 @@ class Background:
         return term is not None and (bool(self._subjects[term]) or self._is_widespread(self._text.spread[term]))
 
     def is_familiar(self, name: Word) -> bool:
-        """Whether the reader knows the name without these documents: it is famous, or in the query."""
-        term = self._term(name)
-        return term is not None and (self._text.rarity[term] < _FAMOUS or self.is_asked(stems(name.text)[-1]))
+        """Whether the name alone will do: it is in the query, or famous and not just a passing "Wilson"."""
+        if (term := self._term(name)) is None:
+            return False
+        is_famous = self._text.rarity[term] < _FAMOUS and self._text.spread[term] > _PASSING * self._documents
+        return bool(is_famous) or self.is_asked(stems(name.text)[-1])
 
     def is_asked(self, term: str) -> bool:
         return term in self._text.topic.title

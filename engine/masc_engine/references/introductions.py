@@ -29,6 +29,7 @@ class Mention(NamedTuple):
     modifiers: int = 0  # the words before the head: other names, and titles
     description: int = 0  # in apposition
     tight: bool = False  # no apposition may follow it, as none may before "'s"
+    speaks: bool = False
 
     @property
     def last_word(self) -> str:
@@ -94,7 +95,9 @@ def _mentions(candidate: Candidate, reading: Reading) -> Iterator[Mention]:
             modifiers = known.modifiers | words_of(match, "modifier") & candidate.kept
             description = known.description | words_of(match, "description") & candidate.kept
             text = reading.run(modifiers | 1 << head).text
-            found[head] = Mention(pattern, head, known.word, text, modifiers, description, "tight" in match)
+            found[head] = Mention(
+                pattern, head, known.word, text, modifiers, description, "tight" in match, "speaking" in match
+            )
     for pattern, match in reading.binding("pronoun"):
         head = match["pronoun"].head
         if (pieces := candidate.replaced.get(head)) and isinstance(pieces[0], Run):
@@ -122,8 +125,8 @@ def _if_name(word: str) -> str:
 
 
 def _is_surname(mention: Mention, uses: Sequence[Use]) -> bool:
-    """Whether it is one word of a name that the document gave in more."""
-    return mention.text == mention.last_word and any(use.before for use in uses[:1])
+    """Whether it is one word, of a speaker or of a name that the document gave in more."""
+    return mention.text == mention.last_word and (mention.speaks or any(use.before for use in uses[:1]))
 
 
 def _fullest(uses: Sequence[Use]) -> Use | None:

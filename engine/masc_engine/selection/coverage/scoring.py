@@ -16,7 +16,7 @@ from masc_engine.selection.features import Feature, measure
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Flags, Floats, Ints, total
 
-_BLEMISH = 4  # its cost, in words of usual worth
+_BLEMISH = 3  # its cost, in words of usual worth
 _WORD = 0.1  # of the usual worth, which any word has: a fuller summary is the better one
 _SHORT, _SCRAP = 14, 0.6  # a sentence of fewer words seldom says enough by itself; the cost of each that it lacks
 _TERM = 0.2  # the worth of a term against that of a pair that is as likely
