@@ -52,7 +52,8 @@ def matches(query: Query, forest: Forest, outlines: Sequence[Outline]) -> Iterat
             columns = forest.phrases
             nodes = columns.starts[found.tree] + found.nodes[name]
             firsts, lasts = forest.origins[columns.first_word[nodes]], forest.origins[columns.last_word[nodes]]
-            phrases = list(zip(firsts.tolist(), lasts.tolist(), columns.depth[nodes].tolist(), strict=True))
+            spans = zip(firsts.tolist(), lasts.tolist(), columns.depth[nodes].tolist(), strict=True)
+            phrases = [span if node >= 0 else None for node, span in zip(found.nodes[name], spans, strict=True)]
         for row, tree, word, head, phrase in zip(rows, trees, words.tolist(), heads, phrases, strict=True):
             if word < 0:
                 continue

@@ -14,6 +14,7 @@ from masc_engine.compression.ranker import Judge, Ranker
 from masc_engine.compression.strategies import StrategyRun
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
+from masc_engine.parsing.startup import collector_paused
 
 MAX_CANDIDATES = 1000  # for one sentence
 MIN_WORDS = 5  # without a ratio, a strategy runs until the sentence is this short
@@ -37,6 +38,7 @@ class Trimmer:
         """For each sentence, its distinct compressions, best first. One has no cut that is not required."""
         return self.trim(Batch(self.rules, trees, self.parser), sentences)
 
+    @collector_paused()
     def trim(self, batch: Batch, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
         judges = (self.ranker or Ranker.shipped()).judges(batch.outlines, self.ratio)
         drafts = [
