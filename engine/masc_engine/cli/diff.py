@@ -44,7 +44,7 @@ def diff(
     """
     job = Comparing.load(old, new, Parser(parsing.parser, parsing.cache))
     comparison = job.blank()
-    status = gather(job, read_sources(inputs or ["-"], column), comparison.add, jobs)
+    status = gather(job, read_sources(inputs, column), comparison.add, jobs)
     rows = (Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples])
     return conclude(status, comparison, rows, _text(comparison, examples, Listing.to(output)), output, report)
 

@@ -44,7 +44,7 @@ def stats(
     """
     job = Surveying.load(rules, Parser(parsing.parser, parsing.cache), examples)
     total = job.blank()
-    status = gather(job, read_sources(inputs or ["-"], column), lambda part: total.add(part) if part else None, jobs)
+    status = gather(job, read_sources(inputs, column), lambda part: total.add(part) if part else None, jobs)
     rows = (Row(rule.fields(), "") for rule in total.rules)
     return conclude(status, total, rows, _text(total, Listing.to(output)), output, report)
 
