@@ -12,6 +12,7 @@ import tempfile
 import textwrap
 import time
 from contextlib import ExitStack, chdir
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +42,11 @@ def summarize(*arguments):
 
 def corpus(name="duc2006.jsonl"):
     return Path(os.environ["MASC_CORPORA"], name)
+
+
+@cache
+def plain_run():
+    return summarize(corpus())
 
 
 def read(name="duc2006.jsonl"):
@@ -85,12 +91,12 @@ def saving():
 
 
 def raw():
-    tree, lines = summarize(corpus("duc2006-raw")), summarize(corpus())
+    tree, lines = summarize(corpus("duc2006-raw")), plain_run()
     print(f"NIST's tree: {tree}; JSON Lines: {lines}; identical rows: {tree.rows == lines.rows}")
 
 
 def jobs():
-    one, two = (summarize(corpus(), "--jobs", count) for count in "12")
+    one, two = plain_run(), summarize(corpus(), "--jobs", "2")
     print(f"--jobs 1: {one}; --jobs 2: {two}; {one.seconds / two.seconds:.2f} times as fast")
     print(f"identical rows: {one.rows == two.rows}")
 
@@ -111,7 +117,7 @@ def clusters():
 def kills():
     """Each moment is drawn from the start-up and the first few clusters, so that every kill finds work undone."""
     file, chance, output = corpus(), random.Random(0), Path("out.jsonl")
-    unbroken, first = summarize(file), summarize(write(read()[:4]))
+    unbroken, first = plain_run(), summarize(write(read()[:4]))
     reached = []
     while len(reached) < KILLS:
         with subprocess.Popen(
@@ -159,6 +165,7 @@ def dask():
         idle = summarize(write(read("duc2003.jsonl")[:4]), *there)
         before = cpu(*workers), cpu(scheduler)
         whole = summarize(corpus(), *there)
+        assert whole.rows == plain_run().rows
         spent = cpu(*workers) - before[0], cpu(scheduler) - before[1], (whole.cpu - idle.cpu) * 50 / 46
         print(f"two workers: {whole}; a worker holds {psutil.Process(workers[0].pid).memory_info().rss >> 20} MB")
         print("ms of CPU a cluster: workers {:.0f}, scheduler {:.0f}, client {:.0f}".format(*(s * 20 for s in spent)))
