@@ -54,7 +54,8 @@ def against_lexrank(clusters: list[dict[str, Any]], folder: Path) -> None:
     print(f"LexRank, {len(clusters)} clusters  {theirs}")
     for state in ("empty", "full"):
         ours = cost((*COMMAND, path), folder / "cache")
-        print(f"ours, {state:5} cache      {ours}: {theirs.seconds / ours.seconds:.1f} times as fast")
+        ratios = f"{theirs.seconds / ours.seconds:.1f} times as fast ({theirs.cpu / ours.cpu:.1f} by CPU)"
+        print(f"ours, {state:5} cache      {ours}: {ratios}")
 
 
 def small(folder: Path) -> None:

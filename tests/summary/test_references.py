@@ -108,6 +108,12 @@ def test_a_person_is_introduced_once(assert_traceable):
     assert_traceable(summary)
 
 
+@pytest.mark.parametrize(("name", "short"), [("Pieter van Dam", "van Dam"), ("Henry Ford II", "Henry Ford II")])
+def test_a_short_name_is_still_a_name(name, short):
+    story = f"Chairman {name} raised prices in March. Dealers said that {short} had erred. Later {name} quit his job."
+    assert f"{short} quit his job.".lower() in summarize(story).text.lower()
+
+
 def test_a_surname_is_given_in_full_where_it_comes_first(assert_traceable):
     old = "Finance Minister Maria Ortega raised taxes on fuel in March."
     summary = summarize(f"{old} Ortega resigned after a vote in parliament.", already_read=old)

@@ -34,7 +34,7 @@ class Background:
         if word.tag == "NN" and self._plural[term] > _SEVERAL:
             return False
         if not self._is_one_story:
-            return word.tag == "NN" and bool(self._subjects[term])
+            return word.tag == "NN" and bool(self._subjects[term] and self._plural[term] < _SEVERAL / 3)
         return bool(self._subjects[term]) or self._is_widespread(self._definite_spread[term])
 
     def is_prominent(self, name: Word) -> bool:

@@ -79,7 +79,11 @@ def introduce(
                 said += f" {person.name.text}"
                 if not _is_described(candidate, mention, person) and not background.is_prominent(mention.word):
                     strangers.append(person.name.text)
-            elif _is_surname(mention, found) and mention.text not in said and not background.is_familiar(mention.word):
+            elif (
+                _is_surname(mention, found, context)
+                and mention.text not in said
+                and not background.is_familiar(mention.word)
+            ):
                 strangers.append(mention.text)
         said += f" {candidate.text}"
         introduced.append(Introduced(candidate, tuple(strangers)))
@@ -124,9 +128,11 @@ def _if_name(word: str) -> str:
     return word if word[:1].isupper() and (word.endswith(".") or stem(word.lower()) not in STOP_STEMS) else ""
 
 
-def _is_surname(mention: Mention, uses: Sequence[Use]) -> bool:
+def _is_surname(mention: Mention, uses: Sequence[Use], context: Context) -> bool:
     """Whether it is one word, of a speaker or of a name that the document gave in more."""
-    return mention.text == mention.last_word and (mention.speaks or any(use.before for use in uses[:1]))
+    leads = mention.text.lower() in context.words("surname-first")
+    is_part = any(use.before or (leads and use.after) for use in uses[:1])
+    return mention.text == mention.last_word and (mention.speaks or is_part)
 
 
 def _fullest(uses: Sequence[Use]) -> Use | None:
@@ -158,11 +164,15 @@ def _short_name(person: Person, context: Context, full_names: Collection[str]) -
         uses = _uses(word, context.around(name.source))
         return any(use.before not in person.words and not use.after for use in uses[1:])
 
-    word = next(filter(stands_alone, reversed(person.words)), None)
-    if not word and len(person.words) == 2 and person.words[0].lower() not in context.words("surname-first"):
-        word = person.words[1]
-    if not word or sum(word in other.split() for other in full_names) > 1:
+    words = person.words
+    word = next(filter(stands_alone, reversed(words)), None)
+    is_plain = len(words) == 2 and words[0].lower() not in context.words("surname-first")
+    if not word and is_plain and (person.description or person.titled != name):
+        word = words[1]
+    if not word or word.lower() in context.words("suffix") or sum(word in other.split() for other in full_names) > 1:
         return name
+    if (at := words.index(word)) and words[at - 1].lower() in context.words("particle-of-name"):
+        word = f"{words[at - 1]} {word}"
     start = name.start + name.text.rindex(word)
     inside = [at for at, each in enumerate(name.tree.words) if start <= each.start < start + len(word)]
     return name._replace(first=inside[0], stop=inside[-1] + 1)

@@ -76,4 +76,5 @@ class ConceptModel:
         logits = (hidden @ self.output[:-1] + self.output[-1]).T.astype(np.float64, order="C")
         at_least = np.cumsum(np.exp(logits - logits.max(axis=0))[::-1], axis=0)[::-1]
         # Rounded, since the last bits of a matrix product differ between processors.
-        return np.round(at_least[1:] / at_least[0], 4).T
+        chances: Floats = np.round(at_least[1:] / at_least[0], 4).T
+        return chances

@@ -155,7 +155,8 @@ class Evidence:
         return _scaled(total(text.sentence[once], weights[text.term[once]], self.sentences) / np.sqrt(text.sizes + 5))
 
     def _share(self, of_tokens: NDArray[np.bool_] | Floats) -> Floats:
-        return total(self.text.sentence, of_tokens, self.sentences) / self.text.sizes.clip(1)
+        shares: Floats = total(self.text.sentence, of_tokens, self.sentences) / self.text.sizes.clip(1)
+        return shares
 
     def _by_document(self, of_sentences: Floats) -> Floats:
         document = self.text.document_of_sentence

@@ -30,7 +30,8 @@ def fitness_to_open(pool: Pool) -> Floats:
     fitness: Floats = likeness * _LATER_SENTENCE**later * _LATEST_DOCUMENT**lateness * _LEANING**leaning
     early = np.arange(len(owner)) - owner.searchsorted(owner) < _SUBJECT_WORDS
     subject = highest(owner[early], np.append(gist / (gist.max(initial=0) or 1), 0)[term[early]], len(pool))
-    return fitness * (1 + _SUBJECT * subject) * np.sqrt(pool.lengths.clip(max=20))
+    rated: Floats = fitness * (1 + _SUBJECT * subject) * np.sqrt(pool.lengths.clip(max=20))
+    return rated
 
 
 def reading_order(topic: Topic, candidates: Sequence[Candidate]) -> list[int]:

@@ -47,4 +47,5 @@ def _relevance(text: Text) -> Floats:
     uses = of_sentences[text.sentence[text.pair_at]]
     mean = total(text.pair, uses, text.pairs) / total(text.pair, None, text.pairs)
     relevance = np.sqrt(mean * highest(text.pair, uses, text.pairs))
-    return 1 - narrowness * (1 - _ASIDE) * (1 - relevance)
+    left: Floats = 1 - narrowness * (1 - _ASIDE) * (1 - relevance)
+    return left

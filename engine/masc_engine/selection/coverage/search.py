@@ -34,7 +34,8 @@ class Problem:
 
     def worths(self, chosen: Sequence[int]) -> Floats:
         """What each mention would add to the chosen candidates."""
-        return self._padded[np.minimum(self._cells + self._used(chosen)[self.concept], self._last_cells)]
+        worths: Floats = self._padded[np.minimum(self._cells + self._used(chosen)[self.concept], self._last_cells)]
+        return worths
 
     def value(self, chosen: Sequence[int]) -> float:
         used = self._used(chosen)
@@ -57,7 +58,8 @@ class Problem:
 
     @cached_property
     def _last_cells(self) -> Ints:
-        return (self.concept + 1) * (self.weights.shape[1] + 1) - 1
+        last: Ints = (self.concept + 1) * (self.weights.shape[1] + 1) - 1
+        return last
 
     @cached_property
     def _cells(self) -> Ints:
@@ -66,7 +68,8 @@ class Problem:
         order = np.argsort(keys, kind="stable")
         earlier = np.empty_like(keys)
         earlier[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
-        return self.concept * (self.weights.shape[1] + 1) + earlier
+        cells: Ints = self.concept * (self.weights.shape[1] + 1) + earlier
+        return cells
 
 
 def solve(problem: Problem, allowed: Flags, start: Sequence[int] = ()) -> list[int]:

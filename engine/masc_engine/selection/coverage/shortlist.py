@@ -54,4 +54,5 @@ def _promise(text: Text) -> Floats:
         (0.6, holds(text.among(WORD_CLASSES["speaker"])[text.term])),
         (0.75, holds(opening & text.among(WORD_CLASSES["pronoun"])[text.term])),
     )
-    return np.prod([np.where(found, factor, 1.0) for factor, found in doubts], axis=0)
+    promise: Floats = np.prod([np.where(found, factor, 1.0) for factor, found in doubts], axis=0)
+    return promise

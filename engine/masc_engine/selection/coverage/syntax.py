@@ -39,4 +39,4 @@ def describe(text: Text, trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.float3
     uses = np.column_stack([*links, kinds[left, :-1], kinds[right, :-1]]).astype(np.float32)
     order = np.argsort(pair[ends], kind="stable")
     pairs, starts, counts = np.unique(pair[ends][order], return_index=True, return_counts=True)
-    return pairs, np.add.reduceat(uses[order], starts) / counts[:, None].astype(np.float32)
+    return pairs, (np.add.reduceat(uses[order], starts) / counts[:, None]).astype(np.float32)
