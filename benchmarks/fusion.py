@@ -3,6 +3,7 @@
   pairs      F1 on the pyramids' development pairs, of a classifier fitted on their training pairs, and of TF-IDF
   fuse       ROUGE-2 F1 on the development groups of PyrFus: in full, with a part taken away, and in reverse order
   summaries  ROUGE-2 recall on DUC 2003, and how many of the sentences are really fused
+  offered    ROUGE-2 recall and time of the default method, without and with fused sentences to choose from
   speed      processor time for a cluster of 25 stories against the time to parse it, and for ten times as many
   sample     100 fused sentences from the automatic themes of DUC 2006, each with its theme, to be labelled
 
@@ -21,10 +22,12 @@ from statistics import fmean
 from masc_engine import Fusing, Settings, Summarizer, read_clusters, split_sentences
 from masc_engine.corpus.rows import read_groups, read_pairs
 from masc_engine.evaluation.rouge import References
+from masc_engine.evaluation.significance import paired_p
 from masc_engine.fusion.analysis import Knowledge
 from masc_engine.fusion.classifier import Classifier, PairJudge, fit_classifier
 from masc_engine.fusion.themes import ThemeFinder
 from masc_engine.parsing.parser import Parser
+from masc_engine.selection.coverage.method import Coverage
 
 
 def read(reader, name):
@@ -75,6 +78,35 @@ def summaries():
     print(f"{fmean(grafted):.0%} have words that their basis lacks")
 
 
+class Offered(Coverage):
+    """The default method, with the fusions of its shortlist among the candidates."""
+
+    finder = ThemeFinder(Classifier.read(), Fusing.load())
+
+    def candidates(self, topic, sentences, trees):
+        tree_of = dict(zip(sentences, trees, strict=True))
+        families = dict(zip(sentences, self.compressor.candidates(sentences, trees), strict=True))
+        themes = [[each for (each,) in group] for group in self.finder.groups(sentences, tree_of)]
+        for own in self.finder.fusing.alternatives(themes, tree_of, "summary"):
+            for candidate in filter(None, (each.fusion.candidate for each in own)):
+                families[candidate.sentence].append(candidate)
+        return self.pooled(topic, sentences, trees, list(families.values()))
+
+
+def offered():
+    clusters, summarizer = read(read_clusters, "duc2003") + read(read_clusters, "duc2006")[:20], Summarizer(Settings())
+    references, recalls = [References(each.references, each.words) for each in clusters], []
+    for cluster in clusters:
+        summarizer.pool(cluster)  # fills the parse cache
+    for name, summarizer.method in ("default", summarizer.method), ("with fusions", Offered(Settings())):
+        start = time.process_time()
+        texts = [summarizer.summarize(cluster).text for cluster in clusters]
+        seconds = (time.process_time() - start) / len(clusters)
+        recalls.append(list(map(References.recall, references, texts)))
+        print(f"{name:14} ROUGE-2 recall {100 * fmean(recalls[-1]):.2f}, {seconds:.2f} s a cluster besides parsing")
+    print(f"p = {paired_p(*recalls):.2f}")
+
+
 def speed():
     def seconds(work, given):
         start = time.process_time()
@@ -103,7 +135,7 @@ def sample():
         print(f"{number}. {fusion.text}", *(f"   {fusion.sentences[at].text}" for at in aligned), sep="\n")
 
 
-PARTS = {part.__name__: part for part in (pairs, fuse, summaries, speed, sample)}
+PARTS = {part.__name__: part for part in (pairs, fuse, summaries, offered, speed, sample)}
 
 
 def main():

@@ -47,6 +47,7 @@ class Marks(NamedTuple):
     time_word: int
     amount: int
     spare: int
+    narrowing: int
     graft: int
     description: int
     complement: int

@@ -38,7 +38,7 @@ def credited(candidate: Candidate, fusion: Fusion) -> Candidate:
 def _twins(fusion: Fusion, links: list[Link], most: int) -> Iterator[tuple[Span, Span]]:
     """The stretches, from one aligned word to another, that are spelt alike in both sentences."""
     for at, first in enumerate(links):
-        for last in links[at + 1 : at + most]:
+        for last in links[at : at + most]:
             own = _span(fusion, fusion.basis, first.word, last.word)
             theirs = _span(fusion, first.source, first.other, last.other)
             text = own.sentence.text[own.start : own.end]

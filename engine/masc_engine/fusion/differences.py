@@ -15,6 +15,7 @@ from masc_engine.fusion.analysis import Analysis, Knowledge
 
 _PARALLEL = 0.6  # of each sentence's words: two that share so many differ on purpose where they differ
 _CLOSE = 0.4
+_FOR_NUMBERS = 0, 0.5, 0.65  # the closeness at which no, one or more different numbers count the same things
 # Two sentences with so many words in common, and so many apart, are two tellings of one event: where they have
 # different nouns or verbs in one place, that is a choice of words. Names, numbers and opposites still clash.
 _TOGETHER, _APART = 4, 5
@@ -63,7 +64,7 @@ def stated(sentence: Analysis, dispute_kind: str, word: int) -> int:
     while words[word].head >= 0 and amounts >> words[word].head & 1:
         word = words[word].head
     last = max(word, words[word].head) if words[word].dep == "nummod" else word
-    return between(first_of(sentence.outline.subtrees[word] & sentence.outline.content), last + 1)
+    return between(first_of(sentence.outline.subtrees[word] & sentence.nodes | 1 << word), last + 1)
 
 
 class _Finder:
@@ -105,7 +106,8 @@ class _Finder:
                 other_event = True
             elif self._name_different_things(pair):
                 self.clashes.contested |= 1 << word
-                parted = other_event = True
+                if not _both(left.spare, right.spare, pair):  # two who report the same thing do not disagree
+                    parted = other_event = True
         for word, (other, _) in found.links.items() if found.constituents else ():
             self.clashes.contested |= (right.qualified >> other & ~left.qualified >> word & 1) << word
             if not self._is_same_claim(word, other):
@@ -117,10 +119,9 @@ class _Finder:
             elif self._says_more(word, other) or self._deny_different_things(word, other):
                 self.clashes.contested |= 1 << word
         has_verb = found.left & left.predicate or found.right & right.predicate
-        is_evident = self._closeness >= _PARALLEL or (
-            has_verb and (self._closeness >= _CLOSE or found.constituents > 1)
-        )
-        if other_event or not is_evident:
+        is_evident = self._closeness >= (_CLOSE if has_verb else _PARALLEL)
+        numbers = sum(dispute.kind == "number" for dispute in disputes)
+        if other_event or not is_evident or self._closeness < _FOR_NUMBERS[min(numbers, 2)]:
             self.clashes.contested |= sum({1 << dispute.word for dispute in disputes})
         else:
             self.clashes.disputes += disputes
@@ -139,7 +140,7 @@ class _Finder:
                 if self._opposed((word, other)) and frame.constituents:
                     same_stance = not (left.marks.denied >> word ^ right.marks.denied >> other) & 1
                     certain = not (left.marks.hedged >> word | right.marks.hedged >> other) & 1
-                    is_evident = self._closeness >= _CLOSE or frame.constituents > 1
+                    is_evident = self._closeness >= _CLOSE
                     if same_stance and certain and is_evident and not any(map(self._tell_apart, frame.rivals)):
                         self.clashes.disputes.append(Dispute("whether", word, other))
                     self.clashes.contested |= 1 << word

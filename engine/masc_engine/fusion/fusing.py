@@ -124,10 +124,11 @@ def _sentences(group: Sequence[str | Sentence]) -> list[Sentence]:
 
 
 def _central(theme: Sequence[Analysis], purpose: Purpose) -> list[Analysis]:
-    """The first of a group, and the distinct sentences that have most of the words of the others, in the order given."""
+    """The first of a group, and the distinct sentences that have most of the others' words, in the order given."""
     keys = [{each.keys[at] for at in each_of(each.telling)} for each in theme]
     counts = Counter(key for own in keys for key in own)
-    distinct = {each.sentence.text: at for at, each in reversed(list(enumerate(theme)))}.values()
+    whole = [(at, each.sentence) for at, each in enumerate(theme) if not each.sentence.quoted]
+    distinct = {sentence.text: at for at, sentence in reversed(whole)}.values()
     ranked = sorted(distinct, key=lambda at: (-sum(counts[key] - 1 for key in keys[at]) / (len(keys[at]) + 20), at))
     return [theme[at] for at in sorted({*ranked[:_BASES], 0} if theme and purpose == "group" else ranked[:_BASES])]
 

@@ -81,6 +81,24 @@ class Intersection:
         contested = _union(each.clashes.contested for each in self.comparisons) & ~backed
         return (contested | _union(1 << word for word in self.disputes)) & ~_union(1 << at for at in self.rival_numbers)
 
+    def may_cut(self, dropped: int) -> bool:
+        """A phrase that may narrow the claim goes only from a word that some other source has without it."""
+        basis = self.basis
+        tops = (at for at in each_of(dropped & basis.marks.narrowing) if not dropped >> basis.words[at].head & 1)
+        return all(map(self._is_done_without, tops))
+
+    def _is_done_without(self, word: int) -> bool:
+        """The other source must have nothing of its own in that place, unless this is a mere time or an adjective."""
+        basis, head = self.basis, self.basis.words[word].head
+        is_slight = word < head or not basis.outline.subtrees[word] & basis.content & ~basis.marks.time_word
+        for each in self.comparisons:
+            if head in each.shared.links:
+                twin, other = each.shared.links[head][0], each.right
+                after = _union(1 << child for child in other.children[twin] if child > twin)
+                if is_slight or not after & other.marks.narrowing & ~each.shared.right:
+                    return True
+        return False
+
     def values(self, unwanted: int = 0) -> list[float]:
         """For each word, what it is worth to keep it. `unwanted` words count as if they were not shared."""
         basis = self.basis

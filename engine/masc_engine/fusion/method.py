@@ -29,6 +29,7 @@ log = logging.getLogger("masc")
 _THEMES, _WORDS_PER_THEME = 20, 8  # that are fused: so many, and one more for each so many words of the limit
 _PLENTY = 2  # times the limit, in fused words, beyond which no other sentence is needed
 _UNFUSED = "flaw=unfused"  # coverage takes a flawed candidate only while the summary is too short without it
+_COPIED = "blemish=copied"  # a whole sentence seldom holds only what is shared
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +132,8 @@ def _fused(plan: _Plan, alternatives: list[list[Fused]]) -> Iterator[list[Candid
         by_basis: dict[int, list[Candidate]] = {}
         for each in own:
             if (candidate := each.fusion.candidate) and candidate.sentence not in disputed:
-                rated = candidate.rated(0, {"theme": number, "fusion": len(plan.fused)})
+                copied = {_COPIED: 1} if candidate.text == candidate.sentence.text else {}
+                rated = candidate.rated(0, {"theme": number, "fusion": len(plan.fused), **copied})
                 by_basis.setdefault(each.fusion.basis, []).append(rated)
                 plan.fused.append(each)
         yield from by_basis.values()

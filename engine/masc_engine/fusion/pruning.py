@@ -34,6 +34,7 @@ class _Goal(NamedTuple):
     found: Intersection
     worth: Callable[[int], float]  # of a set of words, as the sum of theirs; it guides the search
     merit: Callable[[int], float]  # of a finished pruning
+    is_bold: bool  # whether any trim will do, with no other source to show that it is safe
 
 
 def prune(
@@ -71,11 +72,11 @@ def _goals(intersections: Sequence[Intersection], purpose: Purpose) -> Iterator[
         outline, spare = found.basis.outline, found.basis.marks.spare
         if found in chances:
             values = [BARRED if found.barred >> at & 1 else each for at, each in enumerate(chances[found])]
-            yield _Goal(found, Judge(outline, values, None).worth, Judge(outline, chances[found], None).score)
+            yield _Goal(found, Judge(outline, values, None).worth, Judge(outline, chances[found], None).score, True)
             continue
         for unwanted in (spare, spare | ~found.aligned) if purpose == "summary" else (0,):
             worth = Judge(outline, found.values(unwanted), None).worth
-            yield _Goal(found, worth, worth)
+            yield _Goal(found, worth, worth, purpose == "group")
 
 
 def _chances(found: Intersection, judge: Judge) -> list[float]:
@@ -93,7 +94,7 @@ def _drafts(
     batch: Batch, at: int, goal: _Goal, offered: Sequence[Sequence[Cut]], required: set[str]
 ) -> Iterator[Draft]:
     found = goal.found
-    cuts = offered[at] if found.comparisons else ()
+    cuts = [cut for cut in offered[at] if found.comparisons and (goal.is_bold or found.may_cut(cut.dropped))]
     ways = combine(found.basis.outline.content, cuts, required, batch.guards[at], goal.worth, _WIDTH)
     for kept in sorted((kept for kept in ways if not kept & found.barred), key=goal.merit, reverse=True)[:_DRAFTS]:
         yield Draft(at, kept, effective(ways[kept][1]))
