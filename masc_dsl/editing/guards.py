@@ -31,7 +31,11 @@ class Guards:
 
     def veto(self, kept: int) -> str | None:
         """The name of a guard that forbids keeping just these words."""
-        return next((guard for guard, anchor, words in self.demands if kept & anchor and words & ~kept), None)
+        gone = ~kept
+        for guard, anchor, words in self.demands:
+            if words & gone and kept & anchor:
+                return guard
+        return None
 
     def must_go_with(self, dropped: int) -> int:
         """The further words that must go before these may."""

@@ -5,7 +5,7 @@ All the sentences of a batch take each step together, so that each round is one 
 
 from collections.abc import Callable, Sequence
 
-from masc_dsl.editing.cuts import Bound, Cut, cuts, matches
+from masc_dsl.editing.cuts import Bound, Cut, Match, cuts, matches
 from masc_dsl.editing.outline import first_of, last_of
 from masc_dsl.rules import Fallback, Rule, Step
 from masc_engine.compression.batch import Batch, Draft
@@ -79,19 +79,18 @@ class StrategyRun:
         return finished
 
     def allowed(self, rule: Rule, drafts: Sequence[Draft]) -> list[list[Cut]]:
-        """For each draft, the cuts that the guards allow, in the rule's order."""
-        found: list[list[tuple[list[int], Cut]]] = [[] for _ in drafts]
-        if drafts:
-            mended = [draft._replace(kept=self._batch.mender(draft.sentence).mend(draft.kept).kept) for draft in drafts]
-            forest, outlines = self._batch.trimmed(mended, rule.scheme)
-            for at, match in matches(rule.query, forest, outlines):
-                draft, order = drafts[at], rule.order
-                bound = match.get(order.target.name) if order else None
-                rank = [_ORDER[key](bound) for key in order.keys] if order and bound else []
-                for cut in cuts(rule, match, outlines[at], mended[at].kept):
-                    if not self._batch.guards[draft.sentence].veto(draft.kept & ~cut.dropped):
-                        found[at].append((rank, cut))
-        return [[cut for _, cut in sorted(ranked, key=lambda pair: pair[0])] for ranked in found]
+        """For each draft, the cuts that the guards allow, in the rule's order. A trim takes only the first."""
+        if not drafts:
+            return []
+        mended = [draft._replace(kept=self._batch.mender(draft.sentence).mend(draft.kept).kept) for draft in drafts]
+        forest, outlines = self._batch.trimmed(mended, rule.scheme)
+        found: list[list[Cut]] = [[] for _ in drafts]
+        for at, match in sorted(matches(rule.query, forest, outlines), key=lambda pair: _rank(rule, pair[1])):
+            if rule.kind == "mcr" or not found[at]:
+                kept, guards = drafts[at].kept, self._batch.guards[drafts[at].sentence]
+                offered = cuts(rule, match, outlines[at], mended[at].kept)
+                found[at] += [cut for cut in offered if not guards.veto(kept & ~cut.dropped)]
+        return found
 
     def _fits(self, draft: Draft) -> bool:
         return draft.kept.bit_count() <= self._fitting[draft.sentence]
@@ -100,6 +99,11 @@ class StrategyRun:
         for draft in drafts:
             self._outputs.setdefault((draft.sentence, draft.kept), draft)
         return list(drafts)
+
+
+def _rank(rule: Rule, match: Match) -> list[int]:
+    bound = match.get(rule.order.target.name) if rule.order else None
+    return [_ORDER[key](bound) for key in rule.order.keys] if rule.order and bound else []
 
 
 def _after(draft: Draft, cut: Cut) -> Draft:
