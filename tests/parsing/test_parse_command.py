@@ -51,7 +51,9 @@ def test_a_cached_run_does_not_import_spacy(tree):
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
 
 
-@pytest.mark.parametrize("arguments", [["-s", " "], ["missing.txt"], ["-s", "Go.", "--deps", "--format", "ptb"]])
+@pytest.mark.parametrize(
+    "arguments", [["-s", " "], ["missing.txt"], ["--pretokenized"], ["-s", "Go.", "--deps", "--format", "ptb"]]
+)
 def test_bad_usage_gives_one_line(cli, arguments):
     done = cli("parse", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)

@@ -12,8 +12,12 @@ from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Scheme, Tree
 from masc_engine.cli.options import Column, Destination, Input, Parsing, Running
 from masc_engine.cli.output import Row, run
-from masc_engine.compression.sources import Source, read_sources
-from masc_engine.corpus.files import list_files, read_lines
+from masc_engine.compression.sources import Source, is_tree, read_sources
+from masc_engine.corpus.files import open_source
+from masc_engine.corpus.inputs import Input as InputFile
+from masc_engine.corpus.inputs import in_turn, list_inputs
+from masc_engine.corpus.items import Items
+from masc_engine.corpus.records import NothingToReadError
 from masc_engine.parsing.parser import Parser
 
 
@@ -65,7 +69,7 @@ def parse(
     Parameters
     ----------
     sentence
-        One sentence in place of files.
+        One sentence, or one bracketed tree, in place of files.
     pretokenized
         Read a sentence a line, with its tokens between spaces.
     deps
@@ -89,18 +93,24 @@ def parse(
             return Row({}, _drawing(tree, deps, output.output))
         return Row({}, tree.penn() if form == "ptb" else tree.conllu().removesuffix("\n"))
 
-    paths = inputs or [Path("-")]
-    sources = [Source.of(sentence)] if sentence else _lines(paths) if pretokenized else read_sources(paths, column)
+    if sentence:
+        given = Tree.from_penn(sentence) if is_tree(sentence) and not pretokenized else sentence
+        return run(job, [Source.of(given)], render, output, running)
+    sources = Items(lambda: in_turn(list_inputs(inputs), _lines)) if pretokenized else read_sources(inputs, column)
     return run(job, sources, render, output, running, batch=256)
 
 
-def _lines(paths: Sequence[Path]) -> Iterator[Source | InputError]:
-    for file in list_files(paths):
-        try:
-            lines = (Source.of(line, f"{file.name}:{number}") for number, line in enumerate(read_lines(file), 1))
-            yield from (source for source in lines if source.sentence.text)
-        except InputError as fault:
-            yield fault
+def _lines(each: InputFile) -> Iterator[tuple[Source | InputError, float]]:
+    try:
+        with open_source(each.path) as file:
+            lines = (Source.of(line, f"{file.short_name}:{number}") for number, line in enumerate(file.lines(), 1))
+            line = None
+            for line in (line for line in lines if line.sentence.text):
+                yield line, min(file.bytes_read() / max(each.size, 1), 1.0)
+            if line is None:
+                raise NothingToReadError(f"{file.name}: the file is empty")
+    except InputError as fault:
+        yield fault, 1.0
 
 
 def _drawing(tree: Tree, deps: bool, file: Path | None) -> str:
