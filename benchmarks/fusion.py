@@ -98,8 +98,8 @@ def offered():
     references, recalls = [References(each.references, each.words) for each in clusters], []
     for cluster in clusters:
         summarizer.pool(cluster)  # fills the parse cache
-    for name, summarizer.method in ("default", summarizer.method), ("with fusions", Offered(Settings())):
-        start = time.process_time()
+    for name, method in ("default", Coverage), ("with fusions", Offered):
+        summarizer.method, start = method(Settings()), time.process_time()
         texts = [summarizer.summarize(cluster).text for cluster in clusters]
         seconds = (time.process_time() - start) / len(clusters)
         recalls.append(list(map(References.recall, references, texts)))

@@ -44,7 +44,7 @@ def test_features_do_not_depend_on_the_order_of_a_pair():
     trees = Parser().parse([sentence + "." for story in STORIES for sentence in story[:-1].split(". ")])
     passages, (one, other) = Passages([[tree] for tree in trees]), np.array(list(combinations(range(6), 2))).T
     there, back = passages.features(one, other), passages.features(other, one)
-    assert there.keys() == Classifier.read().weights.keys()
+    assert there.keys() | {"bias"} == Classifier.read().pair.keys()
     assert all(np.allclose(there[name], back[name]) for name in there)
 
 
@@ -146,7 +146,7 @@ def test_a_lone_pair_is_judged_sensibly():
     assert [judge([pair])[0][1] for pair in (same, different)] == [True, False]
 
 
-@pytest.mark.parametrize("text", ["[]", "{", json.dumps({"version": 99}), json.dumps({"version": 1, "weights": 3})])
+@pytest.mark.parametrize("text", ["[]", "{", json.dumps({"version": 99}), json.dumps({"version": 1, "pair": 3})])
 def test_a_faulty_classifier_is_named(tmp_path, text):
     (file := tmp_path / "odd.json").write_text(text)
     with pytest.raises(InputError, match=r"odd\.json.*train similarity"):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
+from scipy.special import expit
 
 from masc_dsl.trees.tree import Tree
 from masc_engine.fusion.primitives import ITEMS, terms_of
@@ -61,6 +62,9 @@ class Passages:
         """By name, a value for each pair. None depends on which of the two comes first."""
         return {**dict(self._shared(one, other)), **dict(self._surroundings(one, other))}
 
+    def symmetric(self, values: Floats, one: Ints, other: Ints) -> csr_array:
+        return self._square(np.r_[values, values], np.r_[one, other], np.r_[other, one])
+
     def _shared(self, one: Ints, other: Ints) -> Iterator[tuple[str, Floats]]:
         for kind, units in self._units.items():
             yield f"{kind}: cosine", np.sqrt(_products(units, one, other))
@@ -84,8 +88,7 @@ class Passages:
     @cached_property
     def _neighbours(self) -> csr_array:
         one, other = self.close_pairs
-        blend = self._blend(one, other)
-        return _strongest(self._square(np.r_[blend, blend], np.r_[one, other], np.r_[other, one]), _NEIGHBOURS)
+        return _strongest(self.symmetric(self._blend(one, other), one, other), _NEIGHBOURS)
 
     def _blend(self, one: Ints, other: Ints) -> Floats:
         blend: Floats = np.mean([_products(self._units[kind], one, other) for kind in _BLENDED], axis=0)
@@ -93,6 +96,37 @@ class Passages:
 
     def _square(self, values: Floats, rows: Ints, columns: Ints) -> csr_array:
         return csr_array((values, (rows, columns)), shape=(self.size, self.size))
+
+
+class Compared:
+    """Pairs that are asked about. The pairs that the index offers are measured with them, as their context."""
+
+    def __init__(self, passages: Passages, one: Ints, other: Ints) -> None:
+        self._passages, size = passages, max(passages.size, 1)
+        near, far = passages.close_pairs
+        codes = np.r_[np.minimum(one, other) * size + np.maximum(one, other), near * size + far]
+        distinct, places = np.unique(codes, return_inverse=True)
+        self._one, self._other = np.divmod(distinct, size)
+        self.asked = places[: len(one)]  # for each asked pair, its place among all
+        self.cosines = passages.tfidf(one, other)  # of the asked pairs
+
+    @cached_property
+    def features(self) -> dict[str, Floats]:
+        """Of all the pairs."""
+        return self._passages.features(self._one, self._other)
+
+    def context(self, odds: Floats) -> dict[str, Floats]:
+        """From the log odds of all the pairs, what they say of each asked one."""
+        links = _strongest(self._passages.symmetric(expit(odds), self._one, self._other), _COMPARED)
+        one, other = self._one[self.asked], self._other[self.asked]
+        sums = np.log1p(links.sum(axis=1))
+        return {
+            "log odds of the pair": odds[self.asked],
+            "both similar to a third": np.sqrt(_products(links, one, other)),
+            "both very similar to a third": _products(links.power(3), one, other) ** (1 / 6),
+            "similar to many: lesser": np.minimum(sums[one], sums[other]),
+            "similar to many: greater": np.maximum(sums[one], sums[other]),
+        }
 
 
 def _incidence(passages: Sequence[dict[Hashable, None]]) -> csr_array:

@@ -17,7 +17,7 @@ from masc_engine.fusion.classifier import Classifier
 from masc_engine.fusion.clustering import cluster
 from masc_engine.fusion.fusing import Fusing
 from masc_engine.fusion.results import Fusion
-from masc_engine.fusion.similarity import Passages
+from masc_engine.fusion.similarity import Compared, Passages
 from masc_engine.parsing.parser import Parser
 from masc_engine.selection.topic import Topic
 from masc_engine.summary import as_documents
@@ -71,9 +71,10 @@ class ThemeFinder:
         one, other = passages.close_pairs
         apart = np.array([len(sources[a] | sources[b]) > 1 for a, b in zip(one, other, strict=True)], np.bool_)
         one, other = one[apart], other[apart]
-        chances = self.classifier.chances(passages.features(one, other)).round(6)
+        compared = Compared(passages, one, other)
+        chances = self.classifier.chances(compared).round(6)
         # The classifier learned from summaries, in which nearly every sentence has a twin; most in a story have none.
-        is_close = passages.tfidf(one, other) >= self.classifier.tfidf_threshold
+        is_close = compared.cosines >= self.classifier.tfidf_threshold
         similar = is_close & (chances >= self.classifier.theme_threshold)
         groups = cluster(zip(one[similar].tolist(), other[similar].tolist(), chances[similar].tolist(), strict=True))
         placed = {number for group in groups for number in group}
