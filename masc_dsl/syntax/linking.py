@@ -2,37 +2,28 @@
 
 import copy
 import hashlib
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import cast
 
 from masc_dsl.checks.catalogue import MAX_FAULTS, closest, report, suggestion
 from masc_dsl.checks.structure import damaged_rule_faults, rule_faults
-from masc_dsl.editing.surgery_operands import Name, Operation
+from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Diagnostic, RuleError
 from masc_dsl.matching.form import On
 from masc_dsl.matching.query import Query
 from masc_dsl.rules import (
-    Delete,
-    Keep,
-    Order,
-    Protect,
     Rule,
     RuleSet,
-    RuleTest,
-    SetFeature,
     Strategy,
     Where,
     definition_key,
 )
+from masc_dsl.syntax.building import build_rule
 from masc_dsl.syntax.embedded import Embedded, opening
 from masc_dsl.syntax.pattern_errors import PatternError
 from masc_dsl.syntax.sources import read_beside, read_pairs, shipped_home
 from masc_dsl.syntax.statements import (
     Definition,
-    Explanation,
-    Option,
     PairTable,
     PatternText,
     RuleFile,
@@ -40,7 +31,6 @@ from masc_dsl.syntax.statements import (
     StrategyText,
     Unreadable,
     WordList,
-    as_operations,
 )
 from masc_dsl.trees.tree import Scheme
 
@@ -228,7 +218,9 @@ class Linker:
         checks = [self._link_pattern(pattern) for pattern in written]
         checks += [self._refer(Name(where.table, where.place), "pairs") for where in text.parts(Where)]
         if text.unread or not all(checks):
-            self.diagnostics += damaged_rule_faults(text, self._build_actions(text, Query(())))
+            self.diagnostics += damaged_rule_faults(
+                text, build_rule(text, self._schemes[text.name.place.file], Query(()))
+            )
             return False
         rule = self._build(text)
         try:
@@ -276,30 +268,7 @@ class Linker:
 
     def _build(self, text: RuleText) -> Rule:
         query, same = (self._query(*side) for side in text.sides())
-        return self._build_actions(text, query, same if same.clauses else None)
-
-    def _build_actions(self, text: RuleText, query: Query, same: Query | None = None) -> Rule:
-        edits = cast(list[Delete | Keep], text.parts(Delete, Keep))
-        rule = Rule(
-            text.kind,
-            text.name.text,
-            " ".join(part.text for part in text.parts(Explanation)),
-            text.name.place,
-            query,
-            tests=tuple(text.parts(RuleTest)),
-            options=(tuple(edits),) if edits else tuple(option.edits for option in text.parts(Option)),
-            required=text.required,
-            order=next(iter(text.parts(Order)), None),
-            protects=tuple(text.parts(Protect)),
-            settings=tuple(text.parts(SetFeature)),
-            same=same,
-            wheres=tuple(text.parts(Where)),
-            scheme=self._schemes[text.name.place.file],
-        )
-        if text.kind != "rewrite":
-            return rule
-        steps = cast(list[Delete | Operation], text.parts(Delete, Operation))
-        return replace(rule, options=(), operations=tuple(step for part in steps for step in as_operations(part)))
+        return build_rule(text, self._schemes[text.name.place.file], query, same if same.clauses else None)
 
     def _query(self, *groups: list[PatternText]) -> Query:
         clauses, unless = ([self.embedded[text].pattern for text in group] for group in groups)

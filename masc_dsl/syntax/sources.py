@@ -1,5 +1,6 @@
 """Find a rule file, and read it together with the files that it uses."""
 
+import os
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -48,9 +49,14 @@ def used_path(use: Use, file: RuleFile) -> Path:
     return SHIPPED / f"{use.target.text}.trim" if use.shipped else Path(file.name).parent / use.target.text
 
 
+def is_file(path: Path) -> bool:
+    """False also for a name that no file could have, where `Path.is_file` raises."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def read_beside(path: Path, mention: Name) -> str:
     """The text of a file that a rule file names. Raises RuleError, placed at the mention."""
-    if "\0" in mention.text or len(mention.text) > 255 or not path.is_file():
+    if not is_file(path):
         raise RuleError([report("missing-file", mention.place, name=mention.text, advice=_whereabouts(path, mention))])
     try:
         return read_source(path)

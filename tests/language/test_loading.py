@@ -63,6 +63,11 @@ def test_a_used_file_is_held_to_its_own_labels(tmp_path):
     assert (Path(fault.place.file).name, fault.place.line, fault.code) == ("lib.trim", 3, "foreign-label")
 
 
+def test_a_name_that_no_file_can_have_is_only_missing(tmp_path):
+    reading = check_statically(f'use "{"é" * 200}.trim"', tmp_path / "a.trim")
+    assert ([fault.code for fault in reading.errors], Cursor(reading, 1, 6).definition()) == (["missing-file"], None)
+
+
 def test_what_is_not_a_rule_file_is_named(tmp_path):
     (tmp_path / "a.trim").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     for source, cause in (tmp_path / "a.trim", "is not text"), (tmp_path, "cannot be read"), ("porse", "prose"):

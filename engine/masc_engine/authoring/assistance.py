@@ -12,7 +12,7 @@ from masc_dsl.matching.relations import RELATIONS
 from masc_dsl.syntax.embedded import opening, without_comments, written_bindings
 from masc_dsl.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS
 from masc_dsl.syntax.layout import Block, Passage, split_blocks
-from masc_dsl.syntax.sources import shipped_sets, used_path
+from masc_dsl.syntax.sources import is_file, shipped_sets, used_path
 from masc_dsl.syntax.statements import Explanation, RuleText, Unreadable
 from masc_engine.authoring.checking import vocabulary
 
@@ -76,7 +76,7 @@ class Cursor:
             if self._is_at(name.place) and key in self.reading.definitions:
                 return self.reading.definitions[key].name.place
         for use in self.file.uses:
-            if use.target.place.line == self.line and used_path(use, self.file).is_file():
+            if use.target.place.line == self.line and is_file(used_path(use, self.file)):
                 return Place(str(used_path(use, self.file)), 1, length=0)
         return self._bindings.get(self._word)
 

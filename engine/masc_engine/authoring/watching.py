@@ -1,5 +1,6 @@
 """Check rule files again each time that one is saved."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from masc_engine.authoring.checking import Checker, Verdict, rule_files
 
 _QUIET_MS = 10  # an editor's save can be several writes; wait this long for the next
 _START_MS = 100
+_is_folder = os.path.isdir  # which, unlike Path's, takes a half-typed name of any length
 
 
 def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[Verdict | InputError]]:
@@ -23,7 +25,7 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
     named = {str(Path(source).resolve()) for source in sources}  # in a folder that is named, new files count too
     seen: list[str] = []
     while True:
-        folders = {file.parent for file in files if file.parent.is_dir()}
+        folders = {file.parent for file in files if _is_folder(file.parent)}
         events = watch(
             *folders,
             watch_filter=lambda _, path: (
@@ -50,5 +52,5 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
                 yield verdicts
             read = (verdict.reading for verdict in verdicts if isinstance(verdict, Verdict))
             files.update(path.resolve() for reading in read for path in reading.paths())
-            if {file.parent for file in files if file.parent.is_dir()} - folders:
+            if {file.parent for file in files if _is_folder(file.parent)} - folders:
                 break
