@@ -103,6 +103,15 @@ def test_a_fact_is_told_once_in_any_words():
     assert "$40 million" in summary
 
 
+def test_room_to_spare_is_not_filled_with_scraps():
+    story = 'Floods closed 40 schools in Peru. Want to know more? A long wait for farmers. "Nobody warned us."'
+    other = "Wheat prices rose in Canada. They were the highest since 2008."
+    assert sorted(summarize([story, other]).text.splitlines()) == [
+        "Floods closed 40 schools in Peru.",
+        "Wheat prices rose in Canada.",
+    ]
+
+
 def test_a_limit_shorter_than_any_sentence_is_explained(caplog):
     assert summarize("Engineers inspected every bridge in Norway.", words=2).text == ""
     assert "no sentence fits in 2 words" in caplog.text

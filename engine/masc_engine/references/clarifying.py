@@ -1,6 +1,7 @@
 """Make candidates stand alone where that can be done, and mark those where it cannot."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut, Match
@@ -60,7 +61,8 @@ class Clarifier:
         for fault, excuses in _faults(reading, background):
             self._antecedents[fault] = self._antecedents.get(fault, 0) | excuses
         if reading.sentence.quoted:
-            self._antecedents |= {Fault("flaw", "stray-quotation", at): 0 for at in each_of(reading.outline.content)}
+            for kind, at in product(("flaw", "unfit"), each_of(reading.outline.content)):
+                self._antecedents[Fault(kind, "stray-quotation", at)] = 0
         self._facts = dict(_facts(reading))
         self._remedies = [*self._dates(), *(self._names(context) if context else ()), *self._cuts()]
 
@@ -131,6 +133,8 @@ def _faults(reading: Reading, background: Background) -> Iterator[tuple[Fault, i
                 if not sentence.position or ("echo" in match and not background.echoes(noun, sentence)):
                     continue
                 excuses |= sum(1 << before for before, word in enumerate(words[:at]) if word.lemma == noun.lemma)
+            if "unfit" in match:
+                yield Fault("unfit", pattern, at), excuses
             if "known" not in match or not background.knows(known := words[match["known"].head]):
                 yield Fault(kind, pattern, at), excuses
             elif kind == "flaw" and known.pos == "NOUN":

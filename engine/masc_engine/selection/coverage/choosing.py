@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from masc_engine.references.clarifying import marks_of
 from masc_engine.references.editor import Edited
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.coverage.search import Problem, filled, solve
@@ -59,9 +60,13 @@ def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int])
     new = usable & ~scoring.stale
     chosen = solve(problem, sound & new, start)
     wary = replace(problem, bonuses=problem.bonuses - _FLAW * scoring.usual_worth * flaws)
-    lapses = [(wary, new & (flaws <= 1)), (wary, new)]
-    if scoring.pool.topic.length >= FULL * problem.limit:
-        lapses.append((replace(wary, clashes=scoring.repeats.same_words), new))
+    pool = scoring.pool
+    fit = new & np.array([not marks_of(each, "unfit") for each in pool.candidates], np.bool_)
+    if pool.topic.length >= FULL * problem.limit:
+        lapses = [(wary, fit & (flaws <= 1)), (wary, fit), (replace(wary, clashes=scoring.repeats.same_words), new)]
+    else:  # it cannot be filled anyway, so a sentence is let off only where it loses no context
+        first = np.array([not each.sentence.position for each in pool.candidates], np.bool_)
+        lapses = [(wary, fit & (first | (len(pool.topic.documents) == 1)))]
     for relaxed, allowed in lapses:
         if problem.lengths[chosen].sum() < FULL * problem.limit:
             chosen = filled(relaxed, allowed, chosen, FULL)
