@@ -21,7 +21,8 @@ def combine(
     width: int,
 ) -> Combinations:
     """Up to about `width` ways to cut `words`. Cuts of the `required` rules are made wherever they may be."""
-    distinct = {cut.dropped: cut for cut in sorted(reversed(offered), key=lambda cut: cut.rule in required)}
+    # Where rules make the same cut, it is put down to a required one, or else to the first.
+    distinct = {cut.dropped: cut for cut in sorted(offered[::-1], key=lambda cut: cut.rule in required)}
     cuttable = 0
     for dropped in distinct:
         cuttable |= dropped
