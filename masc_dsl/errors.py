@@ -4,20 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from masc_dsl.places import Place
+
 Severity = Literal["error", "warning", "note"]
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    """A stretch of one line of a file. Lines and columns count from 1."""
-
-    file: str
-    line: int
-    column: int = 1
-    length: int = 1
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}"
 
 
 @dataclass(frozen=True, slots=True)

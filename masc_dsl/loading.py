@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 
-from masc_dsl.editing.surgery_operands import Name
-from masc_dsl.errors import Diagnostic, Place, RuleError
-from masc_dsl.rules import RuleSet
+from masc_dsl.errors import Diagnostic, RuleError
+from masc_dsl.places import Name, Place
+from masc_dsl.rules import Key, RuleSet
 from masc_dsl.syntax.embedded import Embedded
-from masc_dsl.syntax.linking import Key, link
+from masc_dsl.syntax.linking import link
 from masc_dsl.syntax.sources import find_rules, gather, read_source, used_path
 from masc_dsl.syntax.statements import Definition, PairTable, PatternText, RuleFile
 
@@ -62,10 +62,14 @@ def read_rules(text: str, path: str | Path = "rules.trim", unsaved: Mapping[Path
     return reading.with_diagnostics([*faults, *(d for file in files for d in file.diagnostics), *linker.diagnostics])
 
 
-def load_rules(source: str | Path) -> RuleSet:
-    """The rules in a file, or in the shipped set of that name. Raises RuleError if any is faulty."""
+def read_faultless(source: str | Path) -> Reading:
     path = find_rules(source)
     reading = read_rules(read_source(path), path)
     if reading.errors:
         raise RuleError(reading.errors)
-    return reading.rules
+    return reading
+
+
+def load_rules(source: str | Path) -> RuleSet:
+    """The rules in a file, or in the shipped set of that name. Raises RuleError if any is faulty."""
+    return read_faultless(source).rules

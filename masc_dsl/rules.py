@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from masc_dsl.editing.surgery_operands import Operation
-from masc_dsl.errors import Place, RuleError
+from masc_dsl.errors import RuleError
 from masc_dsl.matching.query import Query
+from masc_dsl.places import Place
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
 
 Kind = Literal["trim", "mcr", "guard", "repair", "paraphrase", "rewrite", "pattern"]
+Key = tuple[str, str]  # of a definition: the stock that its name is drawn from, and the name
 
 # Kinds that draw their names from one stock: a strategy's step is a trim or an MCR, and `%x` a list or a pattern.
 _SHARED_NAMES = {"mcr": "trim", "words": "pattern"}
 
 
-def definition_key(kind: str, name: str) -> tuple[str, str]:
+def definition_key(kind: str, name: str) -> Key:
     """A definition replaces an earlier one with the same key, so a trim never displaces a guard of its name."""
     return _SHARED_NAMES.get(kind, kind), name
 
@@ -109,7 +111,7 @@ class Rule:
     scheme: Scheme = "spacy"  # of the file that it stands in
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> Key:
         return definition_key(self.kind, self.name)
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from masc_dsl.checks.catalogue import one_slip_apart, report
-from masc_dsl.editing.surgery_operands import Name
+from masc_dsl.checks.catalogue import report
+from masc_dsl.checks.suggestions import one_slip_apart
 from masc_dsl.errors import Diagnostic
+from masc_dsl.places import Name
 from masc_dsl.rules import definition_key
 from masc_dsl.syntax.embedded import written_bindings
 from masc_dsl.syntax.statements import PatternText, RuleFile, RuleText

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from masc_dsl.checks.catalogue import closest, either, report, suggestion
-from masc_dsl.editing.surgery_operands import Name, NewLabel, Operation, Position, Template
+from masc_dsl.checks.catalogue import report
+from masc_dsl.checks.suggestions import closest, suggestion
+from masc_dsl.editing.surgery_operands import NewLabel, Operation, Position, Template
 from masc_dsl.errors import Diagnostic
 from masc_dsl.matching import form
 from masc_dsl.matching.regexes import compile_java
+from masc_dsl.phrasing import either
+from masc_dsl.places import Name
 from masc_dsl.rules import Delete, Keep, Rule, Target
 from masc_dsl.syntax.embedded import Embedded, written_bindings
 from masc_dsl.syntax.keywords import RULE_FORMS

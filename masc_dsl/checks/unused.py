@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import MAX_FAULTS, closest, report
+from masc_dsl.checks.catalogue import MAX_FAULTS, report
+from masc_dsl.checks.suggestions import closest
 from masc_dsl.errors import Diagnostic, InputError
 from masc_dsl.loading import Reading
 from masc_dsl.rules import RuleTest, definition_key

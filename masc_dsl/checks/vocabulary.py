@@ -7,12 +7,15 @@ from functools import cached_property
 
 import regex
 
-from masc_dsl.checks.catalogue import closest, either, one_slip_apart, report, suggestion
+from masc_dsl.checks.catalogue import report
 from masc_dsl.checks.contradictions import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
-from masc_dsl.errors import Diagnostic, Place
+from masc_dsl.checks.suggestions import closest, one_slip_apart, suggestion
+from masc_dsl.errors import Diagnostic
 from masc_dsl.matching import form
 from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
 from masc_dsl.matching.regexes import MAX_SECONDS, compile_java, spelled_out
+from masc_dsl.phrasing import either
+from masc_dsl.places import Place
 from masc_dsl.rules import SetFeature
 from masc_dsl.syntax.embedded import Embedded
 from masc_dsl.trees.spelling import basic_category

@@ -14,9 +14,10 @@ from masc_dsl.checks.catalogue import report
 from masc_dsl.editing.surgery_draft import Draft, SurgeryError
 from masc_dsl.editing.surgery_operations import Site
 from masc_dsl.editing.surgery_results import DraftedForest
-from masc_dsl.errors import InputError, Place, RuleError
+from masc_dsl.errors import InputError, RuleError
 from masc_dsl.matching import form
 from masc_dsl.matching.query import Query
+from masc_dsl.places import Place
 from masc_dsl.rules import Rule
 from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest

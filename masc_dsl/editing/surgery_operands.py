@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from masc_dsl.errors import Place
+from masc_dsl.places import Name, Place
 
 # A label, then an unescaped `@` if it is the foot, then an unescaped `=name`.
 _TEMPLATE_LABEL = re.compile(r"(?P<label>(?:\\.|.)*?)(?P<foot>@)?(?:=(?P<name>[^=\\@]+)(?P<late_foot>@)?)?")
@@ -16,13 +15,6 @@ _REPLACEMENT_PIECE = re.compile(
 
 def unescape(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text)
-
-
-class Name(NamedTuple):
-    """A word of a rule file, and where it stands."""
-
-    text: str
-    place: Place
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from masc_dsl.editing.surgery_draft import Draft, Node, Piece, SurgeryError
-from masc_dsl.editing.surgery_operands import Name, NewLabel, Operand, Operation, Position, Template
+from masc_dsl.editing.surgery_operands import NewLabel, Operand, Operation, Position, Template
 from masc_dsl.matching.regexes import MAX_SECONDS, compile_java
+from masc_dsl.places import Name
 from masc_dsl.trees.spelling import escape
 
 _INDEX = re.compile(r".-([0-9]{1,9})$")

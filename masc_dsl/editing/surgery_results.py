@@ -40,9 +40,6 @@ class DraftedForest(Forest):
     def _column(self, field: Field) -> Column:
         return self._listed.column(field)
 
-    def penn(self, number: int, node: int = 0) -> str:
-        return Tree("", (), *self._phrase_tree(number)).penn(node)
-
     def _tree(self, number: int) -> Tree:
         source, draft = self._source[self._numbers[number]], self._drafts.get(self._numbers[number])
         return _redrawn(source, draft, Tree("", (), *self._phrase_tree(number))) if draft else source

@@ -12,13 +12,14 @@ from lark.exceptions import VisitError
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from masc_dsl.checks.catalogue import report
-from masc_dsl.editing.surgery_operands import Name, NewLabel, Operand, Operation, Position, Template, unescape
-from masc_dsl.errors import Place, RuleError
+from masc_dsl.editing.surgery_operands import NewLabel, Operand, Operation, Position, Template, unescape
+from masc_dsl.errors import RuleError
 from masc_dsl.matching.form import On
+from masc_dsl.places import Name, Place
 from masc_dsl.rules import Delete, Fallback, Keep, Order, Protect, RuleTest, SetFeature, Step, Target, Where
 from masc_dsl.syntax.embedded import opening
-from masc_dsl.syntax.embedding import parse_embedded
 from masc_dsl.syntax.layout import Passage
+from masc_dsl.syntax.pattern_recovery import parse_embedded
 from masc_dsl.syntax.slips import diagnose
 from masc_dsl.syntax.statements import (
     Clause,

@@ -16,7 +16,7 @@ from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
-from masc_dsl import errors, rules
+from masc_dsl import errors, places, rules
 from masc_dsl.editing import surgery_operands
 from masc_dsl.matching import form
 from masc_dsl.syntax import embedded, layout, statements
@@ -25,8 +25,8 @@ from masc_dsl.syntax.statements import RuleFile
 SHIPPED = Path(str(resources.files("masc_rules")))
 
 _TYPES: dict[str, Any] = {
-    f"{module.__name__[-4:]}.{name}": kind
-    for module in (embedded, errors, form, layout, rules, statements, surgery_operands)
+    f"{module.__name__[-4:]}.{name}": kind  # two modules have a Name; short tags are quicker to read
+    for module in (embedded, errors, form, layout, places, rules, statements, surgery_operands)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and kind.__module__ == module.__name__ and (is_dataclass(kind) or issubclass(kind, tuple))
 }

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from masc_dsl.editing.surgery_operands import Name
-from masc_dsl.errors import Place
 from masc_dsl.matching import form
+from masc_dsl.places import Name, Place
 from masc_dsl.syntax.layout import Passage
 from masc_dsl.syntax.pattern_errors import MAX_LENGTH
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
-from masc_dsl.checks.catalogue import MAX_FAULTS, closest, either, report, suggestion
-from masc_dsl.editing.surgery_operands import Name
+from masc_dsl.checks.catalogue import MAX_FAULTS, report
+from masc_dsl.checks.suggestions import closest, suggestion
 from masc_dsl.errors import Diagnostic, RuleError
+from masc_dsl.phrasing import either
+from masc_dsl.places import Name
 from masc_dsl.syntax.clauses import parse_passage
 from masc_dsl.syntax.keywords import CLAUSES, DEFINITIONS, KEYWORDS, RULE_FORMS
 from masc_dsl.syntax.layout import Block, Passage, split_blocks

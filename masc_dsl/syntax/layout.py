@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from masc_dsl.errors import Place
+from masc_dsl.places import Place
 from masc_dsl.syntax.keywords import DEFINITIONS, KEYWORDS
 
 _FIRST_WORD = re.compile(r"\w[\w-]*|\S")

@@ -5,19 +5,14 @@ import hashlib
 from functools import lru_cache
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import MAX_FAULTS, closest, report, suggestion
+from masc_dsl.checks.catalogue import MAX_FAULTS, report
 from masc_dsl.checks.structure import damaged_rule_faults, rule_faults
-from masc_dsl.editing.surgery_operands import Name
+from masc_dsl.checks.suggestions import closest, suggestion
 from masc_dsl.errors import Diagnostic, RuleError
 from masc_dsl.matching.form import On
 from masc_dsl.matching.query import Query
-from masc_dsl.rules import (
-    Rule,
-    RuleSet,
-    Strategy,
-    Where,
-    definition_key,
-)
+from masc_dsl.places import Name
+from masc_dsl.rules import Key, Rule, RuleSet, Strategy, Where, definition_key
 from masc_dsl.syntax.building import build_rule
 from masc_dsl.syntax.embedded import Embedded, opening
 from masc_dsl.syntax.pattern_errors import PatternError
@@ -34,7 +29,6 @@ from masc_dsl.syntax.statements import (
 )
 from masc_dsl.trees.tree import Scheme
 
-Key = tuple[str, str]
 MAX_REFERENCE_DEPTH = 50
 _NOUNS = {"pattern": "word list or pattern", "pairs": "table of pairs", "trim": "trim or MCR"}
 
@@ -238,7 +232,7 @@ class Linker:
     def _link_pattern(self, written: PatternText) -> bool:
         embedded, on = written.parsed, written.on or self._tree_of(written)
         if embedded is None or embedded.pattern.on != on:
-            from masc_dsl.syntax.embedding import parse_embedded
+            from masc_dsl.syntax.pattern_recovery import parse_embedded
 
             embedded, faults = parse_embedded(written.passage, on)
             self.diagnostics += faults

@@ -7,7 +7,7 @@ from typing import Any
 import regex
 from lark import Token, Transformer, v_args
 
-from masc_dsl.checks.catalogue import suggestion
+from masc_dsl.checks.suggestions import suggestion
 from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
 from masc_dsl.matching.form import (
     AnyOf,

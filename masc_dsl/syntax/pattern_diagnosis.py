@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from masc_dsl.checks.catalogue import suggestion
+from masc_dsl.checks.suggestions import suggestion
 from masc_dsl.matching.form import On, Span
 from masc_dsl.matching.relations import RELATIONS
 from masc_dsl.syntax.pattern_errors import Code, PatternError

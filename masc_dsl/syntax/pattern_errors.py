@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
-from masc_dsl.errors import Diagnostic, Place, RuleError
+from masc_dsl.errors import Diagnostic, RuleError
 from masc_dsl.matching.form import Pattern, Span
+from masc_dsl.places import Place
 
 MAX_NESTING = 64
 MAX_LENGTH = 20_000

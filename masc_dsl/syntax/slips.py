@@ -6,8 +6,10 @@ from functools import partial
 
 from lark import Lark, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from masc_dsl.checks.catalogue import closest, either, listed, report
+from masc_dsl.checks.catalogue import report
+from masc_dsl.checks.suggestions import closest
 from masc_dsl.errors import Diagnostic
+from masc_dsl.phrasing import either, listed
 from masc_dsl.syntax.habits import CLAUSE_HABITS, habit_behind
 from masc_dsl.syntax.keywords import KEYWORDS, MODIFIERS
 from masc_dsl.syntax.layout import Passage

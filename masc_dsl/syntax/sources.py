@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import closest, either, report, suggestion
+from masc_dsl.checks.catalogue import report
+from masc_dsl.checks.suggestions import closest, suggestion
 from masc_dsl.decoding import decode
-from masc_dsl.editing.surgery_operands import Name
 from masc_dsl.errors import Diagnostic, InputError, RuleError
+from masc_dsl.phrasing import either
+from masc_dsl.places import Name
 from masc_dsl.syntax.compiled import SHIPPED, parsed_file
 from masc_dsl.syntax.statements import RuleFile, Use
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from masc_dsl.editing.surgery_operands import Name, Operation
+from masc_dsl.editing.surgery_operands import Operation
 from masc_dsl.errors import Diagnostic
 from masc_dsl.matching.form import On
+from masc_dsl.places import Name
 from masc_dsl.rules import Delete, Keep, Kind, Order, Protect, RuleTest, SetFeature, Step, Where
 from masc_dsl.syntax.embedded import Embedded
 from masc_dsl.syntax.layout import Passage

@@ -64,9 +64,9 @@ class Forest(Sequence[Tree]):
 
         return forest_html(self)
 
-    def penn(self, number: int, node: int = 0) -> str:
-        """`self[number].penn(node)`, which some forests can write without making the words."""
-        return self[number].penn(node)
+    def penn(self, number: int) -> str:
+        """`self[number].penn()`, without the cost of making the words."""
+        return Tree("", (), *self._phrase_tree(range(len(self))[number])).penn()
 
     def remember(self, key: Hashable, build: Callable[[], T]) -> T:
         """A column that is derived from this forest, built once."""

@@ -154,9 +154,6 @@ class _PennForest(Forest):
         super().__init__(phrases.word_starts, has_phrases=True, has_deps=False)
         self.phrases, self.labels = phrases, labels
 
-    def penn(self, number: int, node: int = 0) -> str:
-        return Tree("", (), *self._phrase_tree(number)).penn(node)
-
     def _tree(self, number: int) -> Tree:
         return Tree.from_phrases(*self._phrase_tree(number))
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from masc_dsl.checks.catalogue import catalogue, closest
+from masc_dsl.checks.catalogue import catalogue
+from masc_dsl.checks.suggestions import closest
 from masc_dsl.syntax.keywords import KEYWORDS, MODIFIERS
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from masc_dsl.errors import Place
 from masc_dsl.loading import Reading
 from masc_dsl.matching import form
 from masc_dsl.matching.attributes import ATTRIBUTES
 from masc_dsl.matching.relations import RELATIONS
+from masc_dsl.places import Place
+from masc_dsl.rules import Key
 from masc_dsl.syntax.embedded import opening, without_comments, written_bindings
 from masc_dsl.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS
 from masc_dsl.syntax.layout import Block, Passage, split_blocks
@@ -139,7 +140,7 @@ class Cursor:
             filter(_WORD.match, known.attributes["tag"]), "tag"
         )
 
-    def _describe(self, key: tuple[str, str]) -> str:
+    def _describe(self, key: Key) -> str:
         definition = self.reading.definitions[key]
         if isinstance(definition, RuleText):
             source = "\n".join(definition.working_texts())

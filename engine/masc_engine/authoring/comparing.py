@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from masc_dsl.rules import RuleSet
+from masc_dsl.editing.surgery import rewrite
+from masc_dsl.rules import Key, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.contrast import Contrast
 from masc_engine.authoring.offers import numbered_batches
-from masc_engine.authoring.revisions import Change, Comparison, Key, revisions
+from masc_engine.authoring.revisions import Change, Comparison, revisions
 from masc_engine.compression.batch import Batch
 from masc_engine.compression.sources import Source, trees_of
 from masc_engine.parsing.parser import Parser
@@ -101,7 +102,7 @@ def _rewriting(rules: RuleSet, trees: Sequence[Tree]) -> list[tuple[str, list[Ke
     """Each tree as the rewrites leave it, and the rules that changed it."""
     acted: list[list[Key]] = [[] for _ in trees]
     for rule in rules.of_kind("rewrite"):
-        rewritten = list(replace(rules, rules=(rule,)).rewrite(trees))
+        rewritten = list(rewrite([rule], trees))
         for keys, was, now in zip(acted, trees, rewritten, strict=True):
             keys += [rule.key] * (was != now)
         trees = rewritten

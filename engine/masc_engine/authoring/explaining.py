@@ -6,17 +6,18 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from masc_dsl.checks.catalogue import suggestion
+from masc_dsl.checks.suggestions import suggestion
 from masc_dsl.editing.cuts import Cut, Match, cuts, matches
 from masc_dsl.editing.guards import Guards, Protection, protections
 from masc_dsl.editing.outline import Outline
-from masc_dsl.errors import MascError, Place, RuleError
-from masc_dsl.loading import Reading, read_rules
+from masc_dsl.editing.surgery import rewrite
+from masc_dsl.errors import MascError
+from masc_dsl.loading import Reading, read_faultless
 from masc_dsl.matching.form import Pattern, Span
 from masc_dsl.matching.misses import ROOT, Miss, Rejection, Row, Spot, nearest_miss, rejections, rows
 from masc_dsl.matching.query import Query
+from masc_dsl.places import Place
 from masc_dsl.rules import Rule, RuleSet
-from masc_dsl.syntax.sources import find_rules, read_source
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.portraits import Fact, Portraits
@@ -51,24 +52,16 @@ class Explanation:
 
 def explain(rules: str | Path, name: str, sentence: str, parser: Parser) -> list[Explanation]:
     """One for each rule of that name: a guard may share a trim's. The sentence may be a bracketed tree."""
-    own = _read(rules)
+    own = read_faultless(rules)
     book = load_rulebook(own.rules)
     named = [(own, rule) for rule in own.rules.rules if rule.name == name]
     if not named:
-        always = _read(ALWAYS)
+        always = read_faultless(ALWAYS)
         named = [(always, rule) for rule in always.rules.rules if rule.name == name]
     if not named:
         advice = suggestion(name, (rule.name for rule in own.rules.rules)) or "give the name in a rule's heading"
         raise MascError(f"{rules}: has no rule named `{name}`; {advice}")
     return [_Inquiry(reading, book, rule, sentence, parser).explanation() for reading, rule in named]
-
-
-def _read(rules: str | Path) -> Reading:
-    path = find_rules(rules)
-    reading = read_rules(read_source(path), path)
-    if reading.errors:
-        raise RuleError(reading.errors)
-    return reading
 
 
 class _Inquiry:
@@ -117,7 +110,7 @@ class _Inquiry:
     def _rewritten(self) -> list[Fact]:
         if self.rule.kind != "rewrite":
             return []
-        return [Fact("gives", RuleSet((self.rule,), (), {}, {}, {}).rewrite(self.forest).penn(0))]
+        return [Fact("gives", rewrite([self.rule], self.forest).penn(0))]
 
     def _acted(self, row: Row, match: Match, outline: Outline) -> Finding:
         if self.rule.kind == "guard":
@@ -143,10 +136,8 @@ class _Inquiry:
         broken = {each.guard: each for each in batch.guards[0].demands if Guards([each]).veto(edit.kept)}
         for guard in (guard for guard in batch.rules.of_kind("guard") if guard.name in broken):
             demand = broken[guard.name]
-            place = f"{Path(guard.place.file).name}:{guard.place.line}"
-            yield Fact(
-                "guard", f"`{guard.name}` ({place}): {self._demand(demand._replace(words=demand.words & ~edit.kept))}"
-            )
+            unmet = self._demand(demand._replace(words=demand.words & ~edit.kept))
+            yield Fact("guard", f"`{guard.name}` ({guard.place.brief}): {unmet}")
             yield from [Fact("because", guard.explanation)] if guard.explanation else []
         if not broken:
             yield Fact("guard", "one forbids what the repairs then leave")

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 
 from masc_dsl.loading import Reading, load_rules
+from masc_dsl.rules import Key
 from masc_dsl.syntax.compiled import SHIPPED
-from masc_dsl.syntax.linking import Key
 from masc_dsl.syntax.statements import RuleText
 from masc_engine.authoring.testing import Case
 from masc_engine.rulebook import ALWAYS

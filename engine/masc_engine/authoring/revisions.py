@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Literal, NamedTuple
 
-from masc_dsl.errors import Place
 from masc_dsl.matching.form import Reference, walk
 from masc_dsl.matching.query import Query
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.places import Place
+from masc_dsl.rules import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 
-Key = tuple[str, str]
 STRATEGY: Key = ("strategy", "")  # only the last one runs, whatever its name
 TREES_KEPT = 10  # for each rule; the trees of a large corpus would not fit in memory
 

@@ -7,9 +7,8 @@ from masc_dsl.editing.cuts import Cut, Match
 from masc_dsl.editing.guards import Guards
 from masc_dsl.editing.mending import Mender
 from masc_dsl.editing.outline import Outline
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.rules import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.authoring.revisions import Key
 from masc_engine.compression.batch import Batch, Draft
 from masc_engine.compression.strategies import StrategyRun
 from masc_engine.parsing.parser import Parser
@@ -30,7 +29,11 @@ class SharingBatch(Batch):
     def __init__(self, rules: RuleSet, trees: Sequence[Tree], parser: Parser, common: Common) -> None:
         super().__init__(rules, trees, parser)
         self.common = common
-        self._menders = common.menders
+
+    def mender(self, sentence: int) -> Mender:
+        if sentence not in self.common.menders:
+            self.common.menders[sentence] = super().mender(sentence)
+        return self.common.menders[sentence]
 
     def matches(self, rule: Rule) -> Iterator[tuple[int, Match, Outline]]:
         if rule.key in self.common.revised:

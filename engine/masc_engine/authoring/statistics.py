@@ -12,7 +12,7 @@ from masc_dsl.editing.cuts import Cut, cuts, matches
 from masc_dsl.editing.guards import Guards, protections
 from masc_dsl.errors import MascError
 from masc_dsl.loading import load_rules
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.rules import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.offers import numbered_batches, objections, strategy_drafts
 from masc_engine.authoring.tallies import Example, RuleTally, Statistics, awkwardness
@@ -30,7 +30,7 @@ class Surveying:
 
     name: str
     rules: RuleSet
-    own: frozenset[tuple[str, str]]
+    own: frozenset[Key]
     parser: Parser
     examples: int
 
@@ -79,8 +79,8 @@ class _Survey:
         self.batch, self.sources, self.found = batch, sources, found
         self.rules = batch.rules
         # For each rule, its first sighting in each sentence: the stock of its examples.
-        self.fired: dict[tuple[str, str], dict[int, _Sighting]] = defaultdict(dict)
-        self.vetoed: dict[tuple[str, str], dict[int, _Sighting]] = defaultdict(dict)
+        self.fired: dict[Key, dict[int, _Sighting]] = defaultdict(dict)
+        self.vetoed: dict[Key, dict[int, _Sighting]] = defaultdict(dict)
 
     def run(self) -> Statistics:
         self.found.sentences = len(self.sources)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from masc_dsl.errors import Place
-from masc_dsl.rules import Kind
+from masc_dsl.places import Place
+from masc_dsl.rules import Key, Kind
 from masc_engine.candidates import Candidate
 
 READABLE = 140  # characters: the examples are the first sentences that are no longer, or else the shortest
@@ -93,8 +93,8 @@ class RuleTally:
 @dataclass(slots=True)
 class Statistics:
     name: str  # of the rule file
-    tallies: dict[tuple[str, str], RuleTally]  # by `Rule.key`
-    own: frozenset[tuple[str, str]]  # the file's rules, as against the shipped ones that apply to every file
+    tallies: dict[Key, RuleTally]
+    own: frozenset[Key]  # the file's rules, as against the shipped ones that apply to every file
     examples: int
     sentences: int = 0
     words: int = 0

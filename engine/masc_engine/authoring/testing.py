@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from masc_dsl.checks.catalogue import either, listed, report
+from masc_dsl.checks.catalogue import report
+from masc_dsl.editing.surgery import rewrite
 from masc_dsl.errors import Diagnostic, InputError, RuleError
-from masc_dsl.rules import Rule, RuleSet, RuleTest
+from masc_dsl.phrasing import either, listed
+from masc_dsl.rules import Key, Rule, RuleSet, RuleTest
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
 from masc_engine.compression.sources import is_tree
@@ -49,7 +51,7 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
     parsed = dict(zip(texts, parser.parse(texts, entities=entities), strict=True)) if texts else {}
 
     attempts: dict[int, Attempt] = {}
-    groups: dict[tuple[str, str] | None, dict[int, Inputs]] = {}
+    groups: dict[Key | None, dict[int, Inputs]] = {}
     for number, case in enumerate(cases):
         try:
             trees = tuple(parsed.get(text) or Tree.from_penn(text) for text in case.inputs)
@@ -81,7 +83,7 @@ def _searchable(rule: Rule, trees: list[Tree], parser: Parser) -> list[Tree]:
 def _rewrites(_: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
     forest = Forest.of(_searchable(rule, trees, parser))
     matched = set(rule.query.bindings(forest).tree.tolist())
-    for number, after in enumerate(RuleSet((rule,), (), {}, {}, {}).rewrite(forest)):
+    for number, after in enumerate(rewrite([rule], forest)):
         yield Trial(number in matched, (after.penn(),) if after.penn() != forest[number].penn() else (), ())
 
 

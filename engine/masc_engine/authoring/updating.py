@@ -1,9 +1,6 @@
 """Write the actual outputs of failed tests into their rule file."""
 
 import codecs
-import os
-import shutil
-import tempfile
 from pathlib import Path
 
 from masc_dsl.errors import InputError
@@ -12,6 +9,7 @@ from masc_dsl.syntax.statements import RuleText
 from masc_engine.authoring.checking import Verdict
 from masc_engine.authoring.testing import comparable
 from masc_engine.compression.sources import is_tree
+from masc_engine.running.destination import write_whole
 
 
 def write_outputs(verdict: Verdict) -> int:
@@ -42,19 +40,5 @@ def write_outputs(verdict: Verdict) -> int:
             t.encode().replace(b"\n", line_end) for t in (passage.text, restate(passage, case.test, actual, bare))
         )
         lines[where] = [b"".join(lines[where]).replace(old, new, 1)]
-    _replace_file(path, mark + b"".join(lines))
+    write_whole(path, (mark + b"".join(lines)).decode())
     return len(failed)
-
-
-def _replace_file(path: Path, data: bytes) -> None:
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".masc-") as folder:
-            draft = Path(folder, path.name)
-            with draft.open("wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-            shutil.copymode(path, draft)
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}); it is unchanged") from None

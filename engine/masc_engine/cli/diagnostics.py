@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from masc_dsl.checks.catalogue import listed
 from masc_dsl.errors import Diagnostic, InputError
+from masc_dsl.phrasing import counted, listed
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import On
 from masc_engine.authoring.checking import Verdict
@@ -109,13 +109,9 @@ def _tally(verdicts: Sequence[Verdict], diagnostics: Sequence[Diagnostic]) -> st
     tests, failed = sum(verdict.tests for verdict in verdicts), sum(len(verdict.failures) for verdict in verdicts)
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics) - failed
     counts = {"error": errors, "warning": len(diagnostics) - errors - failed}
-    faults = listed([_count(number, noun) for noun, number in counts.items() if number > 0], "and")
-    subject = Path(verdicts[0].file).name if len(verdicts) == 1 else _count(len(verdicts), "file")
-    outcome = f"{failed} of {_count(tests, 'test')} failed" if failed else f"{_count(tests, 'test')} passed"
-    sound = "" if failed else f"{_count(rules, 'rule')}, no faults"
+    faults = listed([counted(number, noun) for noun, number in counts.items() if number > 0], "and")
+    subject = Path(verdicts[0].file).name if len(verdicts) == 1 else counted(len(verdicts), "file")
+    outcome = f"{failed} of {counted(tests, 'test')} failed" if failed else f"{counted(tests, 'test')} passed"
+    sound = "" if failed else f"{counted(rules, 'rule')}, no faults"
     parts = [faults or sound, outcome if tests else ""]
     return f"{printable(subject)}: {'; '.join(filter(None, parts))}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

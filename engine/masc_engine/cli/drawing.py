@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from masc_dsl.errors import Place
+from masc_dsl.places import Place
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Marks, On, Tree
 

@@ -4,13 +4,12 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 from rich.text import Text
 
-from masc_dsl.errors import MascError, Place
+from masc_dsl.errors import MascError
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import On
 from masc_engine.authoring import explaining
@@ -69,7 +68,7 @@ def _fields(explanation: Explanation) -> dict[str, object]:
 
 def _lines(explanation: Explanation) -> Iterator[Text]:
     rule, findings = explanation.rule, explanation.findings
-    yield Text.assemble((printable(f"{rule.kind} {rule.name}"), "bold"), (printable(f"  {_place(rule.place)}"), "dim"))
+    yield Text.assemble((printable(f"{rule.kind} {rule.name}"), "bold"), (printable(f"  {rule.place.brief}"), "dim"))
     yield Text(_wrapped(explanation.tree.text, 0))
     if rule.kind == "repair":
         yield Text("In a run, a repair matches what trimming left. Here it is given the whole sentence.", "dim")
@@ -83,14 +82,10 @@ def _lines(explanation: Explanation) -> Iterator[Text]:
             yield draw_tree(explanation.tree, on, marks)
 
 
-def _place(place: Place) -> str:
-    return f"{Path(place.file).name}:{place.line}"
-
-
 def _details(finding: Finding, own_file: str) -> Iterator[Text]:
     if finding.place:
         if finding.place.file != own_file:
-            yield Text(printable(f"     {_place(finding.place)}"), "dim")
+            yield Text(printable(f"     {finding.place.brief}"), "dim")
         yield draw_excerpt(finding.source_line, finding.place)
     width = max([_LABEL_WIDTH, *(len(fact.label) for fact in finding.facts)])
     previous = None

@@ -17,7 +17,8 @@ from masc_dsl.matching.search import CompiledPattern, Match, compile_pattern
 from masc_dsl.syntax.pattern_errors import PatternError
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Tree
-from masc_engine.authoring.searching import Corpus, Stand, Strangers
+from masc_engine.authoring.searching import Corpus, Stand
+from masc_engine.authoring.strangers import Strangers
 from masc_engine.cli.drawing import draw_excerpt, draw_tree, rendered
 from masc_engine.cli.options import Column, Destination, Input, Parsing
 from masc_engine.cli.output import Row, console, write_rows

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from masc_dsl.phrasing import counted
 from masc_engine.authoring.statistics import Surveying
 from masc_engine.authoring.tallies import Example, RuleTally, Statistics
 from masc_engine.cli.listing import Jobs, Listing, conclude, gather
@@ -12,7 +13,6 @@ from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.compression.sources import read_sources
 from masc_engine.parsing.parser import Parser
-from masc_engine.reports.phrasing import counted
 from masc_engine.reports.stretches import stretches
 
 _COLUMNS = ("matches", "cuts", "words saved", "vetoes", "ms")

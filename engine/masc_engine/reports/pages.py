@@ -12,11 +12,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from masc_dsl.phrasing import counted
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.spelling import printable
 from masc_engine.reports import figures
-from masc_engine.reports.phrasing import counted, divided
-from masc_engine.reports.stretches import stretches
+from masc_engine.reports.stretches import divided, stretches
 
 MAX_SENTENCES = 500  # in one report; with their trees they take about 8 MB
 MAX_CHANGES = 100  # of one rule

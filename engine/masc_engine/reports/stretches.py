@@ -1,6 +1,6 @@
-"""A candidate's source sentence, divided by what became of its words. Traces and reports both draw from this."""
+"""A sentence, divided by what became of its words. Traces, listings and reports all draw from this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -52,3 +52,16 @@ def _fates(candidate: Candidate) -> list[tuple[str, bool]]:
             if not stays[at + neighbour]:
                 rules[at] = rules[at] or rules[at + neighbour]
     return [("" if kept else rule, kept) for rule, kept in zip(rules, stays, strict=True)]
+
+
+def divided(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
+    """The text in pieces, each with whether it lies in one of the spans."""
+    done = 0
+    for start, end in sorted(spans):
+        if done < start:
+            yield text[done:start], False
+        if done < end:
+            yield text[max(start, done) : end], True
+        done = max(done, start, end)
+    if done < len(text):
+        yield text[done:], False

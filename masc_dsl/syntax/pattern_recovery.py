@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from masc_dsl.checks.catalogue import closest, report
+from masc_dsl.checks.catalogue import report
+from masc_dsl.checks.suggestions import closest
 from masc_dsl.errors import Diagnostic
 from masc_dsl.matching.form import On, Pattern
 from masc_dsl.syntax.embedded import Embedded, without_comments
