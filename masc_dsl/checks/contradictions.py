@@ -1,39 +1,40 @@
 """Patterns that no tree can match. Only what is certain is reported, so many such patterns pass unnoticed."""
 
-import operator
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, product
 
 from masc_dsl.checks.catalogue import report
+from masc_dsl.checks.certainties import (
+    CHILD,
+    DOWNWARD,
+    SISTER,
+    UPWARD,
+    literals,
+    required_tests,
+    spelled_labels,
+)
 from masc_dsl.errors import Diagnostic
 from masc_dsl.matching.attributes import ATTRIBUTES
+from masc_dsl.matching.descriptions import COMPARISONS
 from masc_dsl.matching.form import (
-    AllOf,
-    AnyOf,
-    Backreference,
     Comparison,
     Constraint,
     Literal,
-    Maybe,
     Name,
     Node,
     Not,
     On,
-    Regex,
     Relation,
+    Span,
     Test,
-    children,
 )
+from masc_dsl.matching.relations import SYNONYMS
 from masc_dsl.syntax.embedded import Embedded
 from masc_dsl.trees.spelling import basic_category
 
-CHILD = frozenset(("<", "<,", "<-", "<`", "<i", "<:", "<#"))
-DOWNWARD = CHILD | {"<<", "<<,", "<<-", "<<`", "<<:", "<<#", "<<<", "<<<i", "<+"}
-UPWARD = frozenset(symbol.replace("<", ">") for symbol in DOWNWARD)
-SISTER = frozenset(("$", "$+", "$-", "$++", "$--", "$.", "$,", "$..", "$,,"))
 _REFLEXIVE = ("==", "<=", ":")
 _ONE_TARGET = {"tree": (CHILD - {"<"}) | {">", "$+", "$-"}, "deps": {"<", ".", "-", "$+", "$-"}}
-_SYNONYMS = {"<`": "<-", ">`": ">-", "$.": "$+", "$,": "$-", "$..": "$++", "$,,": "$--"}
 _WIDER = {
     "tree": {
         **dict.fromkeys(CHILD, ("<", "<<")),
@@ -47,23 +48,6 @@ _WAY_BACK = {
     "tree": {**dict.fromkeys(CHILD, ">"), "$+": "$-", "$-": "$+"},
     "deps": {">": "<", ">++": "<", ">--": "<", ".": "-", "-": "."},
 }
-_COMPARE = {"=": operator.eq, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
-
-
-def relations_of(node: Node) -> Iterator[Relation]:
-    """The relations that start at a node, negated and optional ones included."""
-    waiting = [node.constraint] if node.constraint else []
-    for part in waiting:
-        if isinstance(part, Relation):
-            yield part
-        else:
-            waiting += [child for child in children(part) if isinstance(child, Relation | Not | Maybe | AllOf | AnyOf)]
-
-
-def spelled_labels(node: Node) -> frozenset[str]:
-    """The categories that a node is certain to have one of; empty if it does not spell them out."""
-    tests = (test for test in _tests(node) if test.attribute in ("label", "category"))
-    return frozenset(basic_category(text) for test in tests for text in _literals(test) or ())
 
 
 def contradictions(
@@ -74,14 +58,14 @@ def contradictions(
     bound = {name.text for each in matched for name in each.names(Name)}
     for embedded in (*matched, *unless):
         on = embedded.pattern.on
-        for node in (part for part, _ in embedded.parts if isinstance(part, Node)):
+        for node in embedded.pattern.every(Node):
             reasons = [*_conflicts([node], on, bound), *(_misshapen(node, phrases, tags) if on == "tree" else ())]
             yield from (report("never-matches", embedded.place(node), reason=reason) for reason in reasons[:1])
     for (first, node), (second, twin) in combinations(certain, 2):
-        if _name(node) and _name(node) == _name(twin) and (on := first.pattern.on) == second.pattern.on:
+        if node.known_as and node.known_as == twin.known_as and (on := first.pattern.on) == second.pattern.on:
             alone = {*_conflicts([node], on, bound), *_conflicts([twin], on, bound)}
             for reason in [reason for reason in _conflicts([node, twin], on, bound) if reason not in alone][:1]:
-                yield report("never-matches", second.place(twin), reason=f"as `{_name(node)}` is one node, {reason}")
+                yield report("never-matches", second.place(twin), reason=f"as `{node.known_as}` is one node, {reason}")
     for embedded, (other, node) in product(unless, certain):
         roots = embedded.pattern.alternatives if embedded.pattern.on == other.pattern.on else ()
         if any(_implies(node, root, embedded.pattern.on, bound) for root in roots):
@@ -93,14 +77,14 @@ def _certain(embedded: Embedded) -> list[Node]:
     """The nodes that every match has."""
     nodes = list(embedded.pattern.alternatives)
     for node in nodes:
-        nodes += [part.target for part in _conjuncts(node) if isinstance(part, Relation)]
+        nodes += [part.target for part in node.conjuncts if isinstance(part, Relation)]
     return nodes
 
 
 def _conflicts(nodes: Sequence[Node], on: On, bound: set[str]) -> Iterator[str]:
     """Why no one node can fit all of these descriptions."""
-    tests = [test for node in nodes for test in _tests(node)]
-    parts = [part for node in nodes for part in _conjuncts(node)]
+    tests = [test for node in nodes for test in required_tests(node)]
+    parts = [part for node in nodes for part in node.conjuncts]
     relations = [part for part in parts if isinstance(part, Relation)]
     if any(node.negated and not node.description for node in nodes):
         yield "every node fits what stands after the `!`; remove the `!`"
@@ -109,20 +93,18 @@ def _conflicts(nodes: Sequence[Node], on: On, bound: set[str]) -> Iterator[str]:
         if _entails(relation, refusal, on, bound):
             yield f"`{relation.symbol}` is both required and, with `!`, forbidden; remove one of the two"
     for first, second in combinations(relations, 2):
-        symbols = {first.symbol, second.symbol}
-        if (_way(first)[0] in _ONE_TARGET[on] and _way(first) == _way(second)) or (
-            "<:" in symbols and symbols <= CHILD
-        ):
+        symbols, same_way = {first.symbol, second.symbol}, _way(first) == _way(second)
+        if (same_way and _way(first)[0] in _ONE_TARGET[on]) or ("<:" in symbols and symbols <= CHILD):
             labels = [label for label in (first.label, second.label) if label]
-            if any(_clashes([*labels, *_tests(first.target), *_tests(second.target)])):
+            if any(_clashes([*labels, *required_tests(first.target), *required_tests(second.target)])):
                 yield f"`{first.symbol}` leads to one node, which cannot fit both; put `|` between the two, or `( )`"
-    names = {_name(node) for node in nodes} - {None}
+    names = {node.known_as for node in nodes} - {None}
     for relation in relations:
         yield from _clashes_across(tests, relation, on)
         if on == "tree" and relation.symbol in DOWNWARD and (again := names & _names_below(relation.target)):
             yield f"`{min(map(str, again))}` cannot lie below itself; rename one of the two"
-        if relation.symbol not in _REFLEXIVE and _name(relation.target) in names:
-            yield f"`{_name(relation.target)}` cannot stand in `{relation.symbol}` to itself; rename one of the two"
+        if relation.symbol not in _REFLEXIVE and relation.target.known_as in names:
+            yield f"`{relation.target.known_as}` cannot stand in `{relation.symbol}` to itself; rename one of the two"
     is_top = any(test.attribute == "depth" and _numbers([test]) == [0] for test in tests)
     is_top |= on == "tree" and any(spelled_labels(node) == {"ROOT"} for node in nodes)
     upward = UPWARD | SISTER if on == "tree" else {"<", "<<", "<++", "<--"}
@@ -133,32 +115,32 @@ def _conflicts(nodes: Sequence[Node], on: On, bound: set[str]) -> Iterator[str]:
 def _clashes_across(tests: Sequence[Test], relation: Relation, on: On) -> Iterator[str]:
     """Between what is said of a node, and what is said of it again by way of a relation."""
     if relation.symbol == "==":
-        yield from _clashes([*tests, *_tests(relation.target)])
+        yield from _clashes([*tests, *required_tests(relation.target)])
     if relation.label and relation.symbol in ("<", ">"):
-        yield from _clashes([relation.label, *(tests if relation.symbol == "<" else _tests(relation.target))])
-    for back in _conjuncts(relation.target):
+        yield from _clashes([relation.label, *(tests if relation.symbol == "<" else required_tests(relation.target))])
+    for back in relation.target.conjuncts:
         if isinstance(back, Relation) and _way(back)[0] == _WAY_BACK[on].get(_way(relation)[0]):
-            for reason in _clashes([*tests, *_tests(back.target)]):
+            for reason in _clashes([*tests, *required_tests(back.target)]):
                 yield f"`{back.symbol}` leads back to the same node, and {reason}"
 
 
 def _names_below(node: Node) -> set[str | None]:
-    below = [part.target for part in _conjuncts(node) if isinstance(part, Relation) and part.symbol in DOWNWARD]
-    return {_name(each) for each in below}.union(*map(_names_below, below))
+    below = [part.target for part in node.conjuncts if isinstance(part, Relation) and part.symbol in DOWNWARD]
+    return {each.known_as for each in below}.union(*map(_names_below, below))
 
 
 def _way(relation: Relation) -> tuple[str, tuple[int, ...]]:
     """The same for two spellings of one relation."""
     if relation.symbol == "<i" and relation.numbers in ((1,), (-1,)):
         return "<," if relation.numbers == (1,) else "<-", ()
-    return _SYNONYMS.get(relation.symbol, relation.symbol), relation.numbers
+    return SYNONYMS.get(relation.symbol, relation.symbol), relation.numbers
 
 
 def _clashes(tests: Sequence[Test]) -> Iterator[str]:
     if len(tests) == 1 and not isinstance(tests[0].values[0], Comparison):
         return
     for first, second in combinations(tests, 2):
-        ones, others = _literals(first), _literals(second)
+        ones, others = literals(first), literals(second)
         if ones and others and {first.attribute, second.attribute} == {"label", "category"}:
             ones, others = frozenset(map(basic_category, ones)), frozenset(map(basic_category, others))
         elif _subject(first) != _subject(second):
@@ -173,16 +155,12 @@ def _clashes(tests: Sequence[Test]) -> Iterator[str]:
 
 
 def _misshapen(node: Node, phrases: Collection[str], tags: Collection[str]) -> Iterator[str]:
-    for test in (test for test in _tests(node) if test.attribute == "category"):
-        for text in (
-            text
-            for text in _literals(test) or ()
-            if basic_category(text) != text and text.replace("-", "") not in phrases
-        ):
+    categories = (test for test in required_tests(node) if test.attribute == "category")
+    for text in (text for test in categories for text in literals(test) or ()):
+        if basic_category(text) != text and text.replace("-", "") not in phrases:
             yield f"`@` drops function tags; write `@{basic_category(text)}`, or `{text}` without the `@`"
-    for relation in (
-        part for part in _conjuncts(node) if isinstance(part, Relation) and part.symbol in DOWNWARD | UPWARD
-    ):
+    vertical = (part for part in node.conjuncts if isinstance(part, Relation) and part.symbol in DOWNWARD | UPWARD)
+    for relation in vertical:
         down = relation.symbol in DOWNWARD
         above, below = (node, relation.target) if down else (relation.target, node)
         uppers, lowers = spelled_labels(above), spelled_labels(below)
@@ -190,9 +168,7 @@ def _misshapen(node: Node, phrases: Collection[str], tags: Collection[str]) -> I
             if all(label in phrases and len(label) > 1 for label in lowers):
                 reverse = relation.symbol.translate(str.maketrans("<>", "><")).removesuffix("i")
                 yield f"`{min(uppers)}` is a tag, which has only a word below it; did you mean `{reverse}`?"
-            elif all(label in tags and label.isalpha() for label in lowers) and lowers.isdisjoint(
-                {*uppers, "CD", "MD"}
-            ):
+            elif all(label in tags and label.isalpha() and label not in (*uppers, "CD", "MD") for label in lowers):
                 yield f"`{min(uppers)}` is a tag, which has only a word below it; for a sister, write `$` or `$+`"
         elif lowers == {"ROOT"} and down:
             yield "`ROOT` has nothing above it; did you mean `>`?"
@@ -200,14 +176,14 @@ def _misshapen(node: Node, phrases: Collection[str], tags: Collection[str]) -> I
 
 def _implies(node: Node, other: Node, on: On, bound: set[str]) -> bool:
     """Whether whatever fits `node` fits `other`."""
-    if (_name(other) in bound and _name(other) != _name(node)) or node.negated or other.negated:
+    if (other.known_as in bound and other.known_as != node.known_as) or node.negated or other.negated:
         return False
-    if any(not isinstance(part, Test) and part.name != _name(node) for part in other.description):
+    if any(not isinstance(part, Test) and part.name != node.known_as for part in other.description):
         return False
-    described = {(_subject(test), test.negated, _spelling(test)) for test in _tests(node)}
-    if any((_subject(test), test.negated, _spelling(test)) not in described for test in _tests(other)):
+    described = {(_subject(test), test.negated, _spelling(test)) for test in required_tests(node)}
+    if any((_subject(test), test.negated, _spelling(test)) not in described for test in required_tests(other)):
         return False
-    return all(any(_entails(own, part, on, bound) for own in _conjuncts(node)) for part in _conjuncts(other))
+    return all(any(_entails(own, part, on, bound) for own in node.conjuncts) for part in other.conjuncts)
 
 
 def _entails(own: Constraint, other: Constraint, on: On, bound: set[str]) -> bool:
@@ -220,24 +196,6 @@ def _entails(own: Constraint, other: Constraint, on: On, bound: set[str]) -> boo
     return same_label and _implies(own.target, other.target, on, bound)
 
 
-def _conjuncts(node: Node) -> tuple[Constraint, ...]:
-    return node.constraint.parts if isinstance(node.constraint, AllOf) else tuple(filter(None, [node.constraint]))
-
-
-def _name(node: Node) -> str | None:
-    again = (part.name for part in node.description if isinstance(part, Backreference) and not node.negated)
-    return node.name.text if node.name else next(again, None)
-
-
-def _tests(node: Node) -> list[Test]:
-    return [] if node.negated else [part for part in node.description if isinstance(part, Test)]
-
-
-def _literals(test: Test) -> frozenset[str] | None:
-    texts = [value.text for value in test.values if isinstance(value, Literal)]
-    return frozenset(texts) if len(texts) == len(test.values) and test.attribute != "was" else None
-
-
 def _subject(test: Test) -> Hashable:
     """What a test looks at: `pos` and `tag` are one thing."""
     feature = test.feature.text if isinstance(test.feature, Literal) else test.feature
@@ -246,10 +204,7 @@ def _subject(test: Test) -> Hashable:
 
 def _spelling(test: Test) -> frozenset[Hashable]:
     """A test's values, without their places."""
-    return frozenset(
-        (value.source, value.groups) if isinstance(value, Regex) else repr(value).partition(", span=")[0]
-        for value in test.values
-    )
+    return frozenset(replace(value, span=Span(0, 0)) for value in test.values)
 
 
 def _numbers(tests: Sequence[Test]) -> list[int]:
@@ -261,7 +216,7 @@ def _numbers(tests: Sequence[Test]) -> list[int]:
         number
         for number in sorted(tried)
         if all(
-            any(_COMPARE[value.operator](number, value.number) for value in values) != test.negated
+            any(COMPARISONS[value.operator](number, value.number) for value in values) != test.negated
             for test, values in zip(tests, bounds, strict=True)
             if len(values) == len(test.values)
         )

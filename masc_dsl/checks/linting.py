@@ -87,6 +87,6 @@ def _labels_in_trees(rules: list[RuleText]) -> set[str]:
 
 def _marks(patterns: Sequence[Embedded]) -> Iterator[Name]:
     for embedded in patterns:
-        for part, _ in embedded.parts if "was" in embedded.passage.text else ():
-            if isinstance(part, form.Test) and part.attribute == "was":
-                yield from (Name(v.text, embedded.place(v)) for v in part.values if isinstance(v, form.Literal))
+        for test in embedded.pattern.every(form.Test) if "was" in embedded.passage.text else ():
+            if test.attribute == "was":
+                yield from (Name(v.text, embedded.place(v)) for v in test.values if isinstance(v, form.Literal))

@@ -38,7 +38,7 @@ def odd_entries(definition: Definition) -> Iterator[Diagnostic]:
 def odd_literals(embedded: Embedded, idle: Collection[str], defined: Collection[str]) -> Iterator[Diagnostic]:
     """`defined` holds the names of the lists and patterns, and `idle` those that would be there for nothing."""
     on_phrases, text = embedded.pattern.on == "tree", embedded.passage.text
-    for test in (part for part, _ in embedded.parts if isinstance(part, form.Test) and part.attribute != "was"):
+    for test in (test for test in embedded.pattern.every(form.Test) if test.attribute != "was"):
         for value in (value for value in test.values if isinstance(value, form.Literal)):
             word, is_label = value.text, test.attribute in ("label", "category")
             if word in idle or (word[1:] in defined and word[0] in "$@#&"):

@@ -29,7 +29,7 @@ def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Ite
         yield report("no-pattern", rule.place, kind=rule.kind, name=rule.name)
         return
     bound = {*rule.query.names, *(rule.same.names if rule.same else ())}
-    hidden = {part.text for each in patterns for part, _ in each.parts if isinstance(part, form.Name)} - bound
+    hidden = {part.text for each in patterns for part in each.pattern.every(form.Name)} - bound
     if rule.kind != "pattern":
         mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.Link))
         yield from (fault for name in mentions for fault in _unbound(name, bound | hidden, set()))
@@ -107,12 +107,8 @@ def _template_faults(template: Template, keyword: str) -> Iterator[Diagnostic]:
 def _substitution_faults(new: NewLabel, source: str) -> Iterator[Diagnostic]:
     try:
         compiled = compile_java(source)
-    except (regex.error, RecursionError, ValueError, KeyError) as error:
-        yield report(
-            "bad-regex",
-            new.place,
-            reason=f"/{source}/ is not a regular expression: {getattr(error, 'msg', 'it is too complex')}",
-        )
+    except regex.error as error:
+        yield report("bad-regex", new.place, reason=f"/{source}/ is not a regular expression: {error.msg}")
         return
     groups = {*map(str, range(compiled.groups + 1)), *compiled.groupindex}
     for kind, group in new.pieces():

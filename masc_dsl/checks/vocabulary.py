@@ -8,7 +8,7 @@ from functools import cached_property
 import regex
 
 from masc_dsl.checks.catalogue import report
-from masc_dsl.checks.contradictions import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
+from masc_dsl.checks.certainties import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
 from masc_dsl.checks.suggestions import closest, one_slip_apart, suggestion
 from masc_dsl.errors import Diagnostic
 from masc_dsl.matching import form
@@ -45,7 +45,7 @@ class Vocabulary:
 
 
 def unknown_values(embedded: Embedded, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
-    for test in (part for part, _ in embedded.parts if isinstance(part, form.Test)):
+    for test in embedded.pattern.every(form.Test):
         attribute = test.feature.text if isinstance(test.feature, form.Literal) else test.attribute
         known = vocabulary.dependencies[scheme] if attribute == "dep" else vocabulary.values_of(attribute)
         for value in test.values if known else ():
@@ -119,7 +119,7 @@ def _value_fault(attribute: str, value: str, place: Place, vocabulary: Vocabular
 
 def unknown_labels(embedded: Embedded, vocabulary: Vocabulary, own: set[str], strict: bool) -> Iterator[Diagnostic]:
     """A bare label may be a word, so it is judged by where it stands. Unless `strict`, only near misses count."""
-    nodes = [part for part, _ in embedded.parts if isinstance(part, form.Node)]
+    nodes = embedded.pattern.every(form.Node)
     inner, leaves = _positions(nodes, vocabulary)
     known = vocabulary.labels | own
     for node in (node for node in nodes if id(node) not in leaves):
@@ -172,16 +172,14 @@ def _positions(nodes: list[form.Node], vocabulary: Vocabulary) -> tuple[set[int]
             target = relation.target
             if relation.symbol in DOWNWARD | SISTER and (labels or target.description):
                 inner.add(id(node))
-            if relation.symbol in UPWARD | SISTER or (
-                relation.symbol in CHILD and labels and labels <= vocabulary.phrases
-            ):
+            if relation.symbol in UPWARD | SISTER or (relation.symbol in CHILD and _among(labels, vocabulary.phrases)):
                 inner.add(id(target))
-            if relation.symbol in DOWNWARD and labels and labels <= vocabulary.attributes["tag"]:
+            if relation.symbol in DOWNWARD and _among(labels, vocabulary.attributes["tag"]):
                 leaves.add(id(target))
-            if (
-                relation.symbol in UPWARD
-                and (above := spelled_labels(target))
-                and above <= vocabulary.attributes["tag"]
-            ):
+            if relation.symbol in UPWARD and _among(spelled_labels(target), vocabulary.attributes["tag"]):
                 leaves.add(id(node))
     return inner, leaves - inner
+
+
+def _among(labels: frozenset[str], known: frozenset[str]) -> bool:
+    return bool(labels) and labels <= known

@@ -16,7 +16,8 @@ from masc_dsl.editing.surgery_operations import Site
 from masc_dsl.editing.surgery_results import DraftedForest
 from masc_dsl.errors import InputError, RuleError
 from masc_dsl.matching import form
-from masc_dsl.matching.query import Query
+from masc_dsl.matching.query import ROOT, Query
+from masc_dsl.matching.relations import RELATIONS
 from masc_dsl.places import Place
 from masc_dsl.rules import Rule
 from masc_dsl.trees.columns import Ints
@@ -25,9 +26,6 @@ from masc_dsl.trees.tree import Tree
 
 SPARE_STEPS = 200
 STEPS_PER_NODE = 4
-_ROOT = " root"  # no pattern can spell this name
-# Tregex tries the targets of these relations from the last in preorder to the first.
-_BACKWARDS = frozenset((">>", ">>,", ">>-", ">>:", ">>#", ">+", "$++", "$.."))
 
 Match = tuple[dict[str, int], dict[str, str | None]]  # nodes and captured strings, by name
 FaultHandler = Callable[[int, RuleError], object]
@@ -83,13 +81,13 @@ class _Run:
 
     def _matches(self, forest: Forest) -> Iterator[tuple[int, Iterator[Match]]]:
         """For each tree, its matches in the order in which Tregex finds them."""
-        found = self.rule.query.bindings(forest, root=_ROOT)
+        found = self.rule.query.bindings(forest, root=ROOT)
         nodes = {
             name: found.nodes[name] if name in found.nodes else _phrase_of(forest, found.tree, found.words[name])
             for name in found.words
         }
-        keys = [-column if name in self.backwards else column for name, column in nodes.items() if name != _ROOT]
-        order = np.lexsort((*reversed(keys), nodes[_ROOT], found.tree)).tolist()
+        keys = [-column if name in self.backwards else column for name, column in nodes.items() if name != ROOT]
+        order = np.lexsort((*reversed(keys), nodes[ROOT], found.tree)).tolist()
         columns = {name: column.tolist() for name, column in nodes.items()}
         for number, rows in groupby(order, found.tree.tolist().__getitem__):
             yield number, (_match(columns, found.variables, row) for row in rows)
@@ -139,6 +137,6 @@ def _phrase_of(forest: Forest, trees: Ints, words: Ints) -> Ints:
 
 
 def _backward_names(query: Query) -> set[str]:
-    parts = (part for clause in query.expanded[0] for part, _ in form.walk(clause))
-    targets = (part.target for part in parts if isinstance(part, form.Relation) and part.symbol in _BACKWARDS)
+    relations = (part for clause in query.expanded[0] if clause.on == "tree" for part in clause.every(form.Relation))
+    targets = (relation.target for relation in relations if RELATIONS["tree"][relation.symbol].runs_backwards)
     return {target.name.text for target in targets if target.name}

@@ -78,3 +78,4 @@ ATTRIBUTES = {
     "morphofeatures": _field("morph", "morph", "all the morphology, such as Number=Sing|Person=3"),
     **{feature: _field("morph", "morph", f"the morphological feature {feature}") for feature in FEATURES},
 }
+TESTABLE = LABELS | ATTRIBUTES  # by `Test.attribute`

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from masc_dsl.matching.attributes import ATTRIBUTES, LABELS
+from masc_dsl.matching.attributes import LABELS, TESTABLE
 from masc_dsl.matching.evaluator import Search
 from masc_dsl.matching.form import On
 from masc_dsl.matching.regexes import group_text
@@ -47,7 +47,7 @@ class Group:
     number: int
 
     def __call__(self, search: Search, _sources: Ints, nodes: Ints) -> Ints:
-        attribute = LABELS.get(self.attribute) or ATTRIBUTES[self.attribute]
+        attribute = TESTABLE[self.attribute]
         column = attribute.column(search.forest, self.on)
         rows = nodes if attribute.of_nodes or self.on == "deps" else search.forest.head_words[nodes]
         ids, inverse = np.unique(column.ids[rows], return_inverse=True)

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from masc_dsl.matching.attributes import ATTRIBUTES, LABELS, marked
+from masc_dsl.matching.attributes import TESTABLE, marked
 from masc_dsl.matching.form import On
 from masc_dsl.matching.paths import NO_NODES, NodeSet
 from masc_dsl.matching.regexes import matching_values
@@ -33,7 +33,7 @@ def _made(kind: Callable[..., Any], *fields: Any) -> Any:
 
 class Subpattern(Protocol):
     @property
-    def reads_marks(self) -> bool: ...
+    def marks(self) -> frozenset[str]: ...
 
     def root_mask(self, forest: Forest, on: On) -> Mask: ...
 
@@ -89,7 +89,7 @@ class Check:
         on = self.on
         masks = [subpattern.root_mask(forest, on) for subpattern in self.subpatterns]
         if self.choices:
-            attribute = LABELS.get(self.attribute) or ATTRIBUTES[self.attribute]
+            attribute = TESTABLE[self.attribute]
             if self.attribute == "was":
                 columns = [marked(forest, name) for name in self.choices.exact]
             else:

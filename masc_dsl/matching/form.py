@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from masc_dsl.trees.tree import On as On
+
+P = TypeVar("P")
 
 
 class Span(NamedTuple):
@@ -99,6 +101,17 @@ class Node:
     constraint: "Constraint | None" = None
     negated: bool = False
 
+    @property
+    def conjuncts(self) -> "tuple[Constraint, ...]":
+        """The constraints that must all hold."""
+        return self.constraint.parts if isinstance(self.constraint, AllOf) else tuple(filter(None, [self.constraint]))
+
+    @property
+    def known_as(self) -> str | None:
+        """Its own name, or the one that it refers back to."""
+        again = (part.name for part in self.description if isinstance(part, Backreference) and not self.negated)
+        return self.name.text if self.name else next(again, None)
+
 
 @dataclass(frozen=True, slots=True)
 class Relation:
@@ -152,6 +165,10 @@ class Pattern:
     def parts(self) -> "tuple[tuple[Part, bool], ...]":
         """What `walk` gives."""
         return tuple((part, negated) for part, negated, _ in self._outline)
+
+    def every(self, kind: type[P]) -> list[P]:
+        """The parts of one kind, under a negation or not."""
+        return [part for part, _ in self.parts if isinstance(part, kind)]
 
     @cached_property
     def deepest(self) -> "tuple[Part, int]":

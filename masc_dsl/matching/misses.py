@@ -25,13 +25,12 @@ from masc_dsl.matching.form import (
     walk,
 )
 from masc_dsl.matching.loosening import Loosened, Step, name_of
-from masc_dsl.matching.query import Query
+from masc_dsl.matching.query import ROOT, Query
 from masc_dsl.syntax.pattern_errors import PatternError
 from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest
 
-ROOT = " root"  # names that no rule can have
-_FOUND = " found"
+_FOUND = " found"  # a name that no rule can have
 _MAX_FAILURES = 3
 _MAX_STEPS_TO_WEIGH = 40  # each is left out in turn, which takes the square of their number
 # For each relation, the wider or opposite ones that a writer may have meant.

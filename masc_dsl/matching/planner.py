@@ -76,8 +76,7 @@ class Planner:
         return Plan(root, self._slots, shown)
 
     def _anywhere(self, node: Node, source: On, on: On) -> Condition:
-        references = [part.name for part in node.description if isinstance(part, Backreference) and not node.negated]
-        name = node.name.text if node.name else next(iter(references), "")
+        name = node.known_as or ""
         slot = self._slots[on, name] if (on, name) in self._filled else None
         return Related(source, None, self._node(node, on), slot=slot, binds_target=self._is_bound(node, on))
 
@@ -95,8 +94,7 @@ class Planner:
         if node.name:
             binds += self._name(node.name.text, on)
         description = self._description(tests + ([label] if label else []), on, node.negated and not references)
-        parts = node.constraint.parts if isinstance(node.constraint, AllOf) else filter(None, [node.constraint])
-        conditions = [self._condition(part, on) for part in parts]
+        conditions = [self._condition(part, on) for part in node.conjuncts]
         consults = bool(references) or any(bind.full for bind in binds)
         return NodeFinder(description, [*binders, *binds], conditions, consults)
 
@@ -185,7 +183,7 @@ class Planner:
                 own.append(value)
         choices = self._choices(own, _is_whole(test)) if own else None
         feature = self._choices([test.feature], True) if test.feature else None
-        reads_marks = test.attribute == "was" or any(pattern.reads_marks for pattern in used)
+        reads_marks = test.attribute == "was" or any(pattern.marks for pattern in used)
         return shared(Check, on, test.attribute, choices, test.negated, feature, tuple(used), reads_marks)
 
     def _choices(self, values: Iterable[Value], whole: bool) -> Choices:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from masc_dsl.matching.attributes import ATTRIBUTES
-from masc_dsl.matching.bindings import Bindings as Bindings
+from masc_dsl.matching.bindings import Bindings
 from masc_dsl.matching.evaluator import MAX_CELLS, Search, distinct
 from masc_dsl.matching.expansion import expand
 from masc_dsl.matching.form import Literal, Name, On, Pattern, Reference, Span, Test, walk
@@ -21,6 +21,7 @@ from masc_dsl.trees.columns import Ints, Mask
 from masc_dsl.trees.forest import Forest
 
 MAX_PATTERN_CHAIN = 20
+ROOT = " root"  # a name for the matched node, which no pattern can spell
 
 
 class Query:
@@ -62,15 +63,16 @@ class Query:
         needs: set[str] = set()
         for pattern in (*self.clauses, *self.unless):
             needs.add(pattern.on)
-            for test in (part for part, _ in walk(pattern) if isinstance(part, Test) and part.attribute in ATTRIBUTES):
+            for test in (test for test in pattern.every(Test) if test.attribute in ATTRIBUTES):
                 needs.add(ATTRIBUTES[test.attribute].need)
                 if test.attribute == "was":
                     needs.update(f"was:{value.text}" for value in test.values if isinstance(value, Literal))
         return frozenset(needs - {""}).union(*(self.patterns[reference.name].needs for _, reference in self._uses))
 
     @cached_property
-    def reads_marks(self) -> bool:
-        return any(need.startswith("was:") for need in self.needs)
+    def marks(self) -> frozenset[str]:
+        """The patterns that it names after `was:`."""
+        return frozenset(need.removeprefix("was:") for need in self.needs if need.startswith("was:"))
 
     @cached_property
     def expanded(self) -> tuple[tuple[Pattern, ...], tuple[Pattern, ...]]:
@@ -117,7 +119,7 @@ class Query:
 
     def root_mask(self, forest: Forest, on: On) -> Mask:
         """The matched roots as nodes of either tree: a phrase stands for its head, and a word for what it heads."""
-        if self.reads_marks or (self, on) not in forest.answers:
+        if self.marks or (self, on) not in forest.answers:
             forest.answers[self, on] = self._root_mask(forest, on)
         mask: Mask = forest.answers[self, on]
         return mask
@@ -167,10 +169,8 @@ class Query:
 
     @cached_property
     def _uses(self) -> list[tuple[Pattern, Reference]]:
-        parts = ((pattern, part) for pattern in (*self.clauses, *self.unless) for part, _ in walk(pattern))
-        return [
-            (pattern, part) for pattern, part in parts if isinstance(part, Reference) and part.name not in self.words
-        ]
+        parts = ((pattern, part) for pattern in (*self.clauses, *self.unless) for part in pattern.every(Reference))
+        return [(pattern, part) for pattern, part in parts if part.name not in self.words]
 
     def check(self, users: tuple["Query", ...] = ()) -> int:
         """How deep it nests with its named patterns, which must exist and must not lead back to it."""

@@ -45,7 +45,10 @@ def compile_java(source: str) -> "regex.Pattern[str]":
     """Raises `regex.error`."""
     if _HUGE_REPEAT.search(source):
         raise regex.error("it repeats something too many times")
-    return regex.compile("(?-f)" + _ESCAPE.sub(_translate, source), regex.V1)
+    try:
+        return regex.compile("(?-f)" + _ESCAPE.sub(_translate, source), regex.V1)
+    except (RecursionError, ValueError, KeyError):  # the library's answers to deep nesting and to some odd flags
+        raise regex.error("it cannot be compiled") from None
 
 
 def _translate(escape: re.Match[str]) -> str:

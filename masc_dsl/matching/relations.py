@@ -64,6 +64,11 @@ class RelationKind(NamedTuple):
     label: Literal["target", "path"] | None = None  # whether it takes a dependency label, and what that tests
     order: Order = _forwards  # in which Tregex or Semgrex meets the candidates, of which `?` binds the first
 
+    @property
+    def runs_backwards(self) -> bool:
+        """Whether its candidates are met from the last in preorder to the first."""
+        return self.order in (_backwards, _upwards)
+
 
 def graph_of(forest: Forest, on: On) -> Graph:
     return forest.phrases if on == "tree" else forest.deps
@@ -243,7 +248,7 @@ _TREGEX = {
     "<=": RelationKind("B is A itself or a child of A", _either(_same, _children)),
     ":": RelationKind("B is anywhere in the same tree", lambda forest, _: same_tree(forest.phrases, forest.phrases)),
 }
-_TREGEX_SYNONYMS = {
+SYNONYMS = {
     "<`": "<-",
     ">`": ">-",
     "<<`": "<<-",
@@ -276,6 +281,6 @@ _SEMGREX = {
 }
 
 RELATIONS: dict[On, dict[str, RelationKind]] = {
-    "tree": _TREGEX | {synonym: _TREGEX[symbol] for synonym, symbol in _TREGEX_SYNONYMS.items()},
+    "tree": _TREGEX | {synonym: _TREGEX[symbol] for synonym, symbol in SYNONYMS.items()},
     "deps": _SEMGREX,
 }

@@ -141,16 +141,10 @@ class _Reader:
             self._report("unknown-keyword", heading, advice="it goes last: `trim NAME required`")
         else:
             if len(guesses) > 1 or not block.clauses:  # `pair x = ...` is no `repair`
-                guesses = (
-                    closest(
-                        word,
-                        [kind for kind in DEFINITIONS if self._parse(heading.starting_with(kind), "definition", True)],
-                    )
-                    or guesses
-                )
-            advice = suggestion(
-                word, guesses or ([*DEFINITIONS, *CLAUSES] if closest(word, CLAUSES, 0.75) else DEFINITIONS)
-            )
+                fitting = [kind for kind in DEFINITIONS if self._parse(heading.starting_with(kind), "definition", True)]
+                guesses = closest(word, fitting) or guesses
+            keywords = [*DEFINITIONS, *CLAUSES] if closest(word, CLAUSES, 0.75) else [*DEFINITIONS]
+            advice = suggestion(word, guesses or keywords)
             if self._after_a_list and not block.clauses and "=" not in heading.text:
                 advice = f"if this line goes on with the list above, indent it; or else {advice}"
             self._report("unknown-keyword", heading, advice=advice)

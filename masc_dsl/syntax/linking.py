@@ -243,18 +243,15 @@ class Linker:
         return embedded.whole and all(sound)
 
     def _tree_of(self, written: PatternText) -> On:
+        """A one-line `pattern` that opens with a `%name` is on the same tree as that."""
         first = written
         for _ in range(MAX_REFERENCE_DEPTH):
             braced, reference = opening(written.passage)
             named = self.definitions.get(("pattern", reference or ""))
             if not (isinstance(named, RuleText) and named.parts(PatternText)):
-                return (
-                    first.parsed.pattern.on
-                    if first.parsed and "{" in first.passage.text
-                    else "deps"
-                    if braced
-                    else "tree"
-                )
+                if first.parsed and "{" in first.passage.text:
+                    return first.parsed.pattern.on
+                return "deps" if braced else "tree"
             written = named.parts(PatternText)[0]
             if written.on:
                 return written.on

@@ -149,8 +149,8 @@ class PatternBuilder(Transformer[Token, Any]):
             return Regex(source, span_of(token))
         try:
             count = compile_java(source).groups
-        except (regex.error, RecursionError, ValueError, KeyError) as error:
-            raise BuildError(span_of(token), "bad-regex", _regex_advice(token, error)) from None
+        except regex.error as error:
+            raise BuildError(span_of(token), "bad-regex", _regex_advice(token, error.msg)) from None
         variables = tuple((int(number), name) for number, name in (group[1:].split("%") for group in groups))
         for group, (number, _) in zip(groups, variables, strict=True):
             if number > count:
@@ -239,8 +239,7 @@ def _checked(key: Token, value: Value) -> Value:
     return Comparison(found[1] or "=", int(found[2]), value.span)
 
 
-def _regex_advice(token: Token, error: Exception) -> str:
-    cause = getattr(error, "msg", "it cannot be compiled")
+def _regex_advice(token: Token, cause: str) -> str:
     remedies = {
         "missing )": "add the `)`, or write `\\(` for a bracket",
         "unbalanced parenthesis": "add the `(`, or write `\\)` for a bracket",

@@ -107,3 +107,8 @@ def test_watch_outlives_half_typed_and_missing_files(tmp_path):
                 assert any(sign in line for line in watch.stdout)
         finally:
             watch.terminate()
+
+
+def test_a_pattern_with_an_undefined_mark_is_still_tested(tmp_path):
+    (path := tmp_path / "a.trim").write_text('pattern late\n  deps {was:zebra}=it\n  test "It sank." finds nothing\n')
+    assert [fault.code for fault in verdict_of(path).reading.diagnostics] == ["unknown-name"]

@@ -112,3 +112,9 @@ def test_the_command_imports_no_spacy_for_a_treebank(tmp_path):
     command = [sys.executable, "-c", script, "rewrite", "r.trim", "--format", "jsonl"]
     done = subprocess.run(command, input=FERRY, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["text"] == "the ferry sank fast"
+
+
+@pytest.mark.parametrize("relation", [">>-", ">>`"])
+def test_each_spelling_of_a_relation_meets_the_nearest_ancestor_first(relation):
+    after = rewritten(f"RB=r {relation} /^(VP|ADVP)$/=above", "relabel r X", "relabel above Y")
+    assert after.penn() == FERRY.replace("(ADVP (RB", "(Y (X")

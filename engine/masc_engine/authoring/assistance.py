@@ -82,10 +82,8 @@ class Cursor:
         return self._bindings.get(self._word)
 
     def _is_at(self, place: Place) -> bool:
-        return (place.file, place.line) == (
-            self.file.name,
-            self.line,
-        ) and 0 <= self.column - place.column < place.length
+        is_on_line = (place.file, place.line) == (self.file.name, self.line)
+        return is_on_line and 0 <= self.column - place.column < place.length
 
     @cached_property
     def _word(self) -> str:
@@ -136,9 +134,8 @@ class Cursor:
             passage.first_word == "pattern" and opening(defined)[0]
         ):
             return dependencies if re.search(r"[<>][-+]*[\w:]*$", self.before) else {}
-        return dict.fromkeys(known.phrases, "phrase") | dict.fromkeys(
-            filter(_WORD.match, known.attributes["tag"]), "tag"
-        )
+        tags = filter(_WORD.match, known.attributes["tag"])
+        return dict.fromkeys(known.phrases, "phrase") | dict.fromkeys(tags, "tag")
 
     def _describe(self, key: Key) -> str:
         definition = self.reading.definitions[key]

@@ -14,8 +14,8 @@ from masc_dsl.editing.surgery import rewrite
 from masc_dsl.errors import MascError
 from masc_dsl.loading import Reading, read_faultless
 from masc_dsl.matching.form import Pattern, Span
-from masc_dsl.matching.misses import ROOT, Miss, Rejection, Row, Spot, nearest_miss, rejections, rows
-from masc_dsl.matching.query import Query
+from masc_dsl.matching.misses import Miss, Rejection, Row, Spot, nearest_miss, rejections, rows
+from masc_dsl.matching.query import ROOT, Query
 from masc_dsl.places import Place
 from masc_dsl.rules import Rule, RuleSet
 from masc_dsl.trees.forest import Forest

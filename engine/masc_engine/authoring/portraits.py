@@ -10,7 +10,8 @@ from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
 from masc_dsl.matching.binders import edge
 from masc_dsl.matching.evaluator import Search
 from masc_dsl.matching.form import Not, Relation, Test
-from masc_dsl.matching.misses import ROOT, Failure, Row, Spot, as_word
+from masc_dsl.matching.misses import Failure, Row, Spot, as_word
+from masc_dsl.matching.query import ROOT
 from masc_dsl.matching.relations import RELATIONS
 from masc_dsl.trees.forest import Forest
 
@@ -40,10 +41,8 @@ class Portraits:
             portrait = f"the word {_quoted(self._tree.labels[spot.node])}"
         else:
             portrait = f"{self._tree.labels[spot.node]} {_quoted(text)}"
-        if isinstance(test, Test) and test.attribute in ATTRIBUTES.keys() - {
-            "was",
-            *(("dep", "word") * (spot.on == "deps")),
-        }:
+        unhelpful = ("was", "dep", "word") if spot.on == "deps" else ("was",)  # a word's portrait holds the last two
+        if isinstance(test, Test) and test.attribute in ATTRIBUTES and test.attribute not in unhelpful:
             return f"{portrait} ({self._value(spot, test.attribute)})"
         return portrait
 
@@ -87,11 +86,8 @@ class Portraits:
             facts.append(Fact("forbidden" if isinstance(step.part, Not) else "relation", meaning.rpartition(": ")[2]))
         facts.append(Fact("A is", self.of(failure.source)))
         if step.relation and step.relation.span == step.relation.target.span:  # a node among alternatives
-            facts, marks = (
-                [Fact("wanted", _spelling(step.clause.text, *failure.span))],
-                dict.fromkeys(failure.found, " ◀"),
-            )
-            facts += self._listed("found", failure)
+            facts = [Fact("wanted", _spelling(step.clause.text, *failure.span)), *self._listed("found", failure)]
+            marks = dict.fromkeys(failure.found, " ◀")
         elif step.relation:
             label = step.relation.label
             target = _spelling(step.clause.text, *step.relation.target.span)

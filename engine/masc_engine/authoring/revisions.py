@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Literal, NamedTuple
 
-from masc_dsl.matching.form import Reference, walk
+from masc_dsl.matching.form import Reference
 from masc_dsl.matching.query import Query
 from masc_dsl.places import Place
 from masc_dsl.rules import Key, Rule, RuleSet
@@ -113,9 +113,7 @@ def _query_meaning(top: Query) -> dict[str, object]:
     while waiting:
         name, query = waiting.pop()
         meanings[name] = [[(each.on, each.text) for each in clauses] for clauses in (query.clauses, query.unless)]
-        parts = (part for pattern in (*query.clauses, *query.unless) for part, _ in walk(pattern))
-        used = {part.name for part in parts if isinstance(part, Reference)}
-        used |= {need.removeprefix("was:") for need in query.needs if need.startswith("was:")}
+        used = query.marks | {part.name for each in (*query.clauses, *query.unless) for part in each.every(Reference)}
         meanings |= {each: query.words[each] for each in used & query.words.keys()}
         waiting += [(each, query.patterns[each]) for each in (used & query.patterns.keys()) - meanings.keys()]
     return meanings

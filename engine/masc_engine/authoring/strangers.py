@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from masc_dsl.checks.suggestions import closest
-from masc_dsl.matching.attributes import ATTRIBUTES, LABELS
+from masc_dsl.matching.attributes import LABELS, TESTABLE
 from masc_dsl.matching.form import Literal, Pattern, Test, walk
 from masc_dsl.phrasing import either
 from masc_dsl.trees.forest import Forest
@@ -24,7 +24,7 @@ class Strangers:
 
     def see(self, forest: Forest) -> None:
         for (attribute, text), seen in list(self._unseen.items()):
-            column = (LABELS.get(attribute) or ATTRIBUTES[attribute]).column(forest, self._on)
+            column = TESTABLE[attribute].column(forest, self._on)
             if text in column.vocabulary.numbers:
                 del self._unseen[attribute, text]
             else:

@@ -89,7 +89,7 @@ def _rewrites(_: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iter
 
 def _findings(book: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
     forest = Forest.of(_searchable(rule, trees, parser))
-    for mark in (need.removeprefix("was:") for need in rule.query.needs if need.startswith("was:")):
+    for mark in rule.query.marks & book.patterns.keys():  # one that is not defined has its own diagnostic
         forest.marks[mark] = book.patterns[mark].heads(forest)
     found = rule.query.bindings(forest, root=None if _FOUND in rule.query.names else _FOUND)
     for number, tree in enumerate(forest):

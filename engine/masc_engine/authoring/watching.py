@@ -44,10 +44,8 @@ def verdicts_on_save(checker: Checker, sources: Sequence[str]) -> Iterator[list[
                 verdicts = list(checker.check_all(sources))
             except MascError as error:  # such as a shipped file that is being edited, which the tests rest on
                 verdicts = [InputError(f"the tests cannot run: {error}")]
-            seen, before = (
-                [each.reading.rules.digest if isinstance(each, Verdict) else str(each) for each in verdicts],
-                seen,
-            )
+            before = seen
+            seen = [each.reading.rules.digest if isinstance(each, Verdict) else str(each) for each in verdicts]
             if changes or seen != before:  # a watch that only starts anew, for more folders, has no news
                 yield verdicts
             read = (verdict.reading for verdict in verdicts if isinstance(verdict, Verdict))

@@ -2,9 +2,6 @@
 
 import difflib
 import os
-import shutil
-import sys
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -49,18 +46,19 @@ def verdict_rows(verdicts: Sequence[Verdict | InputError], output: Output) -> It
 
 def _drawn(diagnostic: Diagnostic, verdict: Verdict, output: Output) -> str:
     """In a terminal the message is wrapped between words; in a pipe it is one line, which editors can read."""
-    from masc_engine.cli.drawing import draw_excerpt, rendered
+    from masc_engine.cli.drawing import draw_excerpt
+    from masc_engine.cli.screen import Screen
 
     place, colour = diagnostic.place, _COLOURS[diagnostic.severity]
     label, message = f"{diagnostic.severity}[{diagnostic.code}]", printable(diagnostic.message)
-    width = shutil.get_terminal_size().columns
-    if sys.stdout.isatty() and not output.output and len(f"{place}: {label}: {message}") > width:
-        message = "".join(f"\n  {line}" for line in textwrap.wrap(message, max(width - 2, 30), break_on_hyphens=False))
+    screen = Screen.of(output.output)
+    if screen.terminal and len(f"{place}: {label}: {message}") > screen.terminal.width:
+        message = f"\n  {screen.wrapped(message, 2)}"
     lines = [Text.assemble((printable(f"{place}: "), "bold"), (label, colour), ": ", message)]
     lines.append(draw_excerpt(diagnostic.source_line, place, colour))
     if diagnostic in verdict.failures:
         lines += _evidence(*verdict.failures[diagnostic])
-    return rendered(Text("\n").join([*lines, Text()]), output.output)
+    return screen.rendered(Text("\n").join([*lines, Text()]))
 
 
 def _evidence(case: "Case", done: "Attempt") -> Iterator[Text]:

@@ -8,9 +8,10 @@ from cyclopts import Parameter, validators
 from masc_dsl.phrasing import counted
 from masc_engine.authoring.comparing import Comparing
 from masc_engine.authoring.revisions import Comparison, Revision
-from masc_engine.cli.listing import Jobs, Listing, conclude, gather
+from masc_engine.cli.listing import Jobs, conclude, gather
 from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
+from masc_engine.cli.screen import Screen
 from masc_engine.compression.sources import read_sources
 from masc_engine.parsing.parser import Parser
 from masc_engine.reports.stretches import divided
@@ -47,23 +48,23 @@ def diff(
     comparison = job.blank()
     status = gather(job, read_sources(inputs, column), comparison.add, jobs)
     rows = (Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples])
-    return conclude(status, comparison, rows, _text(comparison, examples, Listing.to(output)), output, report)
+    return conclude(status, comparison, rows, _text(comparison, examples, Screen.of(output.output)), output, report)
 
 
-def _text(comparison: Comparison, examples: int | None, listing: Listing) -> Iterator[str]:
+def _text(comparison: Comparison, examples: int | None, screen: Screen) -> Iterator[str]:
     groups = comparison.groups
     for group in groups if examples != 0 else ():
-        yield listing.line((_heading(group), "bold"))
+        yield screen.line((_heading(group), "bold"))
         for change in group.changes[:examples]:
             source = ((text, "underline" * inside) for text, inside in divided(change.sentence, change.spans))
-            yield listing.line((f"{change.id} ", "dim"), *source, lead="  ")
-            yield from (listing.line((text, "red"), lead="  - ") for text in change.old)
-            yield from (listing.line((text, "green"), lead="  + ") for text in change.new)
+            yield screen.line((f"{change.id} ", "dim"), *source, lead="  ")
+            yield from (screen.line((text, "red"), lead="  - ") for text in change.old)
+            yield from (screen.line((text, "green"), lead="  + ") for text in change.new)
             yield ""
     if len(groups) > 1 or examples == 0:
-        yield from (listing.line(_heading(group)) for group in groups)
-    yield from (listing.line((_heading(each), "dim")) for each in comparison.without_effect)
-    yield listing.line((f"{comparison.changed:,} of {counted(comparison.sentences, 'sentence')} changed", "bold"))
+        yield from (screen.line(_heading(group)) for group in groups)
+    yield from (screen.line((_heading(each), "dim")) for each in comparison.without_effect)
+    yield screen.line((f"{comparison.changed:,} of {counted(comparison.sentences, 'sentence')} changed", "bold"))
 
 
 def _heading(revision: Revision) -> str:

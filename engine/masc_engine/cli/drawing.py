@@ -1,40 +1,23 @@
 """Drawings for the terminal: trees, down the page so that any sentence fits, and carets under a line of a rule."""
 
-import sys
 from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
 
 from rich.cells import cell_len
-from rich.console import Console
 from rich.text import Text
 
 from masc_dsl.places import Place
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Marks, On, Tree
+from masc_engine.cli.output import console
 
 MARKED = "bold red"
 
 _Layout = Callable[[int], tuple[list[int], Text, list[int]]]  # a node's line, between what goes above and below it
 
 
-@cache
-def _screen() -> Console:
-    return Console(soft_wrap=True)
-
-
-def rendered(drawing: Text, file: Path | None, wrap: bool = False) -> str:
-    """In colour if it is bound for a terminal. `file` is where results go, if not to standard output."""
-    if file or not sys.stdout.isatty():
-        return drawing.plain
-    with _screen().capture() as captured:
-        _screen().print(drawing, end="", soft_wrap=not wrap)
-    return captured.get()
-
-
 def draw_excerpt(line: str, place: Place, style: str = MARKED) -> Text:
     """A numbered line with carets under the place. Of a line too long for the screen, the part around the place."""
-    room, column = max(_screen().width - 7, 40), place.column - 1
+    room, column = max(console().width - 7, 40), place.column - 1
     start = max(column - room // 2, 0) if column + min(place.length, 20) >= room else 0
     before = printable(f"{'...' if start else ''}{line[start:column]}")
     shown = Text(before + printable(line[column:]))

@@ -1,8 +1,5 @@
 """`masc-dsl explain`."""
 
-import shutil
-import sys
-import textwrap
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -14,9 +11,10 @@ from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import On
 from masc_engine.authoring import explaining
 from masc_engine.authoring.explaining import Explanation, Finding
-from masc_engine.cli.drawing import draw_excerpt, draw_tree, rendered
+from masc_engine.cli.drawing import draw_excerpt, draw_tree
 from masc_engine.cli.options import Output, Parsing
 from masc_engine.cli.output import Row, write_rows
+from masc_engine.cli.screen import Screen
 from masc_engine.parsing.parser import Parser
 
 _STYLES = {"matched": "bold green", "guarded": "bold yellow", "unless": "bold yellow", "missed": "bold red"}
@@ -51,9 +49,9 @@ def explain(
     if not sentence.strip():
         raise MascError('the sentence is empty; give one with -s "A sentence."')
     found = explaining.explain(rules, rule, " ".join(sentence.split()), Parser(parsing.parser, parsing.cache))
-    return write_rows(
-        (Row(_fields(each), rendered(Text("\n").join(_lines(each)), output.output)) for each in found), output
-    )
+    screen = Screen.of(output.output)
+    rows = (Row(_fields(each), screen.rendered(Text("\n").join(_lines(each, screen)))) for each in found)
+    return write_rows(rows, output)
 
 
 def _fields(explanation: Explanation) -> dict[str, object]:
@@ -66,23 +64,23 @@ def _fields(explanation: Explanation) -> dict[str, object]:
     return {"rule": rule.name, "kind": rule.kind, "sentence": explanation.tree.text, "findings": findings}
 
 
-def _lines(explanation: Explanation) -> Iterator[Text]:
+def _lines(explanation: Explanation, screen: Screen) -> Iterator[Text]:
     rule, findings = explanation.rule, explanation.findings
     yield Text.assemble((printable(f"{rule.kind} {rule.name}"), "bold"), (printable(f"  {rule.place.brief}"), "dim"))
-    yield Text(_wrapped(explanation.tree.text, 0))
+    yield Text(screen.wrapped(explanation.tree.text, 0))
     if rule.kind == "repair":
         yield Text("In a run, a repair matches what trimming left. Here it is given the whole sentence.", "dim")
     for number, finding in enumerate(findings, 1):
         yield Text()
         yield Text(f"{number}. " * (len(findings) > 1) + finding.heading, _STYLES[finding.outcome])
-        yield from _details(finding, rule.place.file)
+        yield from _details(finding, rule.place.file, screen)
     for on, title in _TITLES.items():
         if (marks := _marks(findings, on)) or on == rule.query.on:
             yield Text(f"\n{title}", "bold")
             yield draw_tree(explanation.tree, on, marks)
 
 
-def _details(finding: Finding, own_file: str) -> Iterator[Text]:
+def _details(finding: Finding, own_file: str, screen: Screen) -> Iterator[Text]:
     if finding.place:
         if finding.place.file != own_file:
             yield Text(printable(f"     {finding.place.brief}"), "dim")
@@ -91,7 +89,7 @@ def _details(finding: Finding, own_file: str) -> Iterator[Text]:
     previous = None
     for label, text in finding.facts:
         shown = "" if label == previous and label != "gives" else label
-        yield Text.assemble((f"  {shown:{width}}  ", "cyan"), _wrapped(text, width + 4))
+        yield Text.assemble((f"  {shown:{width}}  ", "cyan"), screen.wrapped(text, width + 4))
         previous = label
 
 
@@ -103,11 +101,3 @@ def _marks(findings: tuple[Finding, ...], on: On) -> dict[int, str]:
             if spot.on == on:
                 marks[spot.node] = marks.get(spot.node, "") + note + f" ({number})" * (len(findings) > 1)
     return marks
-
-
-def _wrapped(text: str, indent: int) -> str:
-    """Only for a terminal: in a pipe, a fact stays on one line."""
-    if not sys.stdout.isatty():
-        return printable(text)
-    width = max(shutil.get_terminal_size().columns - indent, 20)
-    return ("\n" + " " * indent).join(textwrap.wrap(printable(text), width, break_on_hyphens=False))

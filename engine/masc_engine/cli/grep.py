@@ -19,9 +19,10 @@ from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.searching import Corpus, Stand
 from masc_engine.authoring.strangers import Strangers
-from masc_engine.cli.drawing import draw_excerpt, draw_tree, rendered
+from masc_engine.cli.drawing import draw_excerpt, draw_tree
 from masc_engine.cli.options import Column, Destination, Input, Parsing
 from masc_engine.cli.output import Row, console, write_rows
+from masc_engine.cli.screen import Screen
 
 log = logging.getLogger("masc")
 
@@ -139,12 +140,12 @@ def _as_json(found: _Found, _: MatchOutput) -> Iterator[Row]:
 
 def _as_sentence(found: _Found, output: MatchOutput) -> Iterator[Row]:
     place, text, spans = found.place, printable(found.tree.text), None
-    coloured = not output.output and sys.stdout.isatty()
+    screen = Screen.of(output.output)
     for match in found.matches:
         spans = spans or found.tree.spans(match.on)
         pieces = _bracketed(text, spans, match)
-        if coloured:
-            yield Row({}, rendered(Text.assemble((place, "magenta"), " ", *pieces), None, wrap=True))
+        if screen.terminal:
+            yield Row({}, screen.rendered(Text.assemble((place, "magenta"), " ", *pieces), wrap=True))
         else:  # several times as fast, for the millions of lines that a pipe may take
             yield Row({}, f"{place} {''.join([piece for piece, _ in pieces])}")
 
@@ -183,9 +184,8 @@ def _as_drawing(found: _Found, output: MatchOutput) -> Iterator[Row]:
             (found.place, "magenta"), " ", *_bracketed(printable(found.tree.text), found.tree.spans(match.on), match)
         )
         marks = {node: note or " ◀" for node, note in match.marks().items()}
-        yield Row(
-            {}, rendered(Text.assemble(heading, "\n", draw_tree(found.tree, match.on, marks), "\n"), output.output)
-        )
+        drawing = Text.assemble(heading, "\n", draw_tree(found.tree, match.on, marks), "\n")
+        yield Row({}, Screen.of(output.output).rendered(drawing))
 
 
 def _as_brackets(found: _Found, _: MatchOutput) -> Iterator[Row]:

@@ -116,7 +116,8 @@ def _lines(each: InputFile) -> Iterator[tuple[Source | InputError, float]]:
 def _drawing(tree: Tree, deps: bool, file: Path | None) -> str:
     from rich.text import Text
 
-    from masc_engine.cli.drawing import draw_tree, rendered
+    from masc_engine.cli.drawing import draw_tree
+    from masc_engine.cli.screen import Screen
 
     sentence = Text(printable(tree.text), "bold")
-    return rendered(Text.assemble(sentence, "\n", draw_tree(tree, "deps" if deps else "tree"), "\n"), file)
+    return Screen.of(file).rendered(Text.assemble(sentence, "\n", draw_tree(tree, "deps" if deps else "tree"), "\n"))
