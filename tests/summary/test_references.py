@@ -84,6 +84,24 @@ def test_without_a_date_a_relative_time_is_cut(pool_of):
     }
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The museum is closed on Monday.",
+        "The shop opens tomorrow.",
+        "Ann arrived yesterday and Bob arrived today.",
+        "Nobody died yesterday.",
+    ],
+)
+def test_a_time_on_which_the_sense_turns_stays(sentence, tmp_path):
+    (rules := tmp_path / "idle.trim").write_text('trim idle\n  "A test."\n  deps {word:zebra}=x\n  delete x\n')
+    assert summarize(sentence, rules=rules).text == sentence
+
+
+def test_a_weekday_is_not_trimmed_from_what_holds_on_it():
+    assert summarize("The museum is closed on Monday.").text == "The museum is closed on Monday."
+
+
 def test_a_pronoun_with_two_answers_is_left_alone(pool_of):
     candidate = last_sentence(pool_of("Maria Ortega met Anna Schmidt in 1998. She treated 400 patients."))[0]
     assert candidate.text == "She treated 400 patients."

@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut, Match
+from masc_dsl.editing.guards import Guards
 from masc_dsl.editing.outline import each_of
 from masc_dsl.editing.wording import Piece
 from masc_engine.candidates import Candidate
@@ -55,8 +56,10 @@ def sources_needed(context: Context, reading: Reading) -> Iterator[Sentence]:
 class Clarifier:
     """For the candidates of one sentence. Without a context, it looks for no antecedent outside the sentence."""
 
-    def __init__(self, reading: Reading, context: Context | None, background: Background) -> None:
-        self._reading = reading
+    def __init__(
+        self, reading: Reading, context: Context | None, background: Background, guards: Guards | None = None
+    ) -> None:
+        self._reading, self._guards = reading, guards or Guards()
         self._antecedents: dict[Fault, int] = {}  # any one of which, if it is kept, excuses the fault
         for fault, excuses in _faults(reading, background):
             self._antecedents[fault] = self._antecedents.get(fault, 0) | excuses
@@ -75,9 +78,12 @@ class Clarifier:
     def _clarified(self, candidate: Candidate) -> Candidate:
         kept, settled = candidate.kept, 0
         replaced: dict[int, tuple[Piece, ...]] = {}
-        made = []
+        made, forbidden = [], {}
         for pattern, word, dropped, pieces, settles in self._remedies:
             if kept >> word & 1 and not settled >> word & 1 and kept & self._reading.outline.content & ~dropped:
+                if not pieces and self._guards.veto(kept & ~dropped) and not self._guards.veto(kept):
+                    forbidden[f"flaw={pattern}"] = 1.0
+                    continue
                 kept &= ~dropped
                 settled |= 1 << word | settles
                 if pieces:
@@ -92,7 +98,7 @@ class Clarifier:
             if (kept & ~settled) >> word & 1 and not kept & excuses
         }
         facts = {name: 1.0 for words, name in self._facts.items() if kept & words == words}
-        return candidate.rated(candidate.score, {**candidate.features, **faults, **facts})
+        return candidate.rated(candidate.score, {**candidate.features, **forbidden, **faults, **facts})
 
     def _cuts(self) -> Iterator[Remedy]:
         for pattern, match in self._reading.binding("spare"):

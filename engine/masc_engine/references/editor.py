@@ -6,6 +6,7 @@ from typing import NamedTuple
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.candidates import Candidate
+from masc_engine.compression.batch import Batch
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.references.background import Background
@@ -28,7 +29,8 @@ class Edited(NamedTuple):
 
 
 class Editor:
-    def __init__(self, text: Text, rules: RuleSet, parser: Parser) -> None:
+    def __init__(self, text: Text, rules: RuleSet, guards: RuleSet, parser: Parser) -> None:
+        self._guards = guards
         self._background, self._rules, self._parser = Background(text), rules, parser
         self._context = Context(text.topic.sentences, rules, parser)
         self._readings: dict[Sentence, Reading] = {}
@@ -41,8 +43,13 @@ class Editor:
         self._readings.update(zip(sentences, readings, strict=True))
         context = self._context
         context.readings(source for reading in readings[:_RESOLVED] for source in sources_needed(context, reading))
+        cut = [rank for rank, reading in enumerate(readings) if any(reading.binding("spare"))]
+        guarded = Batch(self._guards, [trees[rank] for rank in cut], self._parser).guards if cut else []
+        guards = dict(zip(cut, guarded, strict=True))
         return [
-            Clarifier(reading, context if rank < _RESOLVED else None, self._background).clarified(family)
+            Clarifier(reading, context if rank < _RESOLVED else None, self._background, guards.get(rank)).clarified(
+                family
+            )
             for rank, (reading, family) in enumerate(zip(readings, families, strict=True))
         ]
 

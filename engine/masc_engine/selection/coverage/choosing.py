@@ -11,6 +11,7 @@ from masc_engine.references.editor import Edited
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.coverage.search import Problem, filled, solve
 from masc_engine.selection.greedy import FULL
+from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Ints
 
 _ROUNDS = 8
@@ -49,7 +50,7 @@ def choose(scoring: Scoring, edit: Edit) -> Selection:
                 best, least = chosen, faults
             if settled and not is_news:
                 break
-        objections |= found
+        objections |= {alike: why for at, why in found.items() for alike in _leaning_alike(scoring.pool, at)}
         problem = replace(problem, lengths=lengths)
     return Selection(_shortened(problem, chosen, edit) if best is None else best, objections)
 
@@ -71,6 +72,13 @@ def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int])
         if problem.lengths[chosen].sum() < FULL * problem.limit:
             chosen = filled(relaxed, allowed, chosen, FULL)
     return chosen or solve(wary, usable & sound, start) or filled(wary, usable, chosen, FULL)
+
+
+def _leaning_alike(pool: Pool, candidate: int) -> list[int]:
+    """The candidate, and the other forms of its sentence that count on the same things' having been brought up."""
+    known = set(marks_of(pool.candidates[candidate], "known"))
+    family = np.flatnonzero(pool.families == pool.families[candidate]).tolist()
+    return [at for at in family if at == candidate or (known and known <= set(marks_of(pool.candidates[at], "known")))]
 
 
 def _shortened(problem: Problem, chosen: list[int], edit: Edit) -> list[int]:

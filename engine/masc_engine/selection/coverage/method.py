@@ -103,7 +103,8 @@ class Coverage(Method):
 
     def _notes(self, topic: Topic) -> _Notes:
         if self not in topic.notes:
-            evidence, editor = Evidence(topic.text), Editor(topic.text, self.references, self.parser)
+            assert self.rules
+            evidence, editor = Evidence(topic.text), Editor(topic.text, self.references, self.rules, self.parser)
             topic.notes[self] = _Notes(evidence, self.model.weigh(evidence), editor)
         notes = topic.notes[self]
         assert isinstance(notes, _Notes)

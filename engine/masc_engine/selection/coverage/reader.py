@@ -7,6 +7,7 @@ from masc_engine.selection.text import Floats, Text, highest, total
 _READ = 0.5  # what is left of the weight of a concept that the reader has met as often as it occurs now
 _NEWS = 1.25  # in an update, for a concept that is in a document's first sentence
 _BROAD, _NARROW = 0.4, 0.2  # the share of the sentences that have a word of the query
+_MANY, _MOST = 8, 0.7  # among so many documents, a word that this share of them have is their subject
 _ASIDE = 0.1  # what a narrow query leaves of the weight of a concept that has nothing to do with it
 _NEIGHBOUR = 0.3  # of a sentence's relevance, which passes to the next
 
@@ -17,9 +18,13 @@ def for_reader(text: Text, weights: Floats) -> Floats:
 
 def focus(text: Text) -> float:
     """From 0, for a query that is about all of the cluster, as those in training are, to 1 for a narrow one."""
-    if not text.topic.query or text.among(text.topic.query)[text.topicality.argmax()]:
+    asked = text.among(text.topic.query)
+    if not asked.any() or asked[text.topicality.argmax()]:
         return 0.0
-    matching = total(text.sentence, text.among(text.topic.query)[text.term], len(text.sizes)) > 0
+    documents = len(text.topic.documents)
+    if documents >= _MANY and text.spread[text.among(text.topic.title)].max(initial=0) >= _MOST * documents:
+        return 0.0
+    matching = total(text.sentence, asked[text.term], len(text.sizes)) > 0
     return float(np.interp(matching.mean(), (_NARROW, _BROAD), (1, 0)))
 
 

@@ -44,7 +44,8 @@ def _why(scoring: Scoring, winner: int, others: Sequence[int]) -> str:
     worths = scoring.problem.worths(others)[mentions][concepts < len(pairs)]
     pairs = pairs[concepts[concepts < len(pairs)]]
     telling = text.is_content[text.left[pairs]] & text.is_content[text.right[pairs]]
-    best = [pair for pair in pairs[np.lexsort((-worths, ~telling))].tolist() if text.is_whole(pair)]
+    ranked = np.argsort(-worths, kind="stable")
+    best = list(filter(text.is_whole, pairs[ranked[telling[ranked]]].tolist())) or pairs[ranked[:1]].tolist()
     named = ", ".join(f"“{text.spell(pair)}”" for pair in list(dict.fromkeys(best))[:_CONCEPTS])
     why = f"it adds {named}" if named else "it is all that there is"
     flaws = marks_of(scoring.pool.candidates[winner], "flaw")
