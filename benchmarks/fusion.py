@@ -5,6 +5,7 @@
   summaries  ROUGE-2 recall on DUC 2003, and how many of the sentences are really fused
   offered    ROUGE-2 recall and time of the default method, without and with fused sentences to choose from
   speed      processor time for a cluster of 25 stories against the time to parse it, and for ten times as many
+  phrases    pairs of sentences from the themes of PyrFus, with the aligned words in brackets, to be labelled
   sample     100 fused sentences from the automatic themes of DUC 2006, each with its theme, to be labelled
 
 Needs MASC_CORPORA, and MASC_TOOLS for the independent scorer.
@@ -19,12 +20,13 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from masc_engine import Fusing, Settings, Summarizer, read_clusters, split_sentences
+from masc_engine import Fusing, Sentence, Settings, Summarizer, read_clusters, split_sentences
 from masc_engine.corpus.rows import read_groups, read_pairs
 from masc_engine.evaluation.rouge import References
 from masc_engine.evaluation.significance import paired_p
 from masc_engine.fusion.analysis import Knowledge
 from masc_engine.fusion.classifier import Classifier, PairJudge, fit_classifier
+from masc_engine.fusion.comparison import compare
 from masc_engine.fusion.themes import ThemeFinder
 from masc_engine.parsing.parser import Parser
 from masc_engine.selection.coverage.method import Coverage
@@ -126,16 +128,26 @@ def speed():
         print(f"{name:24} parsing {parsing:.2f} s, summary {summary:.2f} s, themes {themes:.2f} s")
 
 
+def phrases():
+    knowledge, rows = Knowledge.load(), read(read_groups, "fusion_pyrfus_dev")
+    for number, pair in enumerate(random.Random(0).sample(sorted({row.sentences[:2] for row in rows}), 70), 1):
+        sentences = [Sentence.alone(text) for text in pair]
+        left, right = knowledge.analyse(sentences, Parser().parse([each.text for each in sentences]), Parser())
+        aligned = compare(left, right, knowledge).shared.left
+        marked = (f"[{word.text}]" if aligned >> at & 1 else word.text for at, word in enumerate(left.words))
+        print(f"{number}.", *marked, f"\n   {right.sentence.text}")
+
+
 def sample():
     finder = ThemeFinder(Classifier.read(), Fusing.load())
-    fusions = [theme.fusion for own in finder(read(read_clusters, "duc2006")[::4]) for theme in own]
+    fusions = [theme.fusion for own in finder(read(read_clusters, "duc2006")[3::4]) for theme in own]
     new = {each.text: each for each in fusions if each.text and all(each.text != one.text for one in each.sentences)}
     for number, fusion in enumerate(random.Random(0).sample(list(new.values()), 100), 1):
         aligned = dict.fromkeys([fusion.basis, *fusion.confirming, *(link.source for link in fusion.links)])
         print(f"{number}. {fusion.text}", *(f"   {fusion.sentences[at].text}" for at in aligned), sep="\n")
 
 
-PARTS = {part.__name__: part for part in (pairs, fuse, summaries, offered, speed, sample)}
+PARTS = {part.__name__: part for part in (pairs, fuse, summaries, offered, speed, phrases, sample)}
 
 
 def main():

@@ -39,7 +39,7 @@ def fuse(
 ) -> int:
     """Write one sentence for what several share: those of each text file, or each row's `sentences` in JSON Lines.
 
-    Example:
+    For example:
 
         masc-dsl fuse -s "Students occupied the library on Monday." -s "The library was occupied by students."
 

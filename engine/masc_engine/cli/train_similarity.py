@@ -17,7 +17,7 @@ def train_similarity(
 ) -> int:
     """Fit the classifier of similar passages, for `themes --model`, from JSON Lines with `a`, `b`, `group`, `similar`.
 
-    Example:
+    For example:
 
         masc-dsl train similarity pairs.jsonl -o similarity.json
 

@@ -141,7 +141,14 @@ class Knowledge:
             return one[:-1] == other or other[:-1] == one
         ours, theirs = ({word, *synonyms(word, pos, 3), *self.partners.get(word, ())} for word in (one, other))
         is_cognate = len(one) > _ROOT_LETTERS and one[:_ROOT_LETTERS] == other[:_ROOT_LETTERS]
-        return (is_cognate or one in theirs or other in ours or len(ours & theirs) > 1) and not self.opposed(one, other)
+        is_clipped = min(len(one), len(other)) > 2 and (one.startswith(other) or other.startswith(one))  # sub(marine)
+        return (
+            is_cognate or is_clipped or one in theirs or other in ours or len(ours & theirs) > 1
+        ) and not self.opposed(one, other)
+
+    def find(self, pattern: str, trees: Sequence[Tree], parser: Parser) -> list[int]:
+        """For each tree, the words that a named pattern finds."""
+        return _heads(self.rules.patterns[pattern], Batch(self.rules, trees, parser).view("spacy").forest)
 
     def analyse(self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser) -> list[Analysis]:
         batch = Batch(self.rules, trees, parser)

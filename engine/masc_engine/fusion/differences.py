@@ -98,6 +98,7 @@ class _Finder:
             word, other = pair
             if _both(left.amount, right.amount, pair):
                 disputes.append(Dispute("number", word, other))
+                other_event = other_event or self._count_different_things(pair, found)
             elif self._opposed(pair):
                 disputes.append(Dispute("whether", word, other))
                 parted = True
@@ -207,6 +208,15 @@ class _Finder:
             or _both(left.done, right.pending, pair)
             or _both(left.pending, right.done, pair)
         )
+
+    def _count_different_things(self, pair: Pair, found: Aligned) -> bool:
+        """Five young inmates are not 113 inmates, and 109 on board and 4 on the ground may well be 113."""
+        for sentence, number, aligned in (self._left, pair[0], found.left), (self._right, pair[1], found.right):
+            noun, children = sentence.words[number].head, sentence.children[sentence.words[number].head]
+            others = sum(1 << at for at in children if number < at < noun or sentence.words[at].dep == "conj")
+            if others & sentence.telling & ~aligned:
+                return True
+        return any(word != pair[0] and other == pair[1] for word, other in self._echoes)
 
     def _deny_different_things(self, word: int, other: int) -> bool:
         """Not to sell it in Europe has nothing in common with not to sell it to children."""

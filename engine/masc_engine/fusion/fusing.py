@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from masc_engine.fusion.differences import stated
 from masc_engine.fusion.grafting import completed
 from masc_engine.fusion.intersection import Intersection
 from masc_engine.fusion.planning import Clause
+from masc_engine.fusion.proofreading import misread
 from masc_engine.fusion.pruning import Pruned, Purpose, prune
 from masc_engine.fusion.results import Difference, Fusion, Link
 from masc_engine.parsing.parser import Parser
@@ -69,10 +71,16 @@ class Fusing:
             [Intersection(basis, theme, self.knowledge) for basis in _central(theme, purpose)] for theme in analysed
         ]
         pruned = prune([each for theme in tried for each in theme], self.knowledge.rules, self.parser, purpose)
-        return [
-            self._fusions(theme, own, [one for each in own for one in pruned[each]], purpose == "group")
-            for theme, own in zip(analysed, tried, strict=True)
-        ]
+        found = [[one for each in own for one in pruned[each]] for own in tried]
+        if purpose != "group":
+            found = self._proofread([[each for each in own if _shares_enough(each, False)] for own in found])
+        return [self._fusions(*each, purpose == "group") for each in zip(analysed, tried, found, strict=True)]
+
+    def _proofread(self, themes: list[list[Pruned]]) -> list[list[Pruned]]:
+        clauses = (Clause(each.candidate, each.intersection.basis) for own in themes for each in own)
+        bold = {each.candidate.text: each for each in clauses if each.is_cut_deeply}
+        faulty = set(compress(bold, misread(list(bold.values()), self.knowledge, self.parser)))
+        return [[each for each in own if each.candidate.text not in faulty] for own in themes]
 
     def _fusions(
         self, theme: list[Analysis], tried: list[Intersection], pruned: list[Pruned], given: bool
@@ -113,9 +121,8 @@ def fuse(
     sentences: Iterable[str], *, rules: str | Path | RuleSet | None = None, parser: str = "sm", cache: bool = True
 ) -> Fusion:
     """One sentence for what several share. For many groups, `Fusing.load(...)` takes a list and is far faster."""
-    return Fusing.load(rules, Parser(parser, cache))([[sentences] if isinstance(sentences, str) else list(sentences)])[
-        0
-    ]
+    group = [sentences] if isinstance(sentences, str) else list(sentences)
+    return Fusing.load(rules, Parser(parser, cache))([group])[0]
 
 
 def _sentences(group: Sequence[str | Sentence]) -> list[Sentence]:

@@ -81,9 +81,14 @@ def _offers(pruned: Pruned, donor: Pruned, comparison: Comparison) -> Iterator[t
         is_same = basis.keys[host] == source.keys[twin] and basis.words[host].tag[:2] == source.words[twin].tag[:2]
         is_plain = not (basis.marks.denied | basis.marks.hedged | comparison.clashes.barred) >> host & 1
         is_same = is_same and _article(basis, host) == _article(source, twin)
-        if is_same and is_plain and pruned.candidate.kept >> host & 1 and donor.candidate.kept >> twin & 1:
-            roles = {_role(basis, child) for child in basis.children[host] if pruned.candidate.kept >> child & 1}
-            roles |= {"time"} if pruned.candidate.kept & basis.marks.time_word else set()
+        if (
+            is_same
+            and is_plain
+            and (pruned.candidate.kept & comparison.confirmed) >> host & 1
+            and donor.candidate.kept >> twin & 1
+        ):
+            roles = {_role(basis, child) for child in basis.children[host]}
+            roles |= {"time"} if basis.marks.time_word else set()
             for phrase in source.children[twin]:
                 words = source.outline.subtrees[phrase] & donor.candidate.kept & source.outline.content
                 if phrase < twin:  # all that stands before a noun comes as one, to a noun that has nothing there

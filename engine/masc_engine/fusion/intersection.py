@@ -82,20 +82,21 @@ class Intersection:
         return (contested | _union(1 << word for word in self.disputes)) & ~_union(1 << at for at in self.rival_numbers)
 
     def may_cut(self, dropped: int) -> bool:
-        """A phrase that may narrow the claim goes only from a word that some other source has without it."""
+        """No aligned word goes but with its clause; a narrowing phrase, only where another source does without it."""
         basis = self.basis
         tops = (at for at in each_of(dropped & basis.marks.narrowing) if not dropped >> basis.words[at].head & 1)
-        return all(map(self._is_done_without, tops))
+        is_noise = dropped & self.aligned & basis.telling & ~basis.marks.spare and not dropped & basis.marks.predicate
+        return not is_noise and all(map(self._is_done_without, tops))
 
     def _is_done_without(self, word: int) -> bool:
-        """The other source must have nothing of its own in that place, unless this is a mere time or an adjective."""
+        """The other source must have nothing of its own in that place, unless this is a mere time."""
         basis, head = self.basis, self.basis.words[word].head
-        is_slight = word < head or not basis.outline.subtrees[word] & basis.content & ~basis.marks.time_word
+        is_time = not basis.outline.subtrees[word] & basis.content & ~basis.marks.time_word
         for each in self.comparisons:
             if head in each.shared.links:
                 twin, other = each.shared.links[head][0], each.right
-                after = _union(1 << child for child in other.children[twin] if child > twin)
-                if is_slight or not after & other.marks.narrowing & ~each.shared.right:
+                beside = _union(1 << child for child in other.children[twin] if (child > twin) == (word > head))
+                if is_time or not beside & other.marks.narrowing & ~each.shared.right:
                     return True
         return False
 

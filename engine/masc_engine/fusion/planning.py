@@ -50,6 +50,11 @@ class Clause(NamedTuple):
         marks = self.basis.marks
         return self.kept & marks.predicate == 1 << self.verb and not self.kept & (marks.denied | marks.hedged)
 
+    @property
+    def is_cut_deeply(self) -> bool:
+        """Whether it has lost more than a linking word or a weekday, which is safe under any parse."""
+        return bool(self.basis.content & ~self.kept & ~self.basis.marks.time_word)
+
     def names(self, subject: int) -> set[str]:
         return {
             self.basis.keys[at] for at in each_of(self.basis.outline.subtrees[subject] & self.kept & self.basis.content)
