@@ -120,12 +120,12 @@ def speed():
     finder = ThemeFinder(Classifier.read(), Fusing.load(parser=parser))
     summarizer.summarize(clusters[-1])  # loads the models
     tenfold = replace(clusters[0], id="tenfold", documents=sum((each.documents for each in clusters[:10]), ()))
-    for name, chosen in ("25 stories, mean of 10", clusters[:10]), ("the same 250 as one", [tenfold]):
+    for name, chosen in ("25 stories, mean of 4", clusters[:10:3]), ("250 stories", [tenfold]):
         texts = [[one.text for each in own.documents for one in split_sentences(each)] for own in chosen]
         parsing = fmean(seconds(parser.parse, own) for own in texts)
         summary = fmean(seconds(summarizer.summarize, own) for own in chosen)
         themes = fmean(seconds(finder, [own]) for own in chosen)
-        print(f"{name:24} parsing {parsing:.2f} s, summary {summary:.2f} s, themes {themes:.2f} s")
+        print(f"{name:24} parsing {parsing:.2f} s, summary {summary:.2f} s, themes {themes:.2f} s", flush=True)
 
 
 def phrases():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from masc_dsl.errors import MascError
+from masc_dsl.phrasing import counted
 from masc_engine.cli.options import Column, Input, Output, Parsing, Rules, Running, Trace
 from masc_engine.cli.output import Row, console, run
 from masc_engine.corpus.clusters import read_clusters
@@ -65,7 +66,7 @@ def themes(
 
             console().print(draw_fusion(f"{cluster.id}, theme {number}", theme.fusion))
         lines = [line for number, theme in enumerate(found, 1) for line in _lines(number, theme)]
-        heading = f"{cluster.id}: {len(found)} theme{'s' * (len(found) != 1)}"
+        heading = f"{cluster.id}: {counted(len(found), 'theme')}"
         return Row({"id": cluster.id, "themes": [theme.fields() for theme in found]}, "\n".join([heading, *lines]))
 
     finder = ThemeFinder(classifier, Fusing.load(rules, parser), unit)

@@ -156,7 +156,7 @@ class Knowledge:
         marks = zip(
             *(_heads(self.rules.patterns[name.replace("_", "-")], forest) for name in Marks._fields), strict=True
         )
-        analyses = [Analysis(*each, Marks(*own)) for *each, own in zip(sentences, batch.outlines, marks, strict=True)]
+        analyses = list(map(Analysis, sentences, batch.outlines, map(Marks._make, marks)))
         for side in self.sides:
             forest = batch.view(side.rule.scheme).forest
             if side.is_plain:
