@@ -19,6 +19,7 @@ from masc_engine.references.findings import Reading
 from masc_engine.selection.terms import stems
 
 FAULTS = ("flaw", "blemish")
+_LEANING = {"flaw": 1.0, "known": 1.0, "blemish": 0.4}
 
 
 class Fault(NamedTuple):
@@ -40,9 +41,9 @@ def marks_of(candidate: Candidate, kind: str) -> list[str]:
     return [name.removeprefix(f"{kind}=") for name in candidate.features if name.startswith(f"{kind}=")]
 
 
-def leans_on_context(candidate: Candidate) -> bool:
-    """Whether it is unfit to open a text."""
-    return any(name.partition("=")[0] in (*FAULTS, "known") for name in candidate.features)
+def leaning_on_context(candidate: Candidate) -> float:
+    """How unfit it is to open a text, from 0 to 1."""
+    return max((_LEANING.get(name.partition("=")[0], 0.0) for name in candidate.features), default=0.0)
 
 
 def sources_needed(context: Context, reading: Reading) -> Iterator[Sentence]:

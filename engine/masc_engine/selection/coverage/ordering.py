@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from masc_engine.candidates import Candidate
-from masc_engine.references.clarifying import leans_on_context, marks_of
+from masc_engine.references.clarifying import leaning_on_context, marks_of
 from masc_engine.selection.coverage.reader import focus
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Floats, Ints, highest
@@ -25,7 +25,7 @@ def fitness_to_open(pool: Pool) -> Floats:
     gist = text.topicality * (1 + (1 + _FOCUS * focus(text)) * text.among(pool.topic.query))
     likeness = Vectors(text, owner, term, len(pool)).cosines(gist)
     later = np.array([each.sentence.position > 0 for each in pool.candidates])
-    leaning = np.array([leans_on_context(each) for each in pool.candidates])
+    leaning = np.array(list(map(leaning_on_context, pool.candidates)))
     lateness = pool.documents / len(pool.topic.documents)
     fitness: Floats = likeness * _LATER_SENTENCE**later * _LATEST_DOCUMENT**lateness * _LEANING**leaning
     early = np.arange(len(owner)) - owner.searchsorted(owner) < _SUBJECT_WORDS
