@@ -6,6 +6,7 @@ from pathlib import Path
 
 from masc_dsl.loading import load_rules
 from masc_dsl.rules import RuleSet
+from masc_engine.parsing.notices import notice_once
 
 ALWAYS = "guards"  # with the repairs
 
@@ -16,6 +17,8 @@ def load_rulebook(rules: str | Path | RuleSet, default: str = "brief") -> RuleSe
     Rules that trim nothing themselves are added to the shipped set `default`.
     """
     own = rules if isinstance(rules, RuleSet) else load_rules(rules)
+    if own is not rules and {rule.kind for rule in own.rules} - {"pattern"} == {"rewrite"}:
+        notice_once(f"{rules}: holds only rewrites, which are skipped here; `masc-dsl rewrite` applies them")
     shipped = load_rules(ALWAYS if own.strategies or own.of_kind("trim", "mcr") else default)
     return replace(
         own,

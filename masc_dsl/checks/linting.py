@@ -7,7 +7,7 @@ from pathlib import Path
 from masc_dsl.checks.catalogue import report
 from masc_dsl.checks.contradictions import contradictions
 from masc_dsl.checks.names import namesakes, true_causes, unjoined_names
-from masc_dsl.checks.spellings import odd_entries, odd_literals
+from masc_dsl.checks.spellings import bare_lists, odd_entries, odd_literals
 from masc_dsl.checks.suggestions import suggestion
 from masc_dsl.checks.unused import forgotten_names, idle_definitions, unused
 from masc_dsl.checks.vocabulary import Vocabulary, unknown_labels, unknown_setting, unknown_values
@@ -43,6 +43,9 @@ def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> li
 
     found = [fault for definition in file.definitions for fault in odd_entries(definition)]
     found += (fault for pattern in patterns for fault in odd_literals(pattern, forgotten, defined))
+    if Path(file.name).parent != SHIPPED:  # loading word frequencies would be much of a static check's time
+        lists = {name: words for name, words in reading.rules.words.items() if name not in forgotten}
+        found += (fault for pattern in patterns for fault in bare_lists(pattern, lists, vocabulary.is_common))
     found += namesakes(rules)
     found += true_causes(file, reading.errors, vocabulary.is_english)
     for name in marks if file.complete else ():

@@ -1,7 +1,7 @@
 """Text that parses, but is taken for a plain word where its author meant something else."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from masc_dsl.checks.catalogue import report
 from masc_dsl.errors import Diagnostic
@@ -59,3 +59,15 @@ def odd_literals(embedded: Embedded, idle: Collection[str], defined: Collection[
                 yield report("odd-word", embedded.place(value), word=word, advice=f"remove the extra `{word[0]}`")
             elif not is_label and _SECOND_ATTRIBUTE.match(word):
                 yield report("odd-word", embedded.place(value), word=word, advice="put `;` between two attributes")
+
+
+def bare_lists(
+    embedded: Embedded, lists: Mapping[str, frozenset[str]], is_common: Callable[[str], bool]
+) -> Iterator[Diagnostic]:
+    """The name of a word list, tested as if it were the word. A common word, such as `month`, may well be meant."""
+    for test in embedded.pattern.every(form.Test):
+        match test:
+            case form.Test("word" | "lemma" | "label", (form.Literal(name) as value,)):
+                if name in lists and name not in lists[name] and not is_common(name):
+                    advice = f"write `%{name}` for the list, or `/^{name}$/` for the word itself"
+                    yield report("odd-word", embedded.place(value), word=name, name=name, advice=advice)

@@ -33,6 +33,7 @@ class Vocabulary:
     counterparts: Mapping[str, Mapping[str, str]]  # for each scheme, its labels for each of the other's
     marks: Callable[[], Collection[str]]  # the patterns that `was:` may name in any file
     is_english: Callable[[str], bool]
+    is_common: Callable[[str], bool]
 
     @cached_property
     def labels(self) -> frozenset[str]:

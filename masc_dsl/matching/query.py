@@ -179,7 +179,7 @@ class Query:
             for pattern, reference in self._uses:
                 used = self.patterns.get(reference.name)
                 if used is None:
-                    reason = f"`%{reference.name}` is not defined; word lists and named patterns belong to rule files"
+                    reason = f"`%{reference.name}` is not defined; name the rule file that defines it with --rules"
                     raise PatternError(pattern.text, reference.span, "undefined-reference", reason)
                 if used is self or used in users or len(users) >= MAX_PATTERN_CHAIN:
                     reason = f"`%{reference.name}` uses itself, or a chain of over {MAX_PATTERN_CHAIN} named patterns"

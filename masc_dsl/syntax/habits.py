@@ -40,6 +40,7 @@ CLAUSE_HABITS = (
         r'use "\1"',
         "a file goes in quotes, `{mended}`; a shipped set goes by name, as in `use prose`",
     ),
+    Habit(r'^(?:replace|relabel)\s+([\w-]+)\s+(?:with|by|to|as)\s+"?([^\s"]+)"?', r"relabel \1 \2", _WRITE),
     Habit(
         r"(?<=^\w+\s+[\w-]+(?: \w+)*) (?!required)(?=\w)",
         "-",

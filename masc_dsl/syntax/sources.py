@@ -29,6 +29,8 @@ def find_rules(source: str | Path) -> Path:
     if str(source) in shipped and not (isinstance(source, Path) and path.is_file()):
         return shipped[str(source)]
     if not path.exists():
+        if is_file(Path(f"{source}.txt")):  # some editors add that suffix, and some systems hide it
+            raise InputError(f"{source}: no such rule file; did you mean {source}.txt? Rename it, or give that name")
         raise InputError(f"{source}: no such rule file; give a path, or one of the shipped sets: {', '.join(shipped)}")
     return path
 

@@ -112,3 +112,21 @@ def test_watch_outlives_half_typed_and_missing_files(tmp_path):
 def test_a_pattern_with_an_undefined_mark_is_still_tested(tmp_path):
     (path := tmp_path / "a.trim").write_text('pattern late\n  deps {was:zebra}=it\n  test "It sank." finds nothing\n')
     assert [fault.code for fault in verdict_of(path).reading.diagnostics] == ["unknown-name"]
+
+
+@pytest.mark.parametrize("forbidden", ["It sank.", "It sank", "it  sank."])
+def test_a_never_test_ignores_case_and_the_final_stop(forbidden, tmp_path):
+    (path := tmp_path / "a.trim").write_text(f'{ADVERB}  test "It sank quickly." never "{forbidden}"\n')
+    (fault,) = verdict_of(path).reading.diagnostics
+    assert fault.code == "test-forbidden" and '"It sank."' in fault.message
+
+
+def test_a_note_is_counted_as_one_and_fails_nothing(cli, tmp_path):
+    (tmp_path / "a.trim").write_text("guard hedge\n  deps {}=verb >advmod {lemma:maybe}=x\n  protect x with verb\n")
+    done = cli("check", "a.trim", cwd=tmp_path)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "a.trim: 1 note.")
+
+
+def test_a_file_with_a_hidden_suffix_is_suggested(tmp_path):
+    (tmp_path / "a.trim.txt").write_text(ADVERB)
+    assert f"did you mean {tmp_path / 'a.trim.txt'}?" in str(verdict_of(tmp_path / "a.trim"))

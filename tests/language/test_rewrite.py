@@ -8,6 +8,7 @@ import masc_dsl
 from masc_dsl import InputError, RuleError, Tree
 from masc_dsl.loading import read_rules
 from masc_engine.parsing.parser import Parser
+from masc_engine.rulebook import load_rulebook
 
 FERRY = "(ROOT (S (NP (DT the) (JJ old) (NN ferry)) (VP (VBD sank) (ADVP (RB fast)))))"
 
@@ -118,3 +119,9 @@ def test_the_command_imports_no_spacy_for_a_treebank(tmp_path):
 def test_each_spelling_of_a_relation_meets_the_nearest_ancestor_first(relation):
     after = rewritten(f"RB=r {relation} /^(VP|ADVP)$/=above", "relabel r X", "relabel above Y")
     assert after.penn() == FERRY.replace("(ADVP (RB", "(Y (X")
+
+
+def test_a_run_that_skips_rewrites_says_so(tmp_path, caplog):
+    (path := tmp_path / "tidy.trim").write_text("rewrite tidy\n  match RB=x\n  delete x\n")
+    load_rulebook(path)
+    assert "holds only rewrites" in caplog.text

@@ -150,3 +150,18 @@ def test_every_rule_that_does_not_match_has_a_reason(seed):
     for failure in failures:
         assert sum(failure.span) <= len(failure.step.clause.text)
         assert Portraits(forest).failure(failure)[0]
+
+
+@pytest.mark.parametrize(
+    ("clause", "hint"),
+    [("match NP-TMP=x", "write `@NP`"), ("deps {word:monday}=x", "/(?i)^monday$/"), ("match NNP=x < monday", "(?i)")],
+)
+def test_the_only_rule_needs_no_name_and_an_absent_label_gets_a_hint(clause, hint, tmp_path):
+    (path := tmp_path / "one.trim").write_text(f"trim day\n  {clause}\n  delete x\n")
+    (explanation,) = explain(path, None, "He left on Monday.", Parser())
+    assert hint in facts(explanation.findings[0], "hint")[0]
+
+
+def test_one_of_several_rules_must_be_named(findings):
+    with pytest.raises(MascError, match="has 6 rules; name one with --rule"):
+        findings(None, "He left.")

@@ -18,3 +18,9 @@ def test_a_terminal_gets_colour_and_a_hanging_indent():
 
 def test_a_pipe_gets_one_plain_line():
     assert Screen(None).line((SENTENCE, "red"), lead="  - ") == "  - " + SENTENCE.replace("\x1b", "�")
+
+
+def test_a_file_is_not_wrapped_to_the_terminal(monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert "\n" in Screen.of(None).wrapped("word " * 500, 2)
+    assert "\n" not in Screen.of(tmp_path / "out.txt").wrapped("word " * 500, 2)

@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from masc_dsl import Tree
 from masc_dsl.errors import MascError
 from masc_engine import rule_stats
 from masc_engine.authoring import offers
+from masc_engine.parsing.parser import Parser
 from reports.samples import AGE, BOTH, BRIDGE, EITHER, FERRY, LANDMARK, OLD, PLURAL, RELABEL, SENTENCES, UNICORN
 
 
@@ -116,3 +118,11 @@ def test_the_command_names_a_bad_row_and_counts_the_rest(cli, rule_file, tmp_pat
     for line in ("✓ [bold] The [-old-] bridge", "‹age vetoed by landmark›", "unicorn never matches", "old repeats age"):
         assert line in done.stdout
     assert "How old a thing is" in (tmp_path / "out.html").read_text("utf-8")
+
+
+def test_rewrites_are_counted_on_brackets_without_a_parser(rule_file, monkeypatch):
+    monkeypatch.setattr(Parser, "complete", lambda *_, **__: pytest.fail("the parser was called"))
+    tree = Tree.from_penn("(ROOT (S (NP-SBJ (DT The) (JJ old) (NN bridge)) (VP (VBD fell)) (. .)))")
+    found = rule_stats(rule_file(RELABEL), [tree])
+    assert (found.words, found.rules[0].matches, found.rules[0].examples[0].candidate.text) == (4, 1, tree.text)
+    assert "adjectives" in found._repr_html_()

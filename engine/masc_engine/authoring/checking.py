@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from masc_engine.authoring.testing import Attempt, Case
     from masc_engine.parsing.parser import Parser
 
+_COMMON = 4  # on Zipf's scale: ten times in a million words
 _WARM_UP = 'trim warm-up\n  match __=x\n  deps {}=x\n  delete x\n  test "It is ready." -> unchanged'
 
 
@@ -44,6 +45,7 @@ def vocabulary() -> Vocabulary:
         table["counterparts"],
         lambda: load_rules(ALWAYS).patterns,
         _is_english,
+        _is_common,
     )
 
 
@@ -51,6 +53,12 @@ def _is_english(name: str) -> bool:
     from wordfreq import word_frequency
 
     return all(word_frequency(word, "en", "small") for word in name.split("-"))
+
+
+def _is_common(name: str) -> bool:
+    from wordfreq import zipf_frequency
+
+    return name.isalpha() and zipf_frequency(name, "en", "small") >= _COMMON
 
 
 def check_statically(text: str, path: Path, unsaved: Mapping[Path, str] = NOTHING_UNSAVED) -> Reading:
@@ -103,7 +111,7 @@ class Checker:
             return Verdict(reading)
 
         from masc_engine.authoring.retesting import keyed_cases
-        from masc_engine.authoring.testing import attempt, judge
+        from masc_engine.authoring.testing import attempt, displaced_guards, judge, remark
 
         cases = list(keyed_cases(reading))
         known = self._attempts.get(reading.files[-1].name, {})
@@ -113,4 +121,8 @@ class Checker:
         failures = {
             reading.quoted(fault): (case, known[key]) for key, case in cases if (fault := judge(case, known[key]))
         }
-        return Verdict(reading.with_diagnostics(failures), len(cases), failures)
+        failed = {case.test for case, _ in failures.values()}
+        notes = [note for key, case in cases if case.test not in failed and (note := remark(case, known[key]))]
+        if Path(file := reading.files[-1].name).stem not in shipped_sets():
+            notes += displaced_guards(reading.rules, file, self._parser)
+        return Verdict(reading.with_diagnostics([*failures, *notes]), len(cases), failures)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from masc_dsl.editing.surgery import rewrite
+from masc_dsl.loading import load_rules
 from masc_dsl.rules import Key, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.contrast import Contrast
@@ -31,7 +32,7 @@ class Comparing:
 
     @classmethod
     def load(cls, old: str | Path, new: str | Path, parser: Parser) -> "Comparing":
-        books = load_rulebook(old), load_rulebook(new)
+        books = load_rulebook(load_rules(old)), load_rulebook(load_rules(new))
         revised = {key for key, each in revisions(*books).items() if each.status != "unchanged"}
         if paraphrases := sorted(name for kind, name in revised if kind == "paraphrase"):
             log.warning("paraphrases act only in `fuse`, so these are not compared: %s", ", ".join(paraphrases))

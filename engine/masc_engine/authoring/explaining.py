@@ -16,10 +16,12 @@ from masc_dsl.loading import Reading, read_faultless
 from masc_dsl.matching.form import Pattern, Span
 from masc_dsl.matching.misses import Miss, Rejection, Row, Spot, nearest_miss, rejections, rows
 from masc_dsl.matching.query import ROOT, Query
+from masc_dsl.phrasing import counted
 from masc_dsl.places import Place
 from masc_dsl.rules import Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
+from masc_engine.authoring.offers import BRACKETS
 from masc_engine.authoring.portraits import Fact, Portraits
 from masc_engine.compression.batch import MAX_WORDS, Batch, Draft
 from masc_engine.compression.finishing import finish
@@ -50,10 +52,10 @@ class Explanation:
     findings: tuple[Finding, ...]
 
 
-def explain(rules: str | Path, name: str, sentence: str, parser: Parser) -> list[Explanation]:
+def explain(rules: str | Path, name: str | None, sentence: str, parser: Parser) -> list[Explanation]:
     """One for each rule of that name: a guard may share a trim's. The sentence may be a bracketed tree."""
     own = read_faultless(rules)
-    book = load_rulebook(own.rules)
+    book, name = load_rulebook(own.rules), name or _only_rule(own)
     named = [(own, rule) for rule in own.rules.rules if rule.name == name]
     if not named:
         always = read_faultless(ALWAYS)
@@ -62,6 +64,15 @@ def explain(rules: str | Path, name: str, sentence: str, parser: Parser) -> list
         advice = suggestion(name, (rule.name for rule in own.rules.rules)) or "give the name in a rule's heading"
         raise MascError(f"{rules}: has no rule named `{name}`; {advice}")
     return [_Inquiry(reading, book, rule, sentence, parser).explanation() for reading, rule in named]
+
+
+def _only_rule(reading: Reading) -> str:
+    file = reading.files[-1].name
+    own = [rule for rule in reading.rules.rules if rule.place.file == file]
+    names = {rule.name for rule in own if rule.kind != "pattern"} or {rule.name for rule in own}
+    if len(names) != 1:
+        raise MascError(f"{file}: has {counted(len(names), 'rule')}; name one with --rule")
+    return names.pop()
 
 
 class _Inquiry:
@@ -77,7 +88,7 @@ class _Inquiry:
         if len(given.words) > MAX_WORDS:
             raise MascError(f"the sentence has more than {MAX_WORDS} words, so no rule is tried on it")
         self._batch = cache(lambda: Batch(book, [given], parser))
-        takes_brackets = rule.kind in ("rewrite", "pattern") and needs(book) <= {"tree", "word", "tag"}
+        takes_brackets = rule.kind in ("rewrite", "pattern") and needs(book) <= BRACKETS
         self.forest = Forest.of([given]) if takes_brackets else self._batch().view(rule.scheme).forest
         self.tree = self.forest[0]
         self.portraits = Portraits(self.forest)

@@ -12,6 +12,7 @@ from masc_engine.compression.trimming import MIN_WORDS
 from masc_engine.running.batches import in_batches
 
 BATCH = 1000  # sentences
+BRACKETS = frozenset(("tree", "word", "tag"))  # the needs that Penn brackets meet with no parser
 
 
 def numbered_batches(sentences: Iterable[str | Tree]) -> Iterator[list[Source]]:

@@ -1,19 +1,22 @@
 """Nodes, bindings and failed steps, put into words for `explain`."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from masc_dsl.editing.outline import runs_of
-from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
+from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES, TESTABLE
 from masc_dsl.matching.binders import edge
 from masc_dsl.matching.evaluator import Search
-from masc_dsl.matching.form import Not, Relation, Test
+from masc_dsl.matching.form import Literal, Not, Relation, Test
+from masc_dsl.matching.loosening import Step
 from masc_dsl.matching.misses import Failure, Row, Spot, as_word
 from masc_dsl.matching.query import ROOT
 from masc_dsl.matching.relations import RELATIONS
 from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.spelling import basic_category
 
 _MAX_QUOTED = 48  # characters
 _MAX_FOUND = 6
@@ -75,7 +78,7 @@ class Portraits:
         step = failure.step
         if failure.source is None:
             wanted = Fact("wanted", _spelling(step.clause.text, *step.node.span))
-            return [wanted, *self._listed("nearest", failure)], dict.fromkeys(failure.found, " ◀")
+            return [wanted, *self._listed("nearest", failure), *self._hints(step)], dict.fromkeys(failure.found, " ◀")
         marks = dict.fromkeys(failure.found, " ◀ B")
         marks[failure.source] = " ◀ A"
         relation = step.part.part if isinstance(step.part, Not) else step.relation
@@ -97,12 +100,26 @@ class Portraits:
             facts += self._listed("B found", failure) if failure.found else [Fact("B found", "nothing")]
         else:
             facts += self._listed("B is", failure)
+        facts += self._hints(step)
         if failure.remedy:
             meaning = RELATIONS[step.clause.on][failure.remedy].help
             facts.append(Fact("hint", f"the pattern would match with `{failure.remedy}`: {meaning}"))
         if step.alternatives > 1:
             facts.append(Fact("note", f"this is the nearest of {step.alternatives} alternatives"))
         return facts, marks
+
+    def _hints(self, step: Step) -> Iterator[Fact]:
+        """Why a word or a label that the step wants is nowhere in the sentence."""
+        if not isinstance(test := step.part, Test) or test.negated or test.feature:
+            return
+        present = TESTABLE[test.attribute].column(self._forest, step.clause.on).vocabulary
+        for text in (value.text for value in test.values if isinstance(value, Literal)):
+            if text in present.numbers:
+                continue
+            if text.lower() in present.caseless_numbers:
+                yield Fact("hint", f"only the case of `{text}` differs; `/(?i)^{re.escape(text)}$/` ignores case")
+            elif test.attribute == "label" and text.isupper() and (bare := basic_category(text)) != text:
+                yield Fact("hint", f"function tags are found in treebanks, never in parsed text; write `@{bare}`")
 
     def _listed(self, label: str, failure: Failure) -> Iterator[Fact]:
         relation, source = failure.step.relation, failure.source

@@ -10,18 +10,20 @@ from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut, cuts, matches
 from masc_dsl.editing.guards import Guards, protections
+from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
 from masc_dsl.loading import load_rules
 from masc_dsl.rules import Key, Rule, RuleSet
-from masc_dsl.trees.tree import Tree
-from masc_engine.authoring.offers import numbered_batches, objections, strategy_drafts
+from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.tree import Scheme, Tree
+from masc_engine.authoring.offers import BRACKETS, numbered_batches, objections, strategy_drafts
 from masc_engine.authoring.tallies import Example, RuleTally, Statistics, awkwardness
 from masc_engine.candidates import Candidate
-from masc_engine.compression.batch import Batch, Draft
+from masc_engine.compression.batch import Batch, Draft, View
 from masc_engine.compression.finishing import finish, write_candidate
 from masc_engine.compression.sources import Source, trees_of
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import ALWAYS, load_rulebook
+from masc_engine.rulebook import ALWAYS, load_rulebook, needs
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,10 @@ class Surveying:
 
     def __call__(self, sources: Sequence[Source]) -> list[Statistics | None]:
         """A job owes a result for each item: the first sentence carries the tally of them all."""
-        batch = Batch(self.rules, trees_of(sources, self.rules, self.parser), self.parser)
+        trees = trees_of(sources, self.rules, self.parser)
+        only_rewrites = all(rule.kind in ("rewrite", "pattern") for rule in self.rules.rules)
+        takes_brackets = only_rewrites and needs(self.rules) <= BRACKETS and all(tree.labels for tree in trees)
+        batch = _Brackets(self.rules, trees) if takes_brackets else Batch(self.rules, trees, self.parser)
         return [_Survey(batch, sources, self.blank()).run(), *[None] * (len(sources) - 1)]
 
 
@@ -65,6 +70,17 @@ def rule_stats(
         for part in filter(None, job(sources)):
             total.add(part)
     return total
+
+
+class _Brackets(Batch):
+    """Phrase trees just as they are given, which is how `rewrite` takes them."""
+
+    def __init__(self, rules: RuleSet, trees: Sequence[Tree]) -> None:
+        self._as_given = View(Forest.of(trees), [Outline(tree) for tree in trees])
+        super().__init__(rules, trees)
+
+    def view(self, scheme: Scheme) -> View:
+        return self._as_given
 
 
 class _Sighting(NamedTuple):

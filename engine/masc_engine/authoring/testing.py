@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from masc_dsl.checks.catalogue import report
 from masc_dsl.editing.surgery import rewrite
 from masc_dsl.errors import Diagnostic, InputError, RuleError
+from masc_dsl.loading import load_rules
 from masc_dsl.phrasing import either, listed
 from masc_dsl.rules import Key, Rule, RuleSet, RuleTest
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
+from masc_engine.compression.batch import Batch
 from masc_engine.compression.sources import is_tree
 from masc_engine.compression.trials import Trial, outputs
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import load_rulebook, needs
+from masc_engine.rulebook import ALWAYS, load_rulebook, needs
 
 _FOUND = "it"  # the name whose text a `finds` test compares, if the pattern binds it
 _NOTHING = Trial(False, (), ())
@@ -30,6 +32,11 @@ class Case:
     def inputs(self) -> tuple[str, ...]:
         """A paraphrase's test has two."""
         return self.test.given, *(self.test.expected if self.rule.kind == "paraphrase" else ())
+
+    @property
+    def tries_a_guard(self) -> bool:
+        """Whether it is a `never` test that stands in a guard, and so should rest on that guard."""
+        return self.rule.kind == "guard" and self.test.relation == "never"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +68,12 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
     for key, group in groups.items():
         rule = cases[next(iter(group))].rule if key else None
         attempts.update(zip(group, _attempt_together(book, rule, list(group.values()), parser), strict=True))
+    if tried := [number for number, case in enumerate(cases) if case.tries_a_guard and not attempts[number].fault]:
+        batch = Batch(book, [attempts[number].trees[0] for number in tried], parser)
+        matched = {(at, demand.guard) for at, guards in enumerate(batch.guards) for demand in guards.demands}
+        for at, number in enumerate(tried):
+            trial = attempts[number].trial._replace(matched=(at, cases[number].rule.name) in matched)
+            attempts[number] = replace(attempts[number], trial=trial)
     return [attempts[number] for number in range(len(cases))]
 
 
@@ -131,7 +144,7 @@ def judge(case: Case, done: Attempt) -> Diagnostic | None:
         return report("test-aligned", test.place, name=name, other=_quoted(test.expected)) if wrong else None
     untouched, gave = untouched_output(case, done), comparable(case, done)
     if test.relation == "never":
-        forbidden = [text for text in test.expected if text in gave or text == untouched]
+        forbidden = [text for text in (*gave, untouched) if _loosely(text) in map(_loosely, test.expected)]
         return report("test-forbidden", test.place, actual=_quoted(forbidden)) if forbidden else None
     expected, actual = set(test.expected) - {untouched}, set(gave)
     fields = {"name": name, "actual": _quoted(gave or [untouched or done.trees[0].text])}
@@ -144,6 +157,27 @@ def judge(case: Case, done: Attempt) -> Diagnostic | None:
     if trial.vetoes and actual < expected:
         return report("test-guarded", test.place, guards=either(trial.vetoes, "and"), **fields)
     return report("test-output", test.place, expected=_quoted(test.expected), **fields)
+
+
+def displaced_guards(rules: RuleSet, file: str, parser: Parser) -> Iterator[Diagnostic]:
+    """A guard that matches none of its shipped namesake's test sentences may have taken the name by accident."""
+    guards = [guard for guard in rules.of_kind("guard") if guard.place.file == file]
+    shipped = {rule.key: rule.tests for rule in load_rules(ALWAYS).rules} if guards else {}
+    for guard in (guard for guard in guards if guard.key in shipped):
+        cases = [Case(guard, test) for test in shipped[guard.key]]
+        if not any(done.trial.matched for done in attempt(rules, cases, parser)):
+            yield report("replaced-guard", guard.place, name=guard.name)
+
+
+def remark(case: Case, done: Attempt) -> Diagnostic | None:
+    """Of a test that passes."""
+    is_idle = case.tries_a_guard and not done.trial.matched
+    return report("test-idle", case.test.place, name=case.rule.name) if is_idle else None
+
+
+def _loosely(text: str) -> str:
+    """A `never` test would pass in silence over a slip of this kind. Marks inside the sentence may be its point."""
+    return " ".join(text.casefold().split()).rstrip(".!? ")
 
 
 def untouched_output(case: Case, done: Attempt) -> str:

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -105,8 +106,8 @@ def _word_diff(expected: str, actual: str) -> Text:
 def _tally(verdicts: Sequence[Verdict], diagnostics: Sequence[Diagnostic]) -> str:
     rules = sum(rule.place.file == verdict.file for verdict in verdicts for rule in verdict.reading.rules.rules)
     tests, failed = sum(verdict.tests for verdict in verdicts), sum(len(verdict.failures) for verdict in verdicts)
-    errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics) - failed
-    counts = {"error": errors, "warning": len(diagnostics) - errors - failed}
+    counts = Counter(dict.fromkeys(_COLOURS, 0) | {"error": -failed})  # failed tests are told apart
+    counts.update(diagnostic.severity for diagnostic in diagnostics)
     faults = listed([counted(number, noun) for noun, number in counts.items() if number > 0], "and")
     subject = Path(verdicts[0].file).name if len(verdicts) == 1 else counted(len(verdicts), "file")
     outcome = f"{failed} of {counted(tests, 'test')} failed" if failed else f"{counted(tests, 'test')} passed"

@@ -26,7 +26,7 @@ def explain(
     rules: str,
     /,
     *,
-    rule: str,
+    rule: str | None = None,
     sentence: Annotated[str, Parameter(alias="-s", allow_leading_hyphen=True)],
     parsing: Parsing = Parsing(),
     output: Output = Output(),
@@ -42,7 +42,7 @@ def explain(
     rules
         A .trim file, or the name of a shipped rule set.
     rule
-        The name of a rule, or of a named pattern.
+        The name of a rule, or of a named pattern. A file's only rule needs no name.
     sentence
         One sentence, or one bracketed tree.
     """
