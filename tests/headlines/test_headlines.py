@@ -130,7 +130,7 @@ def test_the_command_writes_a_row_for_each_story_and_names_a_bad_one(cli):
 
 def test_training_changes_which_words_are_kept(cli, tmp_path):
     story = "The council closed the school in Leeds on Friday."
-    for reference, expected in [("school Leeds", "in Leeds"), ("school Friday", "on Friday")]:
-        (tmp_path / "data.jsonl").write_text((json.dumps({"text": story, "references": [reference]}) + "\n") * 40)
-        assert cli("train", "headlines", tmp_path / "data.jsonl", "-o", tmp_path / "weights.json").returncode == 0
-        assert masc_engine.headline(story, bytes=32, weights=tmp_path / "weights.json").text.endswith(expected)
+    (tmp_path / "data.jsonl").write_text((json.dumps({"text": story, "references": ["school Friday"]}) + "\n") * 40)
+    assert cli("train", "headlines", tmp_path / "data.jsonl", "-o", tmp_path / "weights.json").returncode == 0
+    assert masc_engine.headline(story, bytes=32, weights=tmp_path / "weights.json").text.endswith("on Friday")
+    assert masc_engine.headline(story, bytes=32).text.endswith("in Leeds")

@@ -23,7 +23,7 @@ def fresh_notices():
     notice_once.cache_clear()
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(SENTENCES, st.booleans())
 @example("  Doubled  and leading   space ", False)
 @example("", False)

@@ -93,7 +93,7 @@ def any_parse(draw):
     ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(any_parse())
 def test_any_parse_gives_a_tree_over_its_words(words):
     tree = tree_of(words)

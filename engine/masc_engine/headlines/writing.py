@@ -24,7 +24,8 @@ from masc_engine.rulebook import load_rulebook
 log = logging.getLogger("masc")
 
 BYTES = 75
-SENTENCES = 3  # of a story, that may give its headline
+SENTENCES = 5  # of a story, that may give its headline
+_ENOUGH = 3  # of those are read where the first gives a clause
 # For each byte of the limit, the least worth of a later sentence and of a label. With less they are beside the point.
 _LATER_WORTH, _LABEL_WORTH = 0.017, 0.008
 
@@ -93,7 +94,7 @@ class Headlining:
         for story, clauses in zip(told, leads.clauses(self.compressor, self.limit), strict=True):
             story.clauses = clauses
         if self.topics:
-            self._read([(story, later) for story in told if story.clauses for later in story.openings[1:]])
+            self._read([(story, later) for story in told if story.clauses for later in story.openings[1:_ENOUGH]])
         # The first sentence tells the story. Only where it cannot be made to fit does anything else stand in.
         if unfit := {at: story for at, story in enumerate(told) if not story.clauses}:
             for story, labels in zip(told, leads.labels(unfit, self.limit), strict=True):
