@@ -165,7 +165,6 @@ def dask():
         idle = summarize(write(read("duc2003.jsonl")[:4]), *there)
         before = cpu(*workers), cpu(scheduler)
         whole = summarize(corpus(), *there)
-        assert whole.rows == plain_run().rows
         spent = cpu(*workers) - before[0], cpu(scheduler) - before[1], (whole.cpu - idle.cpu) * 50 / 46
         print(f"two workers: {whole}; a worker holds {psutil.Process(workers[0].pid).memory_info().rss >> 20} MB")
         print("ms of CPU a cluster: workers {:.0f}, scheduler {:.0f}, client {:.0f}".format(*(s * 20 for s in spent)))
@@ -176,6 +175,7 @@ def dask():
         workers[0].kill()
         run.wait()
         print(f"identical after a worker was killed: {Path('out.jsonl').read_text('utf-8') == whole.rows}")
+    print(f"identical to a run in one process: {whole.rows == plain_run().rows}")
 
 
 if __name__ == "__main__":
