@@ -183,11 +183,13 @@ class Related(Condition):
         return thinned[0], thinned[1:]
 
 
-class Every(Condition):
+class _Junction(Condition):
     def __init__(self, parts: list[Condition]) -> None:
         self.parts = parts
         self.exact, self.idle = all(part.exact for part in parts), all(part.idle for part in parts)
 
+
+class Every(_Junction):
     def sift(self, search: Search, nodes: Ints) -> Mask:
         return reduce(np.logical_and, (part.sift(search, nodes) for part in self.parts))
 
@@ -195,11 +197,7 @@ class Every(Condition):
         return _join_in_turn(search, nodes, table, [part for part in self.parts if not part.idle])
 
 
-class Some(Condition):
-    def __init__(self, parts: list[Condition]) -> None:
-        self.parts = parts
-        self.exact, self.idle = all(part.exact for part in parts), all(part.idle for part in parts)
-
+class Some(_Junction):
     def sift(self, search: Search, nodes: Ints) -> Mask:
         return reduce(np.logical_or, (part.sift(search, nodes) for part in self.parts))
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from masc_dsl.phrasing import counted
 from masc_engine.cli.options import Output
 from masc_engine.cli.output import Row, write_rows
 from masc_engine.parsing import cache as parse_cache
@@ -20,7 +21,7 @@ def cache(action: Literal["show", "clear"] = "show", /, *, output: Output = Outp
         Clearing costs only the time to parse again, and leaves the models where they are.
     """
     file, sentences, size, limit = parse_cache.usage()
-    held = f"{sentences:,} sentence{'s' * (sentences != 1)}, {size / 1e6:,.1f} MB"
+    held = f"{counted(sentences, 'sentence')}, {size / 1e6:,.1f} MB"
     if action == "clear":
         parse_cache.clear()
     fields = {"file": str(file), "sentences": sentences, "bytes": size, "limit": limit, "cleared": action == "clear"}
