@@ -22,7 +22,7 @@ VERSION = 1
 SHIPPED = Path(__file__).with_name("data") / "ranker.json"
 SCALE = 100  # weights are stored as whole numbers
 # What a word beyond the target, and a word short of it, cost, against a word's worth of at most 1.
-_OVER, _UNDER = 3.0, 1.0
+_OVER, _UNDER = 4.5, 1.3
 SHARES = 12  # the share of words to keep, in tenths, after one value for "as the network sees fit"
 
 Floats = NDArray[np.float32]
