@@ -103,7 +103,9 @@ class Mender:
             neighbours = (before and 1 << last_of(before)) | (after & -after)
             tag = self.outline.tree.words[at].tag
             if tag == "``":
-                stays = bool(kept & after)
+                # A single quote is seldom left open: its partner has been taken for an apostrophe.
+                single = mark_at(self.outline, at) in ("'", "`", "‘")
+                stays = bool(kept & after & (neighbours if single else after))
             elif tag in ("''", "POS"):
                 stays = bool(kept & (before if tag == "''" else neighbours & before))
             else:

@@ -41,7 +41,8 @@ def mark_at(outline: Outline, at: int) -> str:
 
 
 def pairs(outline: Outline, marks: list[int]) -> list[Pair]:
-    found, unclosed = [], []
+    found: list[Pair] = []
+    unclosed: list[int] = []
     words = outline.tree.words
     for at in marks:
         mark = mark_at(outline, at)
@@ -85,7 +86,16 @@ def separators(outline: Outline, marks: list[int]) -> list[Separator]:
                     asides.setdefault(last_of(phrase), []).append((governor, reasons[-1]))
         neighbours = (1 << last_of(before), outline.subtrees[first_of(after)] & after)
         found.append(Separator(at, STRENGTH[words[at].text], tuple(reasons or [neighbours])))
-    return found
+    return _with_dashes_paired(found, content)
+
+
+def _with_dashes_paired(found: list[Separator], content: int) -> list[Separator]:
+    """Two dashes stay or go with what stands between them, however the parser hung it."""
+    dashes = [mark for mark in found if mark.strength == STRENGTH["--"]]
+    if len(dashes) != 2:
+        return found
+    inside = between(dashes[0].at, dashes[1].at) & content
+    return [mark._replace(reasons=((inside, content & ~inside),)) if mark in dashes else mark for mark in found]
 
 
 def _is_hyphen(outline: Outline, at: int) -> bool:

@@ -31,6 +31,7 @@ CASES = [
     ("The plan is both cheap and «safe».", "The plan is cheap."),
     ("The river («the longest in the region») burst its banks.", "The river burst its banks."),
     ("The river -- «the longest in the region» -- burst its banks.", "The river burst its banks."),
+    ("From small triumphs -- «keeping a flat» -- she moved on.", "From small triumphs she moved on."),
     ('"The dam will hold," «the mayor said».', '"The dam will hold."'),
     ("“The dam will hold,” «the mayor said».", "“The dam will hold.”"),
     ('She said, "«Sadly», the dam is weak."', 'She said, "The dam is weak."'),

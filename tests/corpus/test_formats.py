@@ -5,9 +5,9 @@ import json
 import pytest
 
 from masc_engine import Cluster, Query, read_clusters, read_documents, split_sentences
+from masc_engine.compression.sources import read_sources
 from masc_engine.corpus.clusters import read_references
 from masc_engine.corpus.dates import parse_date
-from masc_engine.corpus.rows import read_sentences
 
 TITLE = "River floods the lower town"
 DAY = datetime.date(2024, 3, 12)
@@ -140,7 +140,7 @@ def test_nists_tree_of_duc_2006_gives_the_same_clusters_as_json_lines(folder):
 def test_sentences_come_from_rows_or_from_documents(tmp_path):
     rows = write(tmp_path / "a.jsonl", '{"id": 7, "sentence": "One. Two."}')
     story = write(tmp_path / "b.txt", FILES["story.txt"])
-    found = [(row.id, row.sentence.text) for row in read_sentences([rows, story]).strict()]
+    found = [(row.id, row.sentence.text) for row in read_sources([rows, story]).strict()]
     assert found == [("7", "One. Two."), *((f"b.txt:{number}", text) for number, text in enumerate(SENTENCES, 1))]
 
 

@@ -64,9 +64,8 @@ def check(
 
 
 def _with_parser(parsing: Parsing) -> Checker:
-    from masc_engine.parsing.parser import Parser
 
-    return Checker(Parser(parsing.parser, parsing.cache, notices=False))
+    return Checker(parsing.chosen(notices=False))
 
 
 def _report(verdicts: Sequence[Verdict | InputError], output: Output) -> int:

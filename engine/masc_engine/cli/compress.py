@@ -13,7 +13,6 @@ from masc_engine.cli.output import Row, console, run
 from masc_engine.cli.reporting import reporting
 from masc_engine.compression.compressing import Compressing, Compression
 from masc_engine.compression.sources import Source, is_tree, read_sources
-from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
 _REPORTED = 5  # candidates at the least, so that a report shows the rivals of the best
@@ -55,7 +54,7 @@ def compress(
     """
     if sentence is not None and (inputs or not sentence.strip()):
         raise MascError('give either input files or -s "A sentence."')
-    job = Compressing.load(rules, ratio, candidates, compressor, Parser(parsing.parser, parsing.cache), model)
+    job = Compressing.load(rules, ratio, candidates, compressor, parsing.chosen(), model)
     if report and candidates < _REPORTED:
         job = Compressing.load(job.rules, ratio, _REPORTED, compressor, job.parser, model)
     given = [Source.of(Tree.from_penn(sentence) if is_tree(sentence) else sentence)] if sentence else None

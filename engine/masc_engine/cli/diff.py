@@ -13,7 +13,6 @@ from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.cli.screen import Screen
 from masc_engine.compression.sources import read_sources
-from masc_engine.parsing.parser import Parser
 from masc_engine.reports.stretches import divided
 
 
@@ -44,7 +43,7 @@ def diff(
     examples
         How many sentences to show for each rule; all, by default.
     """
-    job = Comparing.load(old, new, Parser(parsing.parser, parsing.cache))
+    job = Comparing.load(old, new, parsing.chosen())
     comparison = job.blank()
     status = gather(job, read_sources(inputs, column), comparison.add, jobs)
     rows = (Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples])

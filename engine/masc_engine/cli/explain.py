@@ -15,7 +15,6 @@ from masc_engine.cli.drawing import draw_excerpt, draw_tree
 from masc_engine.cli.options import Output, Parsing
 from masc_engine.cli.output import Row, write_rows
 from masc_engine.cli.screen import Screen
-from masc_engine.parsing.parser import Parser
 
 _STYLES = {"matched": "bold green", "guarded": "bold yellow", "unless": "bold yellow", "missed": "bold red"}
 _TITLES: dict[On, str] = {"tree": "Phrases", "deps": "Dependencies"}
@@ -48,7 +47,7 @@ def explain(
     """
     if not sentence.strip():
         raise MascError('the sentence is empty; give one with -s "A sentence."')
-    found = explaining.explain(rules, rule, " ".join(sentence.split()), Parser(parsing.parser, parsing.cache))
+    found = explaining.explain(rules, rule, " ".join(sentence.split()), parsing.chosen())
     screen = Screen.of(output.output)
     rows = (Row(_fields(each), screen.rendered(Text("\n").join(_lines(each, screen)))) for each in found)
     return write_rows(rows, output)

@@ -14,7 +14,6 @@ from masc_engine.cli.reporting import reporting
 from masc_engine.corpus.rows import GroupRow, read_groups
 from masc_engine.fusion.fusing import Fusing
 from masc_engine.fusion.results import Fusion
-from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
 
@@ -50,7 +49,7 @@ def fuse(
     """
     if inputs and sentence:
         raise MascError('give either input files or -s "A sentence." -s "Another."')
-    job = _Job(Fusing.load(rules, Parser(parsing.parser, parsing.cache)))
+    job = _Job(Fusing.load(rules, parsing.chosen()))
 
     def render(row: GroupRow, fusion: Fusion) -> Row:
         if trace:

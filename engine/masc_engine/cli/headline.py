@@ -8,7 +8,6 @@ from masc_engine.cli.output import Row, console, run
 from masc_engine.corpus.clusters import read_documents
 from masc_engine.corpus.documents import Document
 from masc_engine.headlines.writing import BYTES, Headline, Headlining
-from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
 
@@ -46,7 +45,7 @@ def headline(
     weights
         The salience of words, from `train headlines`.
     """
-    parser = Parser(parsing.parser, parsing.cache)
+    parser = parsing.chosen()
     job = Headlining.load(rules, bytes, compressor, parser, model, weights, topics=not no_topics)
 
     def render(document: Document, written: Headline) -> Row:

@@ -3,7 +3,6 @@
 from masc_engine.authoring.checking import Checker
 from masc_engine.authoring.server import build_server
 from masc_engine.cli.options import Parsing
-from masc_engine.parsing.parser import Parser
 
 
 def lsp(*, parsing: Parsing = Parsing()) -> int:
@@ -13,5 +12,5 @@ def lsp(*, parsing: Parsing = Parsing()) -> int:
 
         masc-dsl lsp
     """
-    build_server(Checker(Parser(parsing.parser, parsing.cache, notices=False))).start_io()
+    build_server(Checker(parsing.chosen(notices=False))).start_io()
     return 0

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter, validators
 
 from masc_engine.cli.invocation import Invocation
+
+if TYPE_CHECKING:
+    from masc_engine.parsing.parser import Parser
 
 Input = Annotated[Path, Parameter(name="INPUT", help="Files or folders; `-`, or none, is standard input.")]
 Rules = Annotated[str | None, Parameter(help="A .trim file, or the name of a shipped rule set.")]
@@ -27,6 +30,11 @@ class Parsing:
     @property
     def cache(self) -> bool:
         return not self.no_cache
+
+    def chosen(self, notices: bool = True) -> "Parser":
+        from masc_engine.parsing.parser import Parser
+
+        return Parser(self.parser, self.cache, notices)
 
 
 @Parameter(name="*")

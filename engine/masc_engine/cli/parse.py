@@ -83,7 +83,7 @@ def parse(
     if deps and form == "ptb":
         raise MascError("brackets cannot hold dependencies; for those, give --format conllu")
     phrases = form in ("ptb", "jsonl") or (form == "text" and not deps)
-    job = _Trees(Parser(parsing.parser, parsing.cache), pretokenized, entities, phrases, not phrases or form == "jsonl")
+    job = _Trees(parsing.chosen(), pretokenized, entities, phrases, not phrases or form == "jsonl")
 
     def render(source: Source, tree: Tree) -> Row:
         if form == "jsonl":

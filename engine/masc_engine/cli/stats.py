@@ -13,7 +13,6 @@ from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.cli.screen import Screen
 from masc_engine.compression.sources import read_sources
-from masc_engine.parsing.parser import Parser
 from masc_engine.reports.stretches import stretches
 
 _COLUMNS = ("matches", "cuts", "words saved", "vetoes", "ms")
@@ -43,7 +42,7 @@ def stats(
     examples
         How many cuts, and how many vetoes, to show for each rule.
     """
-    job = Surveying.load(rules, Parser(parsing.parser, parsing.cache), examples)
+    job = Surveying.load(rules, parsing.chosen(), examples)
     total = job.blank()
     status = gather(job, read_sources(inputs, column), lambda part: total.add(part) if part else None, jobs)
     rows = (Row(rule.fields(), "") for rule in total.rules)

@@ -15,7 +15,6 @@ from masc_engine.corpus.rows import PairRow, read_pairs
 from masc_engine.fusion.classifier import Classifier, PairJudge
 from masc_engine.fusion.fusing import Fusing
 from masc_engine.fusion.themes import Theme, ThemeFinder, Unit, text_of
-from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
 
@@ -50,7 +49,7 @@ def themes(
     model
         A file that `train similarity` made.
     """
-    classifier, parser = Classifier.read(model), Parser(parsing.parser, parsing.cache)
+    classifier, parser = Classifier.read(model), parsing.chosen()
     if pairs:
         # One batch, since a pair is judged among all the passages of its group.
         judge = PairJudge(classifier, parser, baseline)

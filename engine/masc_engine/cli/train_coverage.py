@@ -9,7 +9,6 @@ from cyclopts import Parameter
 from masc_engine.cli.options import Output, Parsing
 from masc_engine.cli.output import Row, console, write_rows
 from masc_engine.corpus.clusters import read_clusters
-from masc_engine.parsing.parser import Parser
 from masc_engine.selection.coverage.method import SHIPPED
 from masc_engine.selection.coverage.training import concept_examples, fit_concepts
 from masc_engine.selection.weights import read_weights
@@ -42,7 +41,7 @@ def train_coverage(
     """
     from rich.progress import track
 
-    beside, parser = read_weights(weights or SHIPPED, "coverage"), Parser(parsing.parser, parsing.cache)
+    beside, parser = read_weights(weights or SHIPPED, "coverage"), parsing.chosen()
     clusters = [cluster for path in (corpus, *more) for cluster in read_clusters([path]).strict()]
     tracked = track(clusters, "Reading", console=console(), transient=True, disable=not console().is_terminal)
     model = fit_concepts([each for cluster in tracked for each in concept_examples(cluster, parser)])

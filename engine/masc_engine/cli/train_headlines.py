@@ -8,7 +8,6 @@ from cyclopts import Parameter
 from masc_engine.cli.options import Output, Parsing
 from masc_engine.cli.output import Row, write_rows
 from masc_engine.headlines.training import fit_salience, read_examples
-from masc_engine.parsing.parser import Parser
 
 
 def train_headlines(
@@ -27,5 +26,5 @@ def train_headlines(
     output
         Write the weights to this file in place of standard output.
     """
-    salience = fit_salience(read_examples(data), Parser(parsing.parser, parsing.cache))
+    salience = fit_salience(read_examples(data), parsing.chosen())
     return write_rows([Row({}, salience.to_json(f"masc-dsl train headlines {data.name}"))], Output(output))

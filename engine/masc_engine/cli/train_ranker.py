@@ -9,7 +9,6 @@ from masc_engine.cli.options import Output, Parsing
 from masc_engine.cli.output import Row, write_rows
 from masc_engine.compression.examples import read_examples
 from masc_engine.compression.ranker_training import fit_ranker
-from masc_engine.parsing.parser import Parser
 
 
 def train_ranker(
@@ -29,6 +28,6 @@ def train_ranker(
         Write the ranker to this file in place of standard output.
     """
     sentences, compressions = zip(*read_examples(data), strict=True)
-    trees = Parser(parsing.parser, parsing.cache).parse(sentences)
+    trees = parsing.chosen().parse(sentences)
     ranker = fit_ranker(list(zip(trees, compressions, strict=True)))
     return write_rows([Row({}, ranker.to_json(f"masc-dsl train ranker {data.name}"))], Output(output))

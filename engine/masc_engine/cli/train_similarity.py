@@ -9,7 +9,6 @@ from masc_engine.cli.options import Input, Output, Parsing
 from masc_engine.cli.output import Row, write_rows
 from masc_engine.corpus.rows import read_pairs
 from masc_engine.fusion.classifier import fit_classifier
-from masc_engine.parsing.parser import Parser
 
 
 def train_similarity(
@@ -26,6 +25,6 @@ def train_similarity(
     output
         Write the classifier to this file in place of standard output.
     """
-    classifier = fit_classifier(list(read_pairs(inputs).strict()), Parser(parsing.parser, parsing.cache))
+    classifier = fit_classifier(list(read_pairs(inputs).strict()), parsing.chosen())
     origin = " ".join(["masc-dsl train similarity", *(path.name for path in inputs)])
     return write_rows([Row({}, classifier.to_json(origin))], Output(output))

@@ -54,9 +54,8 @@ class Batch:
             if any(tree.scheme != scheme or (phrases and not tree.labels) for tree in trees):
                 trees = self._parser.complete(trees, phrases, scheme, entities="ent" in self._needs, lemmas=True)
             forest = Forest.of([tree if len(tree.words) <= MAX_WORDS else _stump(tree) for tree in trees])
-            for name in {need.removeprefix("was:") for need in self._needs if need.startswith("was:")}:
-                if name in self.rules.patterns:
-                    forest.marks[name] = self.rules.patterns[name].heads(forest)
+            for name in {name for rule in self.rules.rules for name in rule.query.marks} & self.rules.patterns.keys():
+                forest.marks[name] = self.rules.patterns[name].heads(forest)
             self._views[scheme] = View(forest, [Outline(tree) for tree in trees])
         return self._views[scheme]
 

@@ -63,7 +63,8 @@ def _best_of_each_length(found: Combinations, width: int) -> Combinations:
     taken: dict[int, int] = {}
     tiers: list[list[int]] = []
     for kept in sorted(found, key=lambda kept: -found[kept][0]):
-        tier = taken[length] = taken.get(length := kept.bit_count(), -1) + 1
+        length = kept.bit_count()
+        tier = taken[length] = taken.get(length, -1) + 1
         if tier == len(tiers):
             tiers.append([])
         tiers[tier].append(kept)

@@ -12,7 +12,6 @@ _TAGS = {
     ("VerbForm", "Ger"): dict.fromkeys(["VB", "VBZ", "VBP", "VBD", "VBN"], "VBG"),
     ("VerbForm", "Part"): dict.fromkeys(["VB", "VBZ", "VBP", "VBD", "VBG"], "VBN"),
 }
-SETTINGS = frozenset(_TAGS)
 # The library gives "be" several forms for one tag, without saying which number each has.
 _BE = {("VBD", True): "were", ("VBD", False): "was", ("VBP", True): "are", ("VBZ", False): "is"}
 

@@ -73,7 +73,7 @@ class Ranker:
             if stored["version"] != VERSION:
                 raise InputError(f"{path}: this ranker has format {stored['version']}; upgrade masc-dsl to read it")
             vocabularies = {trait: numbered(values) for trait, values in stored["vocabularies"].items()}
-            inputs, outputs = (np.array(stored[key], dtype=np.float32) / SCALE for key in ("inputs", "outputs"))
+            inputs, outputs = ((np.array(stored[key]) / SCALE).astype(np.float32) for key in ("inputs", "outputs"))
             return cls(
                 vocabularies, inputs.reshape(sum(column_sizes(vocabularies)) + SHARES + 2, len(outputs) - 1), outputs
             )
@@ -126,4 +126,4 @@ def numbered(values: Sequence[str]) -> dict[str, int]:
 
 def rows_of(table: WordTable, vocabularies: dict[str, dict[str, int]]) -> NDArray[np.intp]:
     """For each word and column, its row of `Ranker.inputs`."""
-    return table.codes(vocabularies) + np.cumsum([0, *column_sizes(vocabularies)[:-1]])
+    return np.asarray(table.codes(vocabularies) + np.cumsum([0, *column_sizes(vocabularies)[:-1]]))

@@ -80,7 +80,7 @@ class WordTable:
 
         def so_far(counted: Sequence[int]) -> NDArray[np.intp]:
             sums = np.cumsum(counted, dtype=np.intp)
-            return sums - np.append(0, sums)[start]
+            return np.asarray(sums - np.append(0, sums)[start])
 
         verbs = so_far([word.tag.startswith("VB") and not word.dep.startswith("aux") for word in words])
         self.numbers = {
@@ -126,7 +126,7 @@ class WordTable:
         return np.stack([padded[trait][relatives[path]] for path, trait in COLUMNS], axis=1)
 
     def _follow(self, path: str) -> NDArray[np.intp]:
-        found = self.relatives["word"]
+        found: NDArray[np.intp] = self.relatives["word"]
         for step in path.split("/"):
             found = np.append(self.relatives[step], -1)[found]
         return found

@@ -44,12 +44,6 @@ class SummaryRow:
     fields: Mapping[str, Any] = field(default_factory=dict)
 
 
-def read_sentences(paths: Iterable[str | Path], column: str | None = None) -> Items[SentenceRow]:
-    """Rows that have a `sentence`, and the sentences of any document."""
-    inputs = list_inputs(paths, column)
-    return Items(lambda: convert(inputs, sentences_in))
-
-
 def read_groups(paths: Iterable[str | Path]) -> Items[GroupRow]:
     """Rows that have `sentences`; the sentences of a document are one group."""
     inputs = list_inputs(paths)
@@ -67,6 +61,7 @@ def read_summaries(paths: Iterable[str | Path]) -> Items[SummaryRow]:
 
 
 def sentences_in(record: Record, _: Input) -> Iterator[SentenceRow | InputError]:
+    """A row that has a `sentence`, or the sentences of any document."""
     if "sentence" in record.fields or not record.fields.keys() & {"text", "documents"}:
         yield SentenceRow(record.id, Sentence.alone(record.string("sentence"), record.id), record.fields)
         return
