@@ -1,4 +1,4 @@
-"""Install a wheel, an sdist and a git URL of the last commit, each in a new environment with empty caches, and summarize.
+"""Install a wheel, an sdist and a git URL of the last commit, each afresh with empty caches, and summarize.
 
 Give the Pythons to try, or none for this one. Each must reach PyPI and conda-forge.
 """

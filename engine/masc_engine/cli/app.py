@@ -77,7 +77,7 @@ def main() -> int:
     own_process()
     log.addHandler(NoticeHandler())
     log.propagate = False
-    sys.stdin = sys.stdin or Path(os.devnull).open()  # a daemon may have closed it
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115  # a daemon may have closed it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
