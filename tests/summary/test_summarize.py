@@ -9,7 +9,7 @@ import pytest
 from masc_dsl.errors import InputError, MascError
 from masc_engine import summarize
 from masc_engine.corpus.clusters import read_clusters
-from masc_engine.corpus.documents import Cluster
+from masc_engine.corpus.documents import Cluster, Document
 from masc_engine.selection.features import Feature
 
 
@@ -90,6 +90,16 @@ def test_a_sentence_of_600_words_stays_whole():
     sentence = f"The dam, which is {'very ' * 600}old, held."
     assert summarize(sentence, words=700).text == sentence
     assert summarize(f"{sentence} The river fell by two metres.", words=50).text == "The river fell by two metres."
+
+
+def test_a_text_of_400_000_characters_is_summarized_from_a_short_list(summarizer, assert_traceable):
+    text = " ".join(f"The gauge at station {number} measured {number % 89} centimetres." for number in range(8_500))
+    assert len(text) > 400_000
+    cluster = Cluster("long", (Document("log", text),), words=50)
+    assert len(set(summarizer.pool(cluster).families)) < 200
+    summary = summarizer.summarize(cluster)
+    assert 40 <= len(summary.text.split()) <= 50
+    assert_traceable(summary)
 
 
 def test_a_fact_is_told_once_in_any_words():

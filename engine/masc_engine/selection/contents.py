@@ -24,15 +24,15 @@ class Contents:
         self.owner, self.term, self.pair = pool.tokens
         self.starts = self.owner.searchsorted(np.arange(self.size + 1))
         self.sizes = np.diff(self.starts).clip(1)
-        numbers = {id(document): number for number, document in enumerate(self.topic.documents)}
-        self.document = np.array([numbers[id(each.sentence.document)] for each in pool.candidates], np.intp)
+        self.document = pool.documents
         self._places: dict[tuple[str, ...], Ints] = {}
 
     def sums(self, of_tokens: Floats | Flags) -> Floats:
         return total(self.owner, of_tokens, self.size)
 
     def means(self, of_tokens: Floats | Flags) -> Floats:
-        return self.sums(of_tokens) / self.sizes
+        means: Floats = self.sums(of_tokens) / self.sizes
+        return means
 
     def tokens_of(self, chosen: Sequence[int]) -> Ints:
         return np.concatenate([np.arange(0), *(np.arange(*self.starts[each : each + 2]) for each in chosen)])
@@ -66,7 +66,8 @@ class Contents:
     def frequencies(self) -> Floats:
         """Each token's share of the cluster's words. A word that a repair brought in counts as seen once."""
         counts = total(self.text.term, None, len(self.text.terms))
-        return self.by_term(counts).clip(1) / max(len(self.text.term), 1)
+        shares: Floats = self.by_term(counts).clip(1) / max(len(self.text.term), 1)
+        return shares
 
     @cached_property
     def candidates(self) -> Vectors:
@@ -102,7 +103,8 @@ class Contents:
     def familiarity(self) -> Floats:
         """For each candidate, the share of its pairs of words, stop words' aside, that the reader has met."""
         met = self.content_pairs & (self.read_counts[1] > 0)
-        return self.sums(self.by_pair(met)) / self.sums(self.by_pair(self.content_pairs)).clip(1)
+        shares: Floats = self.sums(self.by_pair(met)) / self.sums(self.by_pair(self.content_pairs)).clip(1)
+        return shares
 
     @cached_property
     def central_pairs(self) -> Floats:
