@@ -84,6 +84,8 @@ def separators(outline: Outline, marks: list[int]) -> list[Separator]:
                 reasons.append((phrase, _host(outline, right, at) & content & ~phrase))
                 if label not in ("conj", "cc"):
                     asides.setdefault(last_of(phrase), []).append((governor, reasons[-1]))
+        if words[at + 1].tag == "''":  # it ends a quotation
+            reasons.append((1 << last_of(before), after))
         neighbours = (1 << last_of(before), outline.subtrees[first_of(after)] & after)
         found.append(Separator(at, STRENGTH[words[at].text], tuple(reasons or [neighbours])))
     return _with_dashes_paired(found, content)

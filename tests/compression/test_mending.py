@@ -32,6 +32,7 @@ CASES = [
     ("The river («the longest in the region») burst its banks.", "The river burst its banks."),
     ("The river -- «the longest in the region» -- burst its banks.", "The river burst its banks."),
     ("From small triumphs -- «keeping a flat» -- she moved on.", "From small triumphs she moved on."),
+    ('"It is safe," «union spokesman» Ames said.', '"It is safe," Ames said.'),
     ('"The dam will hold," «the mayor said».', '"The dam will hold."'),
     ("“The dam will hold,” «the mayor said».", "“The dam will hold.”"),
     ('She said, "«Sadly», the dam is weak."', 'She said, "The dam is weak."'),
