@@ -60,6 +60,11 @@ def test_themes_show_both_sides_of_each_difference():
         assert "abandon" in STORIES[int(side["document"][1]) - 1][slice(*side["span"])]
 
 
+def test_opposite_words_that_pick_out_different_things_are_no_difference():
+    fusion = masc_engine.fuse(["The northern bridge collapsed.", "The southern bridge collapsed."])
+    assert (fusion.text, fusion.differences) == ("", ())
+
+
 def test_paragraphs_as_units():
     [theme] = masc_engine.themes(STORIES, unit="paragraph")
     assert [len(passage) for passage in theme.passages] == [3, 3]
@@ -87,6 +92,15 @@ def test_a_summary_of_unrelated_documents_is_a_notice(caplog):
 def test_one_document_is_only_trimmed(caplog, copies):
     assert "reef" in summarize(STORIES[:1] * copies).text
     assert "two different documents" in caplog.text
+
+
+def test_a_stray_sentence_in_a_theme_does_not_date_it():
+    articles = sorted((Path(__file__).parents[2] / "examples" / "articles").iterdir())
+    documents = [
+        Document(each.name, each.read_text("utf-8"), datetime.date(2024, 3, day))
+        for each, day in zip(articles, (12, 12, 13, 14, 15), strict=True)
+    ]
+    assert "storm surge" in summarize(documents).text.splitlines()[0]
 
 
 def test_themes_are_ordered_by_date_and_a_stale_forecast_is_dated():

@@ -46,6 +46,8 @@ class Marks(NamedTuple):
     identifying: int
     time_word: int
     amount: int
+    single: int
+    several: int
     spare: int
     narrowing: int
     graft: int
@@ -156,7 +158,10 @@ class Knowledge:
         marks = zip(
             *(_heads(self.rules.patterns[name.replace("_", "-")], forest) for name in Marks._fields), strict=True
         )
-        analyses = list(map(Analysis, sentences, batch.outlines, map(Marks._make, marks)))
+        analyses = [
+            Analysis(sentence, outline, Marks(*own))
+            for sentence, outline, own in zip(sentences, batch.outlines, marks, strict=True)
+        ]
         for side in self.sides:
             forest = batch.view(side.rule.scheme).forest
             if side.is_plain:

@@ -7,6 +7,7 @@ the parser can spoil.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 from masc_dsl.editing.outline import between, each_of, first_of, last_of
@@ -52,6 +53,7 @@ def find_clashes(aligner: Aligner, phrases: Sequence[Phrase], echoes: Sequence[P
         finder.within(phrase)
     finder.between_verbs()
     finder.between_amounts()
+    finder.between_stances()
     finder.by_word_order()
     return finder.clashes
 
@@ -63,8 +65,19 @@ def stated(sentence: Analysis, dispute_kind: str, word: int) -> int:
     words, amounts = sentence.words, sentence.marks.amount
     while words[word].head >= 0 and amounts >> words[word].head & 1:
         word = words[word].head
-    last = max(word, words[word].head) if words[word].dep == "nummod" else word
-    return between(first_of(sentence.outline.subtrees[word] & sentence.nodes | 1 << word), last + 1)
+    last = max(word, words[word].head) if words[word].dep in ("nummod", "det") else word
+    first = first_of(sentence.outline.subtrees[word] & sentence.nodes | 1 << word)
+    while first > 1 and _is_hyphenated(sentence, first - 2):
+        first -= 2
+    while _is_hyphenated(sentence, last):
+        last += 2
+    return between(first, last + 1)
+
+
+def _is_hyphenated(sentence: Analysis, number: int) -> bool:
+    """Whether a hyphen ties it to a further number, as in a score or a range."""
+    amounts = sentence.marks.amount
+    return bool(amounts >> number & amounts >> number + 2 & 1) and sentence.words[number + 1].text in ("-", "–")
 
 
 class _Finder:
@@ -93,13 +106,15 @@ class _Finder:
         if not found.constituents:
             is_weighty = self._closeness >= _CLOSE and (left.predicate & self._left.telling) >> phrase.word & 1
             rivals = [pair for pair in rivals if is_weighty or _both(left.amount, right.amount, pair)]
+        if found.constituents and self._closeness >= _CLOSE:
+            rivals += self._one_against_several(found)
         disputes, parted, other_event = [], False, not found.constituents
         for pair in rivals:
             word, other = pair
-            if _both(left.amount, right.amount, pair):
+            if _both(left.amount | left.single, right.amount | right.single, pair):
                 disputes.append(Dispute("number", word, other))
                 other_event = other_event or self._count_different_things(pair, found)
-            elif self._opposed(pair):
+            elif self._opposed(pair) and not _both(left.identifying, right.identifying, pair):
                 disputes.append(Dispute("whether", word, other))
                 parted = True
             elif _both(left.time_word, right.time_word, pair):
@@ -133,6 +148,8 @@ class _Finder:
     def between_verbs(self) -> None:
         """Different verbs with the same constituents."""
         left, right = self._left, self._right
+        is_parallel = max(_share(self._echoed_left, left), _share(self._echoed_right, right)) >= _PARALLEL
+        needed = 1 if is_parallel and self._closeness >= _CLOSE and not self._is_rewrite else 2
         for word in each_of(left.marks.predicate & left.telling & ~self._linked.left):
             for other in each_of(right.marks.predicate & right.telling & ~self._linked.right):
                 if self._aligner.align(word, other):
@@ -145,8 +162,9 @@ class _Finder:
                     if same_stance and certain and is_evident and not any(map(self._tell_apart, frame.rivals)):
                         self.clashes.disputes.append(Dispute("whether", word, other))
                     self.clashes.contested |= 1 << word
-                elif frame.constituents >= 2 and not self._may_corefer(1 << word, 1 << other):
-                    spare = _participants(left, word) & ~frame.left or _participants(right, other) & ~frame.right
+                elif frame.constituents >= needed and not self._may_corefer(1 << word, 1 << other):
+                    spare = _participants(left, word) & ~self._echoed_left
+                    spare = spare or _participants(right, other) & ~self._echoed_right
                     self.clashes.contested |= (not spare and not self._echoed_left >> word & 1) << word
 
     def between_amounts(self) -> None:
@@ -157,15 +175,22 @@ class _Finder:
             if left.keys[left.words[at].head] in counted or self._closeness >= _CLOSE:
                 self.clashes.contested |= 1 << at
 
+    def between_stances(self) -> None:
+        """A word that the trees do not align, where the other sentence has most of this one but doubts or denies it."""
+        left, right = self._left, self._right
+        for word, other in self._echoes if _share(self._echoed_left, left) >= _PARALLEL else ():
+            if not self._linked.left >> word & 1 and len(right.by_key[right.keys[other]]) == 1:
+                differs = self._are_alike(word, other) and (left.marks.denied >> word ^ right.marks.denied >> other) & 1
+                self.clashes.contested |= (differs or self._says_more(word, other)) << word
+
     def by_word_order(self) -> None:
         left, right = self._left, self._right
         if self._closeness < _PARALLEL:
             return
         for word, other in self._echoes:
-            if not self._linked.left >> word & 1 and len(right.by_key[right.keys[other]]) == 1:
-                differs = self._are_alike(word, other) and (left.marks.denied >> word ^ right.marks.denied >> other) & 1
-                self.clashes.contested |= (differs or self._says_more(word, other)) << word
-            if left.content >> word & 1 and self._is_turned_round(word, other):
+            if (left.content >> word & 1 and self._is_turned_round(word, other)) or self._joins_the_other_way(
+                word, other
+            ):
                 self.clashes.contested |= 1 << word
         ours, theirs = list(each_of(left.nodes)), list(each_of(right.nodes))
         matcher = SequenceMatcher(None, [left.keys[at] for at in ours], [right.keys[at] for at in theirs], False)
@@ -177,6 +202,24 @@ class _Finder:
                     self.clashes.contested |= own & left.content
                 elif own and rival and not self._is_rewrite and self._are_prepositions(own, rival):
                     self.clashes.contested |= own
+
+    def _one_against_several(self, found: Aligned) -> Iterator[Pair]:
+        """An article and a number that stand before the same noun."""
+        left, right = self._left, self._right
+        for ours, theirs in (left.marks.single, right.marks.several), (left.marks.several, right.marks.single):
+            for word, other in product(each_of(ours), each_of(theirs)):
+                nouns = left.words[word].head, right.words[other].head
+                is_linked = found.links.get(nouns[0], (None,))[0] == nouns[1]
+                if is_linked or (nouns in found.rivals and self._akin(nouns)):
+                    yield word, other
+
+    def _joins_the_other_way(self, word: int, other: int) -> bool:
+        """The sentences "A because B" and "B because A" share both clauses, but not the word between them."""
+        left, right = self._left.words, self._right.words
+        if not left[word].dep == right[other].dep == "mark":
+            return False
+        clause, twin = left[word].head, right[other].head
+        return (clause, right[twin].head) in self._echoes and (left[clause].head, twin) in self._echoes
 
     def _are_prepositions(self, ours: int, theirs: int) -> bool:
         tags = [self._left.words[at].pos for at in each_of(ours)] + [
@@ -249,7 +292,10 @@ class _Finder:
         if not picks_out and not (takes_part and _both(left.content, right.content, pair)):
             return False
         if inside := list(self._inside(pair)):
-            return all(left.marks.owner >> word & 1 or right.marks.owner >> other & 1 for word, other in inside)
+            is_mutual = len({word == pair[0] for word, _ in inside}) == 2  # coal with gas, and gas with coal
+            return is_mutual or all(
+                left.marks.owner >> word & 1 or right.marks.owner >> other & 1 for word, other in inside
+            )
         return self._is_swap(pair) or not self._may_corefer(1 << pair[0], 1 << pair[1])
 
     def _is_swap(self, pair: Pair) -> bool:
@@ -287,9 +333,9 @@ def _both(left: int, right: int, pair: Pair) -> bool:
 
 
 def _participants(sentence: Analysis, verb: int) -> int:
-    return sum(1 << child for child in sentence.children[verb]) & (
-        sentence.marks.participant | sentence.marks.complement
-    )
+    """A particle is part of its verb: "turned down" has no more of them than "accepted" has."""
+    children = sum(1 << child for child in sentence.children[verb] if sentence.words[child].dep != "prt")
+    return children & (sentence.marks.participant | sentence.marks.complement)
 
 
 def _share(words: int, sentence: Analysis) -> float:

@@ -163,7 +163,7 @@ def _is_outdone(first: Pruned, other: Pruned) -> bool:
         is_vague = own.basis.marks.pronoun_subject >> first_of(own.kept) & 1
         is_named = unaligned and last_of(unaligned) < rival.verb and other.intersection.aligned >> rival.verb & 1
         return bool(is_vague and is_named)
-    return not unaligned and bool(other.intersection.aligned_verbs >> rival.verb & 1)
+    return not unaligned and bool((other.intersection.aligned_verbs | other.intersection.confirmed) >> rival.verb & 1)
 
 
 def _merit(pruned: Pruned, richest: int) -> float:

@@ -17,7 +17,7 @@ from masc_engine.fusion.classifier import Classifier
 from masc_engine.fusion.fusing import Fused, Fusing
 from masc_engine.fusion.planning import Clause, combined, dated
 from masc_engine.fusion.results import Difference, FusedChoice
-from masc_engine.fusion.themes import ThemeFinder, earliest
+from masc_engine.fusion.themes import ThemeFinder
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.coverage.method import Coverage
 from masc_engine.selection.pool import Pool
@@ -83,12 +83,14 @@ class MultiGen(Coverage):
         return super().select(pool) if len(pool) else []
 
     def order(self, topic: Topic, candidates: Sequence[Candidate]) -> list[int]:
-        """By the earliest date of each theme; on one day, by how early in their stories the sentences stand."""
+        """By the day on which each was first told; on one day, by how early in the stories it stands."""
         plan = topic.notes.get(_Plan)
         if not isinstance(plan, _Plan):
             return super().order(topic, candidates)
-        themes = [plan.themes[int(each.features["theme"])] for each in candidates]
-        keys = [(earliest(own) or datetime.date.max, np.median([each.position for each in own])) for own in themes]
+        keys = [
+            min((told.document.date or datetime.date.max, told.position) for told in _tellings(each, plan))
+            for each in candidates
+        ]
         return sorted(range(len(candidates)), key=lambda at: (keys[at], candidates[at].features["theme"]))
 
     def arrange(self, pool: Pool, choices: Sequence[Choice]) -> Sequence[Choice]:
@@ -137,6 +139,14 @@ def _fused(plan: _Plan, alternatives: list[list[Fused]]) -> Iterator[list[Candid
                 by_basis.setdefault(each.fusion.basis, []).append(rated)
                 plan.fused.append(each)
         yield from by_basis.values()
+
+
+def _tellings(candidate: Candidate, plan: _Plan) -> Iterator[Sentence]:
+    """Its own sentence and those that confirm it. The rest of its theme may be noise, and so cannot date it."""
+    yield candidate.sentence
+    if "fusion" in candidate.features:
+        fusion = plan.fused[int(candidate.features["fusion"])].fusion
+        yield from (fusion.sentences[at] for at in fusion.confirming)
 
 
 def _planned(choices: Sequence[Choice], plan: _Plan, topic: Topic) -> list[FusedChoice]:

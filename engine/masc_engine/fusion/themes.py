@@ -34,7 +34,7 @@ class Theme:
     @property
     def date(self) -> datetime.date | None:
         """The earliest on which any of it was published."""
-        return earliest(self.fusion.sentences)
+        return min((each.document.date for each in self.fusion.sentences if each.document.date), default=None)
 
     def fields(self) -> dict[str, object]:
         passages = [
@@ -112,10 +112,6 @@ def themes(
 
 def text_of(passage: Passage) -> str:
     return " ".join(sentence.text for sentence in passage)
-
-
-def earliest(sentences: Iterable[Sentence]) -> datetime.date | None:
-    return min((sentence.document.date for sentence in sentences if sentence.document.date), default=None)
 
 
 def _passages(sentences: Sequence[Sentence], unit: Unit) -> list[Passage]:
