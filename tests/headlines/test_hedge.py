@@ -6,15 +6,18 @@ from math import isclose
 import pytest
 
 import masc_engine
-from masc_dsl.editing.guards import Protection
+from masc_dsl.editing.guards import Protection, protections
 from masc_dsl.editing.outline import Outline, each_of
 from masc_dsl.errors import InputError
+from masc_dsl.loading import load_rules
+from masc_engine.compression.batch import Batch
 from masc_engine.compression.compressing import Compressing
 from masc_engine.compression.hedge.decoding import decode
 from masc_engine.compression.hedge.models import EDGE, LanguageModels
 from masc_engine.parsing.parser import Parser
 
 SENTENCE = "The old bridge, which opened in 1937, was closed by the council on Friday after a week of heavy rain."
+GRAMMAR = [guard for guard in load_rules("hedge").of_kind("guard") if guard.place.file.endswith("hedge.trim")]
 
 
 def hedge(sentence, **options):
@@ -92,6 +95,18 @@ def test_no_candidate_reverses_its_source(folder):
 )
 def test_the_guards_of_grammar_keep_what_belongs_together(sentence, kept, needed):
     assert all(needed in text for text in hedge(sentence, candidates=100).candidates if kept in text)
+
+
+@pytest.mark.parametrize("guard", GRAMMAR, ids=lambda guard: guard.name)
+def test_each_guard_of_grammar_bars_the_path_that_its_tests_forbid(guard):
+    """`masc-dsl check` runs trims alone, which cut too little to need most of these guards."""
+    assert guard.tests
+    for test in guard.tests:
+        batch = Batch(load_rules("hedge"), Parser().parse([test.given]), Parser())
+        words = enumerate(batch.outlines[0].tree.words)
+        kept = sum(1 << next(at for at, word in words if word.text == text) for text in test.expected[0][:-1].split())
+        demands = [each for _, match, outline in batch.matches(guard) for each in protections(guard, match, outline)]
+        assert any(kept & each.anchor and each.words & batch.outlines[0].content & ~kept for each in demands)
 
 
 def test_the_guards_and_required_rules_of_a_user_apply(tmp_path):
