@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -95,6 +96,17 @@ def test_a_killed_download_is_not_taken_for_a_model(channel, tmp_path):
     assert stalled and not folder.exists()
     models.fetch(KNOWN, f"{channel.address}/whole/", folder)
     assert (folder / "config.cfg").read_text() == "[nlp]"
+
+
+def test_a_download_removes_abandoned_ones_but_none_that_may_be_under_way(channel, tmp_path):
+    for name in ".partial-dead", ".partial-slow", "mine":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "model.conda").touch()
+        os.utime(tmp_path / name, (0, 0))
+    for name in ".partial-dead", "mine":
+        os.utime(tmp_path / name / "model.conda", (0, 0))
+    models.fetch(KNOWN, f"{channel.address}/whole/", tmp_path / KNOWN.release)
+    assert {path.name for path in tmp_path.iterdir()} == {".partial-slow", "mine", KNOWN.release}
 
 
 def test_an_unknown_parser_is_answered_with_the_choices(cli):

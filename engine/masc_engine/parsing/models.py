@@ -2,9 +2,11 @@
 
 import logging
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +18,8 @@ from platformdirs import user_cache_path
 from masc_dsl.errors import MascError
 
 VERSION = "3.8.0"
+_PARTIAL = ".partial-"
+_ABANDONED = 24 * 60 * 60  # seconds without a write
 
 
 class ModelError(MascError):
@@ -155,7 +159,8 @@ def _arriving(folder: Path, source: str) -> Iterator[Path]:
     logging.getLogger("masc").warning("fetching %s, once, into %s", folder.name, folder.parent)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
+        _remove_abandoned(folder.parent)
+        with tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=folder.parent) as scratch:
             yield Path(scratch)
     except OSError as error:
         if not folder.exists():  # otherwise another process got there first
@@ -163,6 +168,14 @@ def _arriving(folder: Path, source: str) -> Iterator[Path]:
                 f"{folder}: cannot get this model from {source} ({' '.join(str(error).split())}); check the network, "
                 "point MASC_MODELS at a writable folder, or give a model's folder with --parser"
             ) from error
+
+
+def _remove_abandoned(models: Path) -> None:
+    """What killed downloads left. A younger folder may be that of a download under way in another process."""
+    for scratch in models.glob(f"{_PARTIAL}*"):
+        with suppress(OSError):
+            if all(time.time() - each.stat().st_mtime > _ABANDONED for each in (scratch, *scratch.rglob("*"))):
+                shutil.rmtree(scratch)
 
 
 def _download(url: str, file: BinaryIO, model: Model) -> str:
