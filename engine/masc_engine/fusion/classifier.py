@@ -14,11 +14,11 @@ from scipy.special import expit
 
 from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Sentence
-from masc_engine.corpus.files import read_text
 from masc_engine.corpus.rows import PairRow
 from masc_engine.fusion.similarity import Compared, Passages
 from masc_engine.parsing.parser import Parser
 from masc_engine.selection.text import Flags, Floats
+from masc_engine.stored import stored_model
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("data") / "similarity.json"
@@ -41,15 +41,9 @@ class Classifier:
 
     @classmethod
     def read(cls, path: str | Path | None = None) -> "Classifier":
-        path = Path(path or SHIPPED)
-        try:
-            stored = json.loads(read_text(path))
-            if stored["version"] != VERSION:
-                raise InputError(f"{path}: this classifier has format {stored['version']}; {_REMEDY}")
+        with stored_model(Path(path or SHIPPED), VERSION, "a similarity classifier", "similarity") as stored:
             pair, context = ({name: float(each) for name, each in stored[key].items()} for key in ("pair", "context"))
             return cls(pair, context, *(float(stored["thresholds"][name]) for name in ("pairs", "themes", "tfidf")))
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"{path}: not a similarity classifier ({error}); {_REMEDY}") from error
 
     def to_json(self, origin: str) -> str:
         thresholds = {"pairs": self.pair_threshold, "themes": self.theme_threshold, "tfidf": self.tfidf_threshold}

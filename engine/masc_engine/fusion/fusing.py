@@ -10,10 +10,9 @@ from typing import NamedTuple
 from masc_dsl.editing.outline import each_of, first_of, last_of
 from masc_dsl.rules import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Span
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.analysis import Analysis, Knowledge
-from masc_engine.fusion.differences import stated
+from masc_engine.fusion.differences import differences_of
 from masc_engine.fusion.grafting import completed
 from masc_engine.fusion.intersection import Intersection
 from masc_engine.fusion.planning import Clause
@@ -85,7 +84,7 @@ class Fusing:
     def _fusions(
         self, theme: list[Analysis], tried: list[Intersection], pruned: list[Pruned], given: bool
     ) -> list[Fused]:
-        differences = _differences(tried)
+        differences = differences_of(tried)
         trees = tuple(each.outline.tree for each in theme)
         nothing = Fusion(tuple(each.sentence for each in theme), trees, differences=differences)
         richest = max(((each.shared & each.basis.content).bit_count() for each in tried), default=0)
@@ -173,26 +172,6 @@ def _merit(pruned: Pruned, richest: int) -> float:
     worth = (content & found.shared).bit_count() - (found.basis.marks.pronoun_subject & kept).bit_count() / 2
     merit = 2 * worth / ((content & ~found.basis.marks.description | content & found.shared).bit_count() + richest or 1)
     return merit + _CONFIRMED * bool(found.confirmed & kept)
-
-
-def _differences(tried: Sequence[Intersection]) -> tuple[Difference, ...]:
-    """Disputes that have a side in common are one difference."""
-    found: list[tuple[str, dict[Span, None]]] = []
-    for each in tried:
-        for word, disputes in each.disputes.items():
-            for other, (kind, _, rival) in disputes:
-                sides = dict.fromkeys([_side(each.basis, kind, word), _side(other, kind, rival)])
-                known = next((known for same, known in found if same == kind and known.keys() & sides), None)
-                if known is None:
-                    found.append((kind, sides))
-                else:
-                    known.update(sides)
-    return tuple(Difference(kind, tuple(sides)) for kind, sides in found)
-
-
-def _side(sentence: Analysis, kind: str, word: int) -> Span:
-    words = stated(sentence, kind, word)
-    return Span(sentence.sentence, sentence.words[first_of(words)].start, sentence.words[last_of(words)].end)
 
 
 def _why(confirming: int, size: int) -> str:

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from masc_dsl.editing.outline import each_of
 from masc_engine.fusion.analysis import Analysis, Knowledge
+from masc_engine.fusion.clashes import Dispute
 from masc_engine.fusion.comparison import Comparison, compare
-from masc_engine.fusion.differences import Dispute
 
 BARRED = -100.0
 _UNSHARED = -0.3  # against 1 for a shared word

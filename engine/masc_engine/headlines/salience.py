@@ -14,9 +14,9 @@ from math import exp, log10
 from pathlib import Path
 
 from masc_dsl.editing.outline import Outline, each_of
-from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Sentence
 from masc_engine.selection.terms import stems
+from masc_engine.stored import stored_model
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("data") / "salience.json"
@@ -83,17 +83,8 @@ class Salience:
 
     @classmethod
     def read(cls, path: Path) -> "Salience":
-        try:
-            stored = json.loads(path.read_bytes())
-            if stored["version"] != VERSION:
-                raise InputError(
-                    f"{path}: these weights have format {stored['version']}; upgrade masc-dsl to read them"
-                )
+        with stored_model(path, VERSION, "the weights of headlines", "headlines") as stored:
             return cls(float(stored["bias"]), {trait: float(weight) for trait, weight in stored["traits"].items()})
-        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"{path}: not the weights of headlines ({error}); make them with `masc-dsl train headlines`"
-            ) from error
 
     def to_json(self, origin: str) -> str:
         return json.dumps({"version": VERSION, "origin": origin, "bias": self.bias, "traits": self.weights}, indent=0)

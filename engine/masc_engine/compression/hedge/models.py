@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from masc_dsl.editing.outline import Outline, each_of
-from masc_dsl.errors import InputError
 from masc_dsl.trees.tree import Tree, Word
 from masc_engine.compression.examples import kept_words
+from masc_engine.stored import stored_model
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("data") / "models.json"
@@ -71,16 +71,9 @@ class LanguageModels:
 
     @classmethod
     def read(cls, path: Path) -> "LanguageModels":
-        try:
-            stored = json.loads(path.read_bytes())
-            if stored["version"] != VERSION:
-                raise InputError(f"{path}: these models have format {stored['version']}; upgrade masc-dsl to read them")
+        with stored_model(path, VERSION, "HMM Hedge's models", "hmm") as stored:
             counts = {name: Counts(table) for name, table in stored["counts"].items()}
             return cls(frozenset(word for words in counts["words"].table.values() for word in words), **counts)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"{path}: not HMM Hedge's models ({error}); make them with `masc-dsl train hmm`"
-            ) from error
 
     def to_json(self, origin: str) -> str:
         counts = {name: value.table for name, value in vars(self).items() if isinstance(value, Counts)}
