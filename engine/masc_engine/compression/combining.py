@@ -22,7 +22,9 @@ def combine(
 ) -> Combinations:
     """Up to about `width` ways to cut `words`. Cuts of the `required` rules are made wherever they may be."""
     # Where rules make the same cut, it is put down to a required one, or else to the first.
-    distinct = {cut.dropped: cut for cut in sorted(offered[::-1], key=lambda cut: cut.rule in required)}
+    distinct: dict[int, Cut] = {}
+    for cut in sorted(offered, key=lambda cut: cut.rule not in required):
+        distinct.setdefault(cut.dropped, cut)
     cuttable = 0
     for dropped in distinct:
         cuttable |= dropped
