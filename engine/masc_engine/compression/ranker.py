@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from masc_dsl.editing.outline import Outline, runs_of
-from masc_dsl.errors import InputError
 from masc_engine.compression.word_features import WordTable, column_sizes
+from masc_engine.stored import stored_model
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("data") / "ranker.json"
@@ -68,17 +68,11 @@ class Ranker:
 
     @classmethod
     def read(cls, path: Path) -> "Ranker":
-        try:
-            stored = json.loads(path.read_bytes())
-            if stored["version"] != VERSION:
-                raise InputError(f"{path}: this ranker has format {stored['version']}; upgrade masc-dsl to read it")
+        with stored_model(path, VERSION, "a ranker", "ranker") as stored:
             vocabularies = {trait: numbered(values) for trait, values in stored["vocabularies"].items()}
             inputs, outputs = ((np.array(stored[key]) / SCALE).astype(np.float32) for key in ("inputs", "outputs"))
-            return cls(
-                vocabularies, inputs.reshape(sum(column_sizes(vocabularies)) + SHARES + 2, len(outputs) - 1), outputs
-            )
-        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"{path}: not a ranker ({error}); make one with `masc-dsl train ranker`") from error
+            rows = sum(column_sizes(vocabularies)) + SHARES + 2
+            return cls(vocabularies, inputs.reshape(rows, len(outputs) - 1), outputs)
 
     def to_json(self, origin: str) -> str:
         stored = {
