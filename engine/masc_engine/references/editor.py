@@ -46,12 +46,11 @@ class Editor:
         cut = [rank for rank, reading in enumerate(readings) if any(reading.binding("spare"))]
         guarded = Batch(self._guards, [trees[rank] for rank in cut], self._parser).guards if cut else []
         guards = dict(zip(cut, guarded, strict=True))
-        return [
-            Clarifier(reading, context if rank < _RESOLVED else None, self._background, guards.get(rank)).clarified(
-                family
-            )
-            for rank, (reading, family) in enumerate(zip(readings, families, strict=True))
-        ]
+        clarifiers = (
+            Clarifier(reading, context if rank < _RESOLVED else None, self._background, guards.get(rank))
+            for rank, reading in enumerate(readings)
+        )
+        return [clarifier.clarified(family) for clarifier, family in zip(clarifiers, families, strict=True)]
 
     def edited(self, candidates: Sequence[Candidate]) -> list[Edited]:
         """The candidates stand in the order in which they will be read."""
