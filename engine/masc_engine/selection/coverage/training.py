@@ -20,8 +20,8 @@ from masc_engine.selection.settings import DEFAULT_WORDS
 from masc_engine.selection.text import Ints, total
 from masc_engine.selection.topic import Topic
 
-_UNITS, _NETWORKS, _PENALTY, _BATCH = 16, 3, 0.5, 1024
-_SCHEDULE = ((0.006, 5), (0.0008, 2))  # rates of learning, each with its number of passes
+_UNITS, _NETWORKS, _PENALTY, _BATCH = 32, 3, 1.0, 1024
+_SCHEDULE = ((0.006, 8), (0.0015, 7), (0.0003, 5))  # rates of learning, each with its number of passes
 _SAMPLED, _SAMPLED_PARSED = 0.05, 0.15  # of the pairs that occur once and that no reference uses
 _UNPARSED = 0.3  # of the examples without a parse, which serve only to draw up the shortlist
 _LEAST_BATCHES = 4
