@@ -82,7 +82,7 @@ def test_a_rule_that_cuts_everything_or_matches_its_own_output_ends(rules, edit,
 
 
 def test_two_cuts_never_each_leave_the_sentence_to_the_other():
-    sentence = "The agency owns more than 1,200 units of housing in the city and offers subsidies."
+    sentence = "The firm owns more than 300 acres of forest in the valley and offers tours."
     candidates = compress(sentence, candidates=200).candidates
     assert len(candidates) > 3 and all("owns" in text or "offers" in text for text in candidates)
 

@@ -31,7 +31,7 @@ CASES = [
     ("The plan is both cheap and «safe».", "The plan is cheap."),
     ("The river («the longest in the region») burst its banks.", "The river burst its banks."),
     ("The river -- «the longest in the region» -- burst its banks.", "The river burst its banks."),
-    ("From small triumphs -- «keeping a flat» -- she moved on.", "From small triumphs she moved on."),
+    ("From odd jobs -- «mending nets» -- she moved on.", "From odd jobs she moved on."),
     ('"It is safe," «union spokesman» Ames said.', '"It is safe," Ames said.'),
     ('"The dam will hold," «the mayor said».', '"The dam will hold."'),
     ("“The dam will hold,” «the mayor said».", "“The dam will hold.”"),

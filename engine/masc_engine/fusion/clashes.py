@@ -231,7 +231,7 @@ class _Finder:
         )
 
     def _count_different_things(self, pair: Pair, found: Aligned) -> bool:
-        """Five young inmates are not 113 inmates, and 109 on board and 4 on the ground may well be 113."""
+        """Five young sailors are not 40 sailors, and 36 on deck and 4 below may well be 40."""
         for sentence, number, aligned in (self._left, pair[0], found.left), (self._right, pair[1], found.right):
             noun, children = sentence.words[number].head, sentence.children[sentence.words[number].head]
             others = sum(1 << at for at in children if number < at < noun or sentence.words[at].dep == "conj")
