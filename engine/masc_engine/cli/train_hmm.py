@@ -27,7 +27,5 @@ def train_hmm(
     output
         Write the models to this file in place of standard output.
     """
-    sentences, compressions = zip(*read_examples(data), strict=True)
-    trees = parsing.chosen().parse(sentences)
-    models = count_models(list(zip(trees, compressions, strict=True)))
+    models = count_models(read_examples(data, parsing.chosen()))
     return write_rows([Row({}, models.to_json(f"masc-dsl train hmm {data.name}"))], Output(output))

@@ -27,7 +27,5 @@ def train_ranker(
     output
         Write the ranker to this file in place of standard output.
     """
-    sentences, compressions = zip(*read_examples(data), strict=True)
-    trees = parsing.chosen().parse(sentences)
-    ranker = fit_ranker(list(zip(trees, compressions, strict=True)))
+    ranker = fit_ranker(read_examples(data, parsing.chosen()))
     return write_rows([Row({}, ranker.to_json(f"masc-dsl train ranker {data.name}"))], Output(output))

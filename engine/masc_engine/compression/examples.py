@@ -10,9 +10,12 @@ from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.inputs import Input, convert, list_inputs
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import Record
+from masc_engine.parsing.parser import Parser
 
 
-def read_examples(path: Path) -> list[tuple[str, str]]:
+def read_examples(path: Path, parser: Parser) -> list[tuple[Tree, str]]:
+    """The tree of each sentence, once for each of its compressions."""
+
     def pairs(record: Record, _: Input) -> Iterator[tuple[str, str]]:
         sentence = " ".join(record.string("sentence").split())
         return ((sentence, compression) for compression in record.strings("compressions"))
@@ -20,7 +23,8 @@ def read_examples(path: Path) -> list[tuple[str, str]]:
     examples = list(Items(lambda: convert(list_inputs([path]), pairs)).strict())
     if not any(len(compression.split()) < len(sentence.split()) for sentence, compression in examples):
         raise InputError(f"{path}: no compression is shorter than its sentence, so there is nothing to learn from")
-    return examples
+    sentences, compressions = zip(*examples, strict=True)
+    return list(zip(parser.parse(sentences), compressions, strict=True))
 
 
 def kept_words(tree: Tree, compression: str) -> list[bool]:
