@@ -12,9 +12,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from masc_dsl.syntax.compiled import SHIPPED
-from masc_dsl.syntax.embedded import without_comments
-from masc_dsl.syntax.layout import split_blocks
+from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.syntax.embedded import without_comments
+from masc_dsl.rules.syntax.layout import split_blocks
 from masc_engine.authoring.checking import check_statically
 
 TOKENS = {"between spaces": re.compile(r"\S+"), "words and signs": re.compile(r"\w+(?:-\w+)*|\S")}

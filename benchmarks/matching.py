@@ -156,7 +156,7 @@ def grep_at_scale(path, pattern):
 
 def with_names(pattern, on):
     """The pattern with a name on each node that is not negated."""
-    from masc_dsl.matching.form import Node, walk
+    from masc_dsl.patterns.form import Node, walk
 
     parts = walk(masc_dsl.compile_pattern(pattern, on).pattern)
     ends = [sum(part.span) for part, negated in parts if isinstance(part, Node) and not negated]
@@ -188,7 +188,7 @@ def one_sentence(path, patterns, on):
 def shipped_rules(path):
     """Every rule and guard of `brief` on news sentences, whose parsing is not timed."""
     from masc_engine.parsing.parser import Parser
-    from masc_engine.rulebook import load_rulebook
+    from masc_engine.runtime.rulebook import load_rulebook
 
     sentences = [json.loads(line)["sentence"] for line in path.read_text("utf-8").splitlines()[:400]]
     trees = Parser().parse(sentences, entities=True)

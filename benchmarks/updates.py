@@ -19,8 +19,8 @@ from masc_engine.evaluation.rouge import References
 from masc_engine.evaluation.significance import paired_p
 from masc_engine.selection.methods import METHODS
 from masc_engine.selection.settings import Settings
-from masc_engine.selection.terms import content, stems
 from masc_engine.summary import Summarizer
+from masc_engine.text.terms import content, stems
 
 WORDS = 100
 

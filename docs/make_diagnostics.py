@@ -6,7 +6,7 @@ python docs/make_diagnostics.py
 import tempfile
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import catalogue
+from masc_dsl.diagnostics.catalogue import catalogue
 from masc_engine.authoring.checking import Checker, check_statically
 from masc_engine.parsing.parser import Parser
 

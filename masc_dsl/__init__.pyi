@@ -2,11 +2,11 @@ from .errors import Diagnostic as Diagnostic
 from .errors import InputError as InputError
 from .errors import MascError as MascError
 from .errors import RuleError as RuleError
-from .loading import load_rules as load_rules
-from .matching.search import CompiledPattern as CompiledPattern
-from .matching.search import Match as Match
-from .matching.search import compile_pattern as compile_pattern
-from .rules import RuleSet as RuleSet
+from .patterns.search import CompiledPattern as CompiledPattern
+from .patterns.search import Match as Match
+from .patterns.search import compile_pattern as compile_pattern
+from .rules.loading import load_rules as load_rules
+from .rules.model import RuleSet as RuleSet
 from .trees.forest import Forest as Forest
 from .trees.tree import Tree as Tree
 from .trees.treebank import read_treebank as read_treebank

@@ -41,3 +41,14 @@ def _open(path: Path, stack: ExitStack) -> io.BufferedReader:
     stream = cast(io.BufferedReader, given)
     is_gzipped = stream.peek(2).startswith(b"\x1f\x8b")
     return io.BufferedReader(stack.enter_context(gzip.open(stream))) if is_gzipped else stream
+
+
+def decode(data: bytes) -> str:
+    # Left to guess, charset-normalizer takes many a short UTF-8 text for Windows-1252.
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(data, cp_isolation=["utf_16", "cp1252"], threshold=float("inf")).best()
+        return str(best or data.decode(errors="replace"))

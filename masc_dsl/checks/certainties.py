@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from masc_dsl.matching.form import AllOf, AnyOf, Literal, Maybe, Node, Not, Relation, Test, children
+from masc_dsl.patterns.form import AllOf, AnyOf, Literal, Maybe, Node, Not, Relation, Test, children
 from masc_dsl.trees.spelling import basic_category
 
 CHILD = frozenset(("<", "<,", "<-", "<`", "<i", "<:", "<#"))

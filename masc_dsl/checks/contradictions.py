@@ -4,7 +4,6 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
 
-from masc_dsl.checks.catalogue import report
 from masc_dsl.checks.certainties import (
     CHILD,
     DOWNWARD,
@@ -14,10 +13,11 @@ from masc_dsl.checks.certainties import (
     required_tests,
     spelled_labels,
 )
+from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Diagnostic
-from masc_dsl.matching.attributes import ATTRIBUTES
-from masc_dsl.matching.descriptions import COMPARISONS
-from masc_dsl.matching.form import (
+from masc_dsl.patterns.attributes import ATTRIBUTES
+from masc_dsl.patterns.descriptions import COMPARISONS
+from masc_dsl.patterns.form import (
     Comparison,
     Constraint,
     Literal,
@@ -29,8 +29,8 @@ from masc_dsl.matching.form import (
     Span,
     Test,
 )
-from masc_dsl.matching.relations import SYNONYMS
-from masc_dsl.syntax.embedded import Embedded
+from masc_dsl.patterns.relations import SYNONYMS
+from masc_dsl.rules.syntax.embedded import Embedded
 from masc_dsl.trees.spelling import basic_category
 
 _REFLEXIVE = ("==", "<=", ":")

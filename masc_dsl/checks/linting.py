@@ -4,22 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import report
 from masc_dsl.checks.contradictions import contradictions
 from masc_dsl.checks.names import namesakes, true_causes, unjoined_names
 from masc_dsl.checks.spellings import bare_lists, odd_entries, odd_literals
-from masc_dsl.checks.suggestions import suggestion
 from masc_dsl.checks.unused import forgotten_names, idle_definitions, unused
 from masc_dsl.checks.vocabulary import Vocabulary, unknown_labels, unknown_setting, unknown_values
-from masc_dsl.editing.surgery_operands import Operation
-from masc_dsl.errors import Diagnostic
-from masc_dsl.loading import Reading
-from masc_dsl.matching import form
-from masc_dsl.places import Name
-from masc_dsl.rules import RuleTest, SetFeature
-from masc_dsl.syntax.compiled import SHIPPED
-from masc_dsl.syntax.embedded import Embedded
-from masc_dsl.syntax.statements import PatternText, RuleFile, RuleText
+from masc_dsl.diagnostics.catalogue import report
+from masc_dsl.diagnostics.suggestions import suggestion
+from masc_dsl.errors import Diagnostic, Name
+from masc_dsl.patterns import form
+from masc_dsl.rules.loading import Reading
+from masc_dsl.rules.model import RuleTest, SetFeature
+from masc_dsl.rules.surgery.operands import Operation
+from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.syntax.embedded import Embedded
+from masc_dsl.rules.syntax.statements import PatternText, RuleFile, RuleText
 
 _MAX_PARTS = 1000  # of a pattern that is searched for contradictions, in time that grows with the square
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from masc_dsl.checks.catalogue import report
-from masc_dsl.checks.suggestions import one_slip_apart
-from masc_dsl.errors import Diagnostic
-from masc_dsl.places import Name
-from masc_dsl.rules import definition_key
-from masc_dsl.syntax.embedded import written_bindings
-from masc_dsl.syntax.statements import PatternText, RuleFile, RuleText
+from masc_dsl.diagnostics.catalogue import report
+from masc_dsl.diagnostics.suggestions import one_slip_apart
+from masc_dsl.errors import Diagnostic, Name
+from masc_dsl.rules.model import definition_key
+from masc_dsl.rules.syntax.embedded import written_bindings
+from masc_dsl.rules.syntax.statements import PatternText, RuleFile, RuleText
 
 _NAME = re.compile(r"\w+(?:-\w+)*")
 _SHORTEST = 4  # shorter names, such as `v` and `n`, are often one letter apart on purpose

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from masc_dsl.checks.catalogue import report
+from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Diagnostic
-from masc_dsl.matching import form
-from masc_dsl.rules import RuleTest
-from masc_dsl.syntax.embedded import Embedded
-from masc_dsl.syntax.statements import Definition, PairTable, RuleText, WordList
+from masc_dsl.patterns import form
+from masc_dsl.rules.model import RuleTest
+from masc_dsl.rules.syntax.embedded import Embedded
+from masc_dsl.rules.syntax.statements import Definition, PairTable, RuleText, WordList
 
 _CURLY_WORD = re.compile(r"[“‘„«]\w")
 _SEPARATOR = re.compile(r"(?<=\w)[,;|]$|(?<=[^\W\d]{2})[,;|](?=[^\W\d]{2})|^[\[({](?=\w.*[^\])}]$)")

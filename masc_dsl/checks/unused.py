@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from masc_dsl.checks.catalogue import MAX_FAULTS, report
-from masc_dsl.checks.suggestions import closest
+from masc_dsl.diagnostics.catalogue import MAX_FAULTS, report
+from masc_dsl.diagnostics.suggestions import closest
 from masc_dsl.errors import Diagnostic, InputError
-from masc_dsl.loading import Reading
-from masc_dsl.rules import RuleTest, definition_key
-from masc_dsl.syntax.compiled import SHIPPED
-from masc_dsl.syntax.sources import read_source, shipped_sets
-from masc_dsl.syntax.statements import Definition, Explanation, RuleFile, RuleText, Unreadable
+from masc_dsl.rules.loading import Reading
+from masc_dsl.rules.model import RuleTest, definition_key
+from masc_dsl.rules.sources import read_source, shipped_sets
+from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.syntax.statements import Definition, Explanation, RuleFile, RuleText, Unreadable
 
 
 def idle_definitions(reading: Reading, marks: Collection[str]) -> list[Definition]:

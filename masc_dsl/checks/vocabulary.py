@@ -7,17 +7,16 @@ from functools import cached_property
 
 import regex
 
-from masc_dsl.checks.catalogue import report
 from masc_dsl.checks.certainties import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
-from masc_dsl.checks.suggestions import closest, one_slip_apart, suggestion
-from masc_dsl.errors import Diagnostic
-from masc_dsl.matching import form
-from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
-from masc_dsl.matching.regexes import MAX_SECONDS, compile_java, spelled_out
+from masc_dsl.diagnostics.catalogue import report
+from masc_dsl.diagnostics.suggestions import closest, one_slip_apart, suggestion
+from masc_dsl.errors import Diagnostic, Place
+from masc_dsl.patterns import form
+from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES
+from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java, spelled_out
 from masc_dsl.phrasing import either
-from masc_dsl.places import Place
-from masc_dsl.rules import SetFeature
-from masc_dsl.syntax.embedded import Embedded
+from masc_dsl.rules.model import SetFeature
+from masc_dsl.rules.syntax.embedded import Embedded
 from masc_dsl.trees.spelling import basic_category
 
 _SCHEME_NAMES = {"spacy": "spaCy", "ud": "Universal Dependencies"}

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from masc_dsl.editing.outline import Outline, between, each_of, first_of, last_of
-from masc_dsl.matching.query import Query
-from masc_dsl.rules import Delete, Keep, Rule, Target
+from masc_dsl.patterns.query import Query
+from masc_dsl.rules.model import Delete, Keep, Rule, Target
 from masc_dsl.trees.forest import Forest
 
 

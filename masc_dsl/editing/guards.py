@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Match, words_of
 from masc_dsl.editing.outline import Outline
-from masc_dsl.rules import Rule
+from masc_dsl.rules.model import Rule
 
 
 class Protection(NamedTuple):

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from masc_dsl.decoding import decode
 from masc_dsl.errors import InputError
-from masc_dsl.streams import name_of, open_bytes
+from masc_dsl.streams import decode, name_of, open_bytes
 from masc_dsl.trees.conllu import end_of_whole_sentences, read_conllu
 from masc_dsl.trees.faults import TreeFault
 from masc_dsl.trees.forest import Forest

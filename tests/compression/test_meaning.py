@@ -10,10 +10,10 @@ import pytest
 from masc_dsl import load_rules
 from masc_dsl.editing.guards import Guards
 from masc_engine import Compressing
-from masc_engine.compression.batch import Batch
 from masc_engine.compression.examples import kept_words
 from masc_engine.compression.trimming import MAX_CANDIDATES
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import Batch
 
 with Path(__file__).with_name("traps.tsv").open(encoding="utf-8") as table:
     TRAPS = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))

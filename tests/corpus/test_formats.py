@@ -5,9 +5,9 @@ import json
 import pytest
 
 from masc_engine import Cluster, Query, read_clusters, read_documents, split_sentences
-from masc_engine.compression.sources import read_sources
 from masc_engine.corpus.clusters import read_references
 from masc_engine.corpus.dates import parse_date
+from masc_engine.runtime.sources import read_sources
 
 TITLE = "River floods the lower town"
 DAY = datetime.date(2024, 3, 12)

@@ -2,7 +2,7 @@ import pytest
 
 import masc_engine
 from masc_engine import Fusing
-from masc_engine.candidates import Span
+from masc_engine.runtime.candidates import Span
 
 FIGURE_2 = [
     "Timothy James McVeigh, 27, was formally charged on Friday with the bombing of a federal building on Oklahoma "

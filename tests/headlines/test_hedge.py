@@ -9,12 +9,12 @@ import masc_engine
 from masc_dsl.editing.guards import Protection, protections
 from masc_dsl.editing.outline import Outline, each_of
 from masc_dsl.errors import InputError
-from masc_dsl.loading import load_rules
-from masc_engine.compression.batch import Batch
+from masc_dsl.rules.loading import load_rules
 from masc_engine.compression.compressing import Compressing
 from masc_engine.compression.hedge.decoding import decode
 from masc_engine.compression.hedge.models import EDGE, LanguageModels
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import Batch
 
 SENTENCE = "The old bridge, which opened in 1937, was closed by the council on Friday after a week of heavy rain."
 GRAMMAR = [guard for guard in load_rules("hedge").of_kind("guard") if guard.place.file.endswith("hedge.trim")]

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from masc_dsl.checks.catalogue import catalogue
-from masc_dsl.checks.suggestions import closest
-from masc_dsl.syntax.keywords import KEYWORDS, MODIFIERS
+from masc_dsl.diagnostics.catalogue import catalogue
+from masc_dsl.diagnostics.suggestions import closest
+from masc_dsl.rules.syntax.keywords import KEYWORDS, MODIFIERS
 
 DOCS = Path(__file__).parents[2] / "docs"
 MAKER = runpy.run_path(str(DOCS / "make_diagnostics.py"))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pygments.token import Comment, Error, Keyword, String
 
-from masc_dsl.syntax.keywords import KEYWORDS, MODIFIERS
+from masc_dsl.rules.syntax.keywords import KEYWORDS, MODIFIERS
 from masc_engine.authoring.highlighting import TrimLexer
 
 ROOT = Path(__file__).parents[2]

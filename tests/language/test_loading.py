@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from masc_dsl import InputError, RuleError, load_rules
-from masc_dsl.loading import read_rules
-from masc_dsl.syntax import compiled
-from masc_dsl.syntax.files import parse_file
+from masc_dsl.rules.loading import read_rules
+from masc_dsl.rules.syntax import compiled
+from masc_dsl.rules.syntax.files import parse_file
 from masc_engine.authoring.assistance import Cursor
 from masc_engine.authoring.checking import check_statically
 
@@ -85,7 +85,7 @@ def test_a_shipped_file_is_kept_as_it_was_parsed_and_a_damaged_store_is_made_ane
     store.write_text(store.read_text().replace("Place", "system"))
     assert repr(read(CORRECT, name)) == fresh
     with monkeypatch.context() as patch:
-        patch.delattr("masc_dsl.syntax.files.parse_file")
+        patch.delattr("masc_dsl.rules.syntax.files.parse_file")
         assert repr(read(CORRECT, name)) == fresh
     assert len(read(RULE, name).definitions) == 1
 

@@ -6,9 +6,9 @@ import pytest
 
 import masc_dsl
 from masc_dsl import InputError, RuleError, Tree
-from masc_dsl.loading import read_rules
+from masc_dsl.rules.loading import read_rules
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import load_rulebook
+from masc_engine.runtime.rulebook import load_rulebook
 
 FERRY = "(ROOT (S (NP (DT the) (JJ old) (NN ferry)) (VP (VBD sank) (ADVP (RB fast)))))"
 

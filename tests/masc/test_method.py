@@ -8,7 +8,7 @@ import pytest
 from masc_dsl.errors import MascError
 from masc_engine import Feature, MascOptions, Settings, Summarizer, summarize
 from masc_engine.selection.features import FEATURES, measure
-from masc_engine.selection.terms import content, stems
+from masc_engine.text.terms import content, stems
 
 GREEDY = ["masc", "lead", "mmr", "centroid"]
 

@@ -5,8 +5,8 @@ from math import log
 import pytest
 
 from masc_dsl.errors import InputError
-from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Cluster, Document
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection import redundancy as features
 from masc_engine.selection.paraphrases import Paraphrase, Paraphrases
 from masc_engine.selection.pool import Pool

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from masc_dsl import Forest, compile_pattern
-from masc_dsl.matching import paths
-from masc_dsl.matching.query import Query
-from masc_dsl.syntax.patterns import parse_pattern
+from masc_dsl.patterns import paths
+from masc_dsl.patterns.parsing import parse_pattern
+from masc_dsl.patterns.query import Query
 from matching import naive
 from matching.random_cases import Patterns, sentence
 

@@ -6,9 +6,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from masc_dsl import Forest, MascError
-from masc_dsl.matching.misses import nearest_miss, rejections, rows
-from masc_dsl.matching.query import Query
-from masc_dsl.syntax.patterns import parse_pattern
+from masc_dsl.patterns.misses import nearest_miss, rejections, rows
+from masc_dsl.patterns.parsing import parse_pattern
+from masc_dsl.patterns.query import Query
 from masc_engine.authoring.explaining import explain
 from masc_engine.authoring.portraits import Portraits
 from masc_engine.parsing.parser import Parser

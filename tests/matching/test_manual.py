@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from masc_dsl import compile_pattern
-from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES
-from masc_dsl.matching.relations import RELATIONS
+from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES
+from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.trees.conllu import read_conllu
 from masc_dsl.trees.penn import read_penn
 

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from masc_dsl import Forest, InputError, RuleError, Tree, compile_pattern
-from masc_dsl.loading import read_rules
+from masc_dsl.rules.loading import read_rules
 from masc_dsl.trees.conllu import read_conllu
 
 TREE = Tree.from_penn(
@@ -199,6 +199,6 @@ def test_too_many_bindings_are_refused_but_their_roots_can_be_counted():
 
 
 def test_a_regex_that_would_not_end_is_stopped(monkeypatch):
-    monkeypatch.setattr("masc_dsl.matching.regexes.MAX_SECONDS", 0.05)
+    monkeypatch.setattr("masc_dsl.patterns.regexes.MAX_SECONDS", 0.05)
     with pytest.raises(RuleError, match="regex ran"):
         compile_pattern("/^(a|aa|a?)+b/").count([Tree.from_penn(f"(NN {'a' * 80}cb)")])

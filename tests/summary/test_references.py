@@ -3,8 +3,8 @@ import datetime
 import pytest
 
 from masc_engine import summarize
-from masc_engine.references.clarifying import marks_of
-from masc_engine.references.dates import dated
+from masc_engine.anaphora.clarifying import marks_of
+from masc_engine.anaphora.dates import dated
 
 LEAD = "Floods closed many roads in Peru. "
 

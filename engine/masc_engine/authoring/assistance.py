@@ -4,17 +4,17 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from masc_dsl.loading import Reading
-from masc_dsl.matching import form
-from masc_dsl.matching.attributes import ATTRIBUTES
-from masc_dsl.matching.relations import RELATIONS
-from masc_dsl.places import Place
-from masc_dsl.rules import Key
-from masc_dsl.syntax.embedded import opening, without_comments, written_bindings
-from masc_dsl.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS
-from masc_dsl.syntax.layout import Block, Passage, split_blocks
-from masc_dsl.syntax.sources import is_file, shipped_sets, used_path
-from masc_dsl.syntax.statements import Explanation, RuleText, Unreadable
+from masc_dsl.errors import Place
+from masc_dsl.patterns import form
+from masc_dsl.patterns.attributes import ATTRIBUTES
+from masc_dsl.patterns.relations import RELATIONS
+from masc_dsl.rules.loading import Reading
+from masc_dsl.rules.model import Key
+from masc_dsl.rules.sources import is_file, shipped_sets, used_path
+from masc_dsl.rules.syntax.embedded import opening, without_comments, written_bindings
+from masc_dsl.rules.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS
+from masc_dsl.rules.syntax.layout import Block, Passage, split_blocks
+from masc_dsl.rules.syntax.statements import Explanation, RuleText, Unreadable
 from masc_engine.authoring.checking import vocabulary
 
 _WORD = re.compile(r"\w[\w-]*")

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from masc_dsl.checks.linting import lint
 from masc_dsl.checks.vocabulary import Vocabulary
 from masc_dsl.errors import Diagnostic, InputError, MascError
-from masc_dsl.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
-from masc_dsl.syntax.sources import find_rules, read_source, shipped_sets
-from masc_engine.rulebook import ALWAYS
+from masc_dsl.rules.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
+from masc_dsl.rules.sources import find_rules, read_source, shipped_sets
+from masc_engine.runtime.rulebook import ALWAYS
 
 if TYPE_CHECKING:
     from masc_engine.authoring.testing import Attempt, Case

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from masc_dsl.editing.surgery import rewrite
-from masc_dsl.loading import load_rules
-from masc_dsl.rules import Key, RuleSet
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import Key, RuleSet
+from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.contrast import Contrast
 from masc_engine.authoring.offers import numbered_batches
 from masc_engine.authoring.revisions import Change, Comparison, revisions
-from masc_engine.compression.batch import Batch
-from masc_engine.compression.sources import Source, trees_of
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import load_rulebook, needs
+from masc_engine.runtime.batch import Batch
+from masc_engine.runtime.rulebook import load_rulebook, needs
+from masc_engine.runtime.sources import Source, trees_of
 
 log = logging.getLogger("masc")
 _FEW = 6  # edited rules; with more, nearly every sentence is affected

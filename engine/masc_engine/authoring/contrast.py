@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.outline import runs_of
-from masc_dsl.rules import Key, RuleSet
+from masc_dsl.rules.model import Key, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.offers import objections, strategy_drafts
 from masc_engine.authoring.revisions import STRATEGY, Change
 from masc_engine.authoring.sharing import Common, SharingBatch, SharingRun
-from masc_engine.candidates import Candidate
-from masc_engine.compression.batch import Draft
 from masc_engine.compression.finishing import finish
-from masc_engine.compression.sources import Source
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import Draft
+from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.sources import Source
 
 _OLD, _NEW = 0, 1
 

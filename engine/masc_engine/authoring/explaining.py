@@ -6,29 +6,28 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from masc_dsl.checks.suggestions import suggestion
+from masc_dsl.diagnostics.suggestions import suggestion
 from masc_dsl.editing.cuts import Cut, Match, cuts, matches
 from masc_dsl.editing.guards import Guards, Protection, protections
 from masc_dsl.editing.outline import Outline
-from masc_dsl.editing.surgery import rewrite
-from masc_dsl.errors import MascError
-from masc_dsl.loading import Reading, read_faultless
-from masc_dsl.matching.form import Pattern, Span
-from masc_dsl.matching.misses import Miss, Rejection, Row, Spot, nearest_miss, rejections, rows
-from masc_dsl.matching.query import ROOT, Query
+from masc_dsl.errors import MascError, Place
+from masc_dsl.patterns.form import Pattern, Span
+from masc_dsl.patterns.misses import Miss, Rejection, Row, Spot, nearest_miss, rejections, rows
+from masc_dsl.patterns.query import ROOT, Query
 from masc_dsl.phrasing import counted
-from masc_dsl.places import Place
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.rules.loading import Reading, read_faultless
+from masc_dsl.rules.model import Rule, RuleSet
+from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.offers import BRACKETS
 from masc_engine.authoring.portraits import Fact, Portraits
-from masc_engine.compression.batch import MAX_WORDS, Batch, Draft
 from masc_engine.compression.finishing import finish
-from masc_engine.compression.sources import is_tree
 from masc_engine.corpus.documents import Document, Sentence
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import ALWAYS, load_rulebook, needs
+from masc_engine.runtime.batch import MAX_WORDS, Batch, Draft
+from masc_engine.runtime.rulebook import ALWAYS, load_rulebook, needs
+from masc_engine.runtime.sources import is_tree
 
 Outcome = Literal["matched", "guarded", "unless", "missed"]
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from pygments.lexer import RegexLexer, bygroups, include
 from pygments.token import Comment, Keyword, Name, Operator, Punctuation, String, Text, Whitespace
 
-from masc_dsl.syntax.keywords import CLAUSES, DEFINITIONS, MODIFIERS, OPERATIONS
+from masc_dsl.rules.syntax.keywords import CLAUSES, DEFINITIONS, MODIFIERS, OPERATIONS
 
 _END = r"(?![\w-])"
 _CLAUSE = "|".join([*CLAUSES, *OPERATIONS])

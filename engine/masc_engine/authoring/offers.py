@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.trees.tree import Tree
-from masc_engine.compression.batch import Batch, Draft
 from masc_engine.compression.combining import combine
-from masc_engine.compression.sources import Source
 from masc_engine.compression.strategies import StrategyRun
 from masc_engine.compression.trimming import MIN_WORDS
-from masc_engine.running.batches import in_batches
+from masc_engine.jobs.batches import in_batches
+from masc_engine.runtime.batch import Batch, Draft
+from masc_engine.runtime.sources import Source
 
 BATCH = 1000  # sentences
 BRACKETS = frozenset(("tree", "word", "tag"))  # the needs that Penn brackets meet with no parser

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from masc_dsl.editing.outline import runs_of
-from masc_dsl.matching.attributes import ATTRIBUTES, FEATURES, TESTABLE
-from masc_dsl.matching.binders import edge
-from masc_dsl.matching.evaluator import Search
-from masc_dsl.matching.form import Literal, Not, Relation, Test
-from masc_dsl.matching.loosening import Step
-from masc_dsl.matching.misses import Failure, Row, Spot, as_word
-from masc_dsl.matching.query import ROOT
-from masc_dsl.matching.relations import RELATIONS
+from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES, TESTABLE
+from masc_dsl.patterns.binders import edge
+from masc_dsl.patterns.evaluator import Search
+from masc_dsl.patterns.form import Literal, Not, Relation, Test
+from masc_dsl.patterns.loosening import Step
+from masc_dsl.patterns.misses import Failure, Row, Spot, as_word
+from masc_dsl.patterns.query import ROOT
+from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.spelling import basic_category
 

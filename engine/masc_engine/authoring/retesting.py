@@ -4,12 +4,12 @@ import re
 from collections.abc import Hashable, Iterator
 from pathlib import Path
 
-from masc_dsl.loading import Reading, load_rules
-from masc_dsl.rules import Key
-from masc_dsl.syntax.compiled import SHIPPED
-from masc_dsl.syntax.statements import RuleText
+from masc_dsl.rules.loading import Reading, load_rules
+from masc_dsl.rules.model import Key
+from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.syntax.statements import RuleText
 from masc_engine.authoring.testing import Case
-from masc_engine.rulebook import ALWAYS
+from masc_engine.runtime.rulebook import ALWAYS
 
 _MENTION = re.compile(r"[\w-]+")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Literal, NamedTuple
 
-from masc_dsl.matching.form import Reference
-from masc_dsl.matching.query import Query
-from masc_dsl.places import Place
-from masc_dsl.rules import Key, Rule, RuleSet
+from masc_dsl.errors import Place
+from masc_dsl.patterns.form import Reference
+from masc_dsl.patterns.query import Query
+from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 
 STRATEGY: Key = ("strategy", "")  # only the last one runs, whatever its name

@@ -16,8 +16,8 @@ from masc_dsl.trees.treebank import stream_treebank, treebank_format
 from masc_engine.corpus.inputs import Input, list_inputs
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import NothingToReadError
-from masc_engine.running.batches import in_batches
-from masc_engine.running.dispatch import dispatch
+from masc_engine.jobs.batches import in_batches
+from masc_engine.jobs.dispatch import dispatch
 
 if TYPE_CHECKING:
     from masc_engine.corpus.rows import SentenceRow

@@ -9,9 +9,8 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from masc_dsl.errors import Diagnostic, MascError
-from masc_dsl.loading import Reading
-from masc_dsl.places import Place
+from masc_dsl.errors import Diagnostic, MascError, Place
+from masc_dsl.rules.loading import Reading
 from masc_engine.authoring.assistance import Cursor
 from masc_engine.authoring.checking import Checker, check_statically
 

@@ -7,11 +7,11 @@ from masc_dsl.editing.cuts import Cut, Match
 from masc_dsl.editing.guards import Guards
 from masc_dsl.editing.mending import Mender
 from masc_dsl.editing.outline import Outline
-from masc_dsl.rules import Key, Rule, RuleSet
+from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.compression.batch import Batch, Draft
 from masc_engine.compression.strategies import StrategyRun
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import Batch, Draft
 
 
 @dataclass(slots=True)

@@ -12,18 +12,18 @@ from masc_dsl.editing.cuts import Cut, cuts, matches
 from masc_dsl.editing.guards import Guards, protections
 from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
-from masc_dsl.loading import load_rules
-from masc_dsl.rules import Key, Rule, RuleSet
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
 from masc_engine.authoring.offers import BRACKETS, numbered_batches, objections, strategy_drafts
 from masc_engine.authoring.tallies import Example, RuleTally, Statistics, awkwardness
-from masc_engine.candidates import Candidate
-from masc_engine.compression.batch import Batch, Draft, View
 from masc_engine.compression.finishing import finish, write_candidate
-from masc_engine.compression.sources import Source, trees_of
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import ALWAYS, load_rulebook, needs
+from masc_engine.runtime.batch import Batch, Draft, View
+from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.rulebook import ALWAYS, load_rulebook, needs
+from masc_engine.runtime.sources import Source, trees_of
 
 
 @dataclass(frozen=True)

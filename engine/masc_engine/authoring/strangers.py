@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from masc_dsl.checks.suggestions import closest
-from masc_dsl.matching.attributes import LABELS, TESTABLE
-from masc_dsl.matching.form import Literal, Pattern, Test, walk
+from masc_dsl.diagnostics.suggestions import closest
+from masc_dsl.patterns.attributes import LABELS, TESTABLE
+from masc_dsl.patterns.form import Literal, Pattern, Test, walk
 from masc_dsl.phrasing import either
 from masc_dsl.trees.forest import Forest
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from masc_dsl.places import Place
-from masc_dsl.rules import Key, Kind
-from masc_engine.candidates import Candidate
+from masc_dsl.errors import Place
+from masc_dsl.rules.model import Key, Kind
+from masc_engine.runtime.candidates import Candidate
 
 READABLE = 140  # characters: the examples are the first sentences that are no longer, or else the shortest
 

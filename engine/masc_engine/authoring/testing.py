@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from masc_dsl.checks.catalogue import report
-from masc_dsl.editing.surgery import rewrite
+from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Diagnostic, InputError, RuleError
-from masc_dsl.loading import load_rules
 from masc_dsl.phrasing import either, listed
-from masc_dsl.rules import Key, Rule, RuleSet, RuleTest
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import Key, Rule, RuleSet, RuleTest
+from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
-from masc_engine.compression.batch import Batch
-from masc_engine.compression.sources import is_tree
 from masc_engine.compression.trials import Trial, outputs
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import ALWAYS, load_rulebook, needs
+from masc_engine.runtime.batch import Batch
+from masc_engine.runtime.rulebook import ALWAYS, load_rulebook, needs
+from masc_engine.runtime.sources import is_tree
 
 _FOUND = "it"  # the name whose text a `finds` test compares, if the pattern binds it
 _NOTHING = Trial(False, (), ())

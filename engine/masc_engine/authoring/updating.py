@@ -4,12 +4,12 @@ import codecs
 from pathlib import Path
 
 from masc_dsl.errors import InputError
-from masc_dsl.syntax.restating import restate
-from masc_dsl.syntax.statements import RuleText
+from masc_dsl.rules.syntax.restating import restate
+from masc_dsl.rules.syntax.statements import RuleText
 from masc_engine.authoring.checking import Verdict
 from masc_engine.authoring.testing import comparable
-from masc_engine.compression.sources import is_tree
-from masc_engine.running.destination import write_whole
+from masc_engine.jobs.destination import write_whole
+from masc_engine.runtime.sources import is_tree
 
 
 def write_outputs(verdict: Verdict) -> int:

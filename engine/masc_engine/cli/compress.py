@@ -12,7 +12,7 @@ from masc_engine.cli.options import Column, Input, Output, Parsing, Report, Rule
 from masc_engine.cli.output import Row, console, run
 from masc_engine.cli.reporting import reporting
 from masc_engine.compression.compressing import Compressing, Compression
-from masc_engine.compression.sources import Source, is_tree, read_sources
+from masc_engine.runtime.sources import Source, is_tree, read_sources
 
 log = logging.getLogger("masc")
 _REPORTED = 5  # candidates at the least, so that a report shows the rivals of the best

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from masc_dsl.places import Place
+from masc_dsl.errors import Place
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Marks, On, Tree
 from masc_engine.cli.output import console

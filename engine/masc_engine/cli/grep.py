@@ -13,8 +13,8 @@ from rich.text import Text
 
 import masc_dsl
 from masc_dsl.errors import InputError, MascError
-from masc_dsl.matching.search import CompiledPattern, Match, compile_pattern
-from masc_dsl.syntax.pattern_errors import PatternError
+from masc_dsl.patterns.faults import PatternError
+from masc_dsl.patterns.search import CompiledPattern, Match, compile_pattern
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Tree
 from masc_engine.authoring.searching import Corpus, Stand

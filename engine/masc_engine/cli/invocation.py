@@ -64,7 +64,7 @@ class Invocation:
 def _state_of(file: Path) -> object:
     if file.suffix != ".trim":
         return file.stat().st_size, file.stat().st_mtime_ns
-    from masc_dsl.loading import read_rules
+    from masc_dsl.rules.loading import read_rules
 
     return read_rules(read_text(file), file).rules.digest  # which covers the files that it uses
 

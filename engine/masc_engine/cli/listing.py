@@ -10,8 +10,8 @@ from masc_dsl.errors import InputError
 from masc_engine.authoring.offers import BATCH
 from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.output import Row, run, write_rows
-from masc_engine.running.batches import Item, Job, Result
-from masc_engine.running.destination import write_whole
+from masc_engine.jobs.batches import Item, Job, Result
+from masc_engine.jobs.destination import write_whole
 
 if TYPE_CHECKING:
     from masc_engine.authoring.revisions import Comparison

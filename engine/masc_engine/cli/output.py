@@ -15,9 +15,9 @@ from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.terminal import progress_bar
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import NumericId
-from masc_engine.running.batches import Item, Job, Result, in_batches
-from masc_engine.running.destination import Checkpoint, UnfinishedFile, is_replaceable, open_to_append
-from masc_engine.running.dispatch import dispatch
+from masc_engine.jobs.batches import Item, Job, Result, in_batches
+from masc_engine.jobs.destination import Checkpoint, UnfinishedFile, is_replaceable, open_to_append
+from masc_engine.jobs.dispatch import dispatch
 
 if TYPE_CHECKING:
     from rich.console import Console

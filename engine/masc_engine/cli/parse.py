@@ -12,13 +12,13 @@ from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Scheme, Tree
 from masc_engine.cli.options import Column, Destination, Input, Parsing, Running
 from masc_engine.cli.output import Row, run
-from masc_engine.compression.sources import Source, is_tree, read_sources
 from masc_engine.corpus.files import open_source
 from masc_engine.corpus.inputs import Input as InputFile
 from masc_engine.corpus.inputs import in_turn, list_inputs
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import NothingToReadError
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.sources import Source, is_tree, read_sources
 
 
 @Parameter(name="*")

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from masc_dsl.rules import RuleSet
-from masc_engine.running.batches import Item, Result
-from masc_engine.running.destination import write_whole
+from masc_dsl.rules.model import RuleSet
+from masc_engine.jobs.batches import Item, Result
+from masc_engine.jobs.destination import write_whole
 
 Rendered = TypeVar("Rendered")
 

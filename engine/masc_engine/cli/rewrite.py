@@ -6,8 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from masc_dsl.errors import InputError, MascError, RuleError
-from masc_dsl.loading import load_rules
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import RuleSet
 from masc_engine.authoring.searching import Corpus, Stand
 from masc_engine.cli.options import Column, Input, Output, Parsing
 from masc_engine.cli.output import Row, write_rows

@@ -12,8 +12,8 @@ from masc_engine.cli.listing import Jobs, conclude, gather
 from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.cli.screen import Screen
-from masc_engine.compression.sources import read_sources
 from masc_engine.reports.stretches import stretches
+from masc_engine.runtime.sources import read_sources
 
 _COLUMNS = ("matches", "cuts", "words saved", "vetoes", "ms")
 

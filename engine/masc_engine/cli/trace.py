@@ -7,8 +7,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from masc_engine.candidates import Candidate
 from masc_engine.reports.stretches import stretches
+from masc_engine.runtime.candidates import Candidate
 
 if TYPE_CHECKING:
     from masc_engine.selection.choices import Choice

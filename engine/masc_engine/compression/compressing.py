@@ -7,15 +7,15 @@ from pathlib import Path
 
 from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate, Compressor
 from masc_engine.compression.compressors import load_compressor
 from masc_engine.compression.ranker import target_length
-from masc_engine.compression.sources import Source, trees_of
 from masc_engine.compression.trimming import MAX_CANDIDATES
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import load_rulebook
+from masc_engine.runtime.candidates import Candidate, Compressor
+from masc_engine.runtime.rulebook import load_rulebook
+from masc_engine.runtime.sources import Source, trees_of
 
 log = logging.getLogger("masc")
 

@@ -3,9 +3,9 @@
 import pkgutil
 
 from masc_dsl.errors import MascError
-from masc_dsl.rules import RuleSet
-from masc_engine.candidates import Compressor
+from masc_dsl.rules.model import RuleSet
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.candidates import Compressor
 
 COMPRESSORS = {
     "trimmer": "masc_engine.compression.trimming:Trimmer",

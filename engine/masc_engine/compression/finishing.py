@@ -6,11 +6,11 @@ from masc_dsl.editing.cuts import Cut, Match, cuts, matches
 from masc_dsl.editing.mending import Edit, Mender, Replacements
 from masc_dsl.editing.outline import Outline
 from masc_dsl.editing.wording import Piece
-from masc_dsl.rules import Rule
-from masc_engine.candidates import Candidate, Span
-from masc_engine.compression.batch import Batch, Draft
+from masc_dsl.rules.model import Rule
 from masc_engine.compression.inflection import inflected
 from masc_engine.corpus.documents import Sentence
+from masc_engine.runtime.batch import Batch, Draft
+from masc_engine.runtime.candidates import Candidate, Span
 
 
 def finish(batch: Batch, sentences: Sequence[Sentence], drafts: Sequence[Draft]) -> list[Candidate | None]:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 from masc_dsl.editing.cuts import Bound, Cut, Match, cuts, matches
 from masc_dsl.editing.outline import first_of, last_of
-from masc_dsl.rules import Fallback, Rule, Step
-from masc_engine.compression.batch import Batch, Draft
+from masc_dsl.rules.model import Fallback, Rule, Step
+from masc_engine.runtime.batch import Batch, Draft
 
 MAX_BRANCHES = 12  # of one sentence, that go on after a multi-candidate rule
 

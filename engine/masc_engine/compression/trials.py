@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.compression.batch import Batch
 from masc_engine.compression.trimming import MAX_CANDIDATES, Trimmer
 from masc_engine.corpus.documents import Document, Sentence
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import Batch
 
 
 class Trial(NamedTuple):

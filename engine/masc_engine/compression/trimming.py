@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate
-from masc_engine.compression.batch import Batch, Draft
 from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.finishing import finish
 from masc_engine.compression.ranker import Judge, Ranker
@@ -15,6 +13,8 @@ from masc_engine.compression.strategies import StrategyRun
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.parsing.startup import collector_paused
+from masc_engine.runtime.batch import Batch, Draft
+from masc_engine.runtime.candidates import Candidate
 
 MAX_CANDIDATES = 1000  # for one sentence
 MIN_WORDS = 5  # without a ratio, a strategy runs until the sentence is this short

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from masc_dsl.loading import load_rules
+from masc_dsl.rules.loading import load_rules
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pl", "pt", "sv", "tr", "id")

@@ -9,9 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from masc_dsl.decoding import decode
 from masc_dsl.errors import InputError
-from masc_dsl.streams import STANDARD_INPUT, name_of, open_bytes
+from masc_dsl.streams import STANDARD_INPUT, decode, name_of, open_bytes
 
 UNFINISHED_SUFFIX = ".partial"  # marks an output that is still being written
 MAX_BYTES = 32 * 2**20  # of one document, or one line of a corpus, unpacked

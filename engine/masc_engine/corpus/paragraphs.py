@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from masc_engine.corpus.boilerplate import BULLET, dateline_length, is_note_paragraph
 from masc_engine.corpus.boundaries import CLOSING_MARKS, FOOTNOTE, needs_more
 from masc_engine.corpus.english import word_lists
-from masc_engine.corpus.furniture import BULLET, dateline_length, is_note_paragraph
 
 _LINE = re.compile(r"\S[^\r\n\f\x85\u2028\u2029]*")
 _BREAK = re.compile(r"\r\n|[\r\n\f\x85\u2028\u2029]")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from masc_engine.corpus.boilerplate import after_margin, dateline_length, is_note, is_note_paragraph
 from masc_engine.corpus.boundaries import FOOTNOTE, sentence_ranges
 from masc_engine.corpus.documents import Document, Sentence, with_plain_spaces
-from masc_engine.corpus.furniture import after_margin, dateline_length, is_note, is_note_paragraph
 from masc_engine.corpus.paragraphs import ends_in_stop, paragraph_ranges
 from masc_engine.corpus.quotations import within_quotation
 

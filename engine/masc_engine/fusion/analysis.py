@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from masc_dsl.editing.outline import Outline, each_of
-from masc_dsl.loading import load_rules
-from masc_dsl.matching.query import Query
-from masc_dsl.rules import RuleSet
+from masc_dsl.patterns.query import Query
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree, Word
-from masc_engine.compression.batch import MAX_WORDS, Batch
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.paraphrases import Occurrence, Side, sides_of
 from masc_engine.fusion.primitives import related_stems
 from masc_engine.lexicon.words import antonyms, synonyms
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import load_rulebook, needs
+from masc_engine.runtime.batch import MAX_WORDS, Batch
+from masc_engine.runtime.rulebook import load_rulebook, needs
 
 _ROOT_LETTERS = 8  # "prosecutor" has so many in common with "prosecution"; "employer" has fewer with "employee"
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from masc_engine.candidates import Candidate, Span
 from masc_engine.fusion.results import Fusion, Link
+from masc_engine.runtime.candidates import Candidate, Span
 
 _CITED = 3  # documents besides the basis
 

@@ -8,7 +8,7 @@ from masc_dsl.editing.outline import each_of
 from masc_engine.fusion.alignment import Aligned, Aligner, Pair
 from masc_engine.fusion.analysis import Analysis, Knowledge
 from masc_engine.fusion.clashes import Clashes, Phrase, find_clashes
-from masc_engine.selection.terms import stem
+from masc_engine.text.terms import stem
 
 CONSTITUENTS = 2  # that a verb needs, for its phrase to be confirmed
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from masc_dsl.editing.outline import between, first_of, last_of
-from masc_engine.candidates import Span
 from masc_engine.fusion.analysis import Analysis
 from masc_engine.fusion.intersection import Intersection
 from masc_engine.fusion.results import Difference
+from masc_engine.runtime.candidates import Span
 
 
 def differences_of(tried: Sequence[Intersection]) -> tuple[Difference, ...]:

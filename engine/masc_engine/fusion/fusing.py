@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from masc_dsl.editing.outline import each_of, first_of, last_of
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.analysis import Analysis, Knowledge

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.outline import between, each_of, first_of, last_of
 from masc_dsl.editing.wording import Piece, Run
-from masc_engine.candidates import Candidate
 from masc_engine.compression.finishing import revise
 from masc_engine.fusion.analysis import Analysis
 from masc_engine.fusion.comparison import Comparison
 from masc_engine.fusion.differences import stated
 from masc_engine.fusion.planning import Clause, combined, provenance
 from masc_engine.fusion.pruning import Pruned
+from masc_engine.runtime.candidates import Candidate
 
 
 class Insertion(NamedTuple):

@@ -8,9 +8,8 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.citing import credited
 from masc_engine.fusion.classifier import Classifier
@@ -18,6 +17,7 @@ from masc_engine.fusion.fusing import Fused, Fusing
 from masc_engine.fusion.planning import Clause, combined, dated
 from masc_engine.fusion.results import Difference, FusedChoice
 from masc_engine.fusion.themes import ThemeFinder
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.coverage.method import Coverage
 from masc_engine.selection.pool import Pool

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
-from masc_dsl.matching.form import AllOf, AnyOf, Constraint, Maybe, Name, Node, Relation, Test, walk
-from masc_dsl.matching.query import Query
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.patterns.form import AllOf, AnyOf, Constraint, Maybe, Name, Node, Relation, Test, walk
+from masc_dsl.patterns.query import Query
+from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 
 ROOT = "#root"  # no author can write such a name

@@ -9,11 +9,11 @@ from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.mending import Edit, Mender
 from masc_dsl.editing.outline import between, each_of, first_of, last_of
 from masc_dsl.editing.wording import Piece, Run
-from masc_engine.candidates import Candidate
+from masc_engine.anaphora.dates import UNITS
 from masc_engine.compression.finishing import revise
 from masc_engine.corpus.documents import Document
 from masc_engine.fusion.analysis import Analysis
-from masc_engine.references.dates import UNITS
+from masc_engine.runtime.candidates import Candidate
 
 _LONGEST = 36  # words, of two sentences that are joined
 _DATELINE = re.compile(r"\b[A-Z]{2,}[^()\n]{0,40}\(([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?)\) *(?:--?|[_—–]) ")

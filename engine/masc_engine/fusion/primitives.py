@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from masc_dsl.trees.tree import Tree
 from masc_engine.lexicon.words import derivations, synonyms, verb_classes
-from masc_engine.selection.terms import STOP_STEMS, stem
+from masc_engine.text.terms import STOP_STEMS, stem
 
 NEAR = 5  # words; as far apart as the two members of a composite feature may be
 _NOUNS = ("NOUN", "PROPN")

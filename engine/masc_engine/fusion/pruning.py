@@ -6,14 +6,14 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from masc_dsl.editing.cuts import Cut
-from masc_dsl.rules import RuleSet
-from masc_engine.candidates import Candidate
-from masc_engine.compression.batch import Batch, Draft
+from masc_dsl.rules.model import RuleSet
 from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.finishing import finish
 from masc_engine.compression.ranker import Judge, Ranker
 from masc_engine.fusion.intersection import BARRED, Intersection
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import Batch, Draft
+from masc_engine.runtime.candidates import Candidate
 
 _WIDTH, _DRAFTS = 16, 2  # prunings that are searched, and that are finished in case a guard refuses the best
 _BY_VOTES, _BY_RANKER, _BIAS = 1.6, 2.5, -2.2  # the log odds that a word is shared; from the training part of PyrFus

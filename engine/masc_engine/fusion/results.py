@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate, Span
 from masc_engine.corpus.documents import Sentence
+from masc_engine.runtime.candidates import Candidate, Span
 from masc_engine.selection.choices import Choice
 
 

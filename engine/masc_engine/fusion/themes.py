@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from masc_dsl.errors import MascError
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.documents import Cluster, Document, Sentence
 from masc_engine.fusion.classifier import Classifier

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from masc_dsl.editing.outline import each_of
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.analysis import Analysis, Knowledge

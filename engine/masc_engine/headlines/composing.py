@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from masc_dsl.editing.wording import capitalised
-from masc_engine.candidates import Candidate, Span
 from masc_engine.headlines.parts import Part
+from masc_engine.runtime.candidates import Candidate, Span
 
 # Worth is counted in words that a person's headline is expected to share. Prose reads better than a list, so each
 # topic must earn its place.

@@ -6,16 +6,16 @@ from typing import NamedTuple, Protocol
 
 from masc_dsl.editing.cuts import Cut, matches
 from masc_dsl.editing.outline import between
-from masc_dsl.rules import RuleSet
-from masc_engine.candidates import Candidate, Span
-from masc_engine.compression.batch import Batch, Draft
+from masc_dsl.rules.model import RuleSet
 from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.finishing import finish
 from masc_engine.compression.ranker import Judge
 from masc_engine.headlines.salience import Salience
 from masc_engine.headlines.weighing import Opening, Scales, described
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import needs
+from masc_engine.runtime.batch import Batch, Draft
+from masc_engine.runtime.candidates import Candidate, Span
+from masc_engine.runtime.rulebook import needs
 
 BREADTH = 16  # of the search for cuts
 _BAND = 5  # bytes; the best draft of each such band of sizes is mended

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from masc_dsl.editing.outline import Outline, each_of
 from masc_engine.corpus.documents import Sentence
-from masc_engine.selection.terms import stems
 from masc_engine.stored import stored_model
+from masc_engine.text.terms import stems
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("data") / "salience.json"

@@ -18,7 +18,7 @@ from masc_engine.headlines.salience import Salience
 from masc_engine.headlines.weighing import described
 from masc_engine.headlines.writing import openings_of
 from masc_engine.parsing.parser import Parser
-from masc_engine.selection.terms import stems
+from masc_engine.text.terms import stems
 
 Example = tuple[Document, tuple[str, ...]]
 _MIN_COUNT = 5  # of a trait that gets a weight

@@ -8,7 +8,7 @@ from masc_engine.compression.ranker import Judge, Ranker
 from masc_engine.compression.word_features import WordTable
 from masc_engine.corpus.documents import Sentence
 from masc_engine.headlines.salience import Salience, Story, traits
-from masc_engine.selection.terms import stems
+from masc_engine.text.terms import stems
 
 _BYTE = 0.02  # what a byte is worth, about: the search weighs words in these terms before it knows what else fits
 _WORD = 0.06  # what a word must be worth to stay even though there is room for it

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import cast
 
 from masc_dsl.errors import MascError
-from masc_dsl.loading import load_rules
-from masc_dsl.rules import RuleSet
-from masc_engine.candidates import Candidate
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import RuleSet
 from masc_engine.compression.compressors import load_compressor
 from masc_engine.corpus.documents import Document
 from masc_engine.corpus.sentences import split_sentences
@@ -19,7 +18,8 @@ from masc_engine.headlines.parts import BREADTH, Drafter, Openings, Part
 from masc_engine.headlines.salience import Salience, Story
 from masc_engine.headlines.weighing import Opening
 from masc_engine.parsing.parser import Parser
-from masc_engine.rulebook import load_rulebook
+from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.rulebook import load_rulebook
 
 log = logging.getLogger("masc")
 

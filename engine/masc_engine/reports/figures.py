@@ -10,9 +10,9 @@ from markupsafe import Markup
 from masc_dsl.editing.outline import each_of
 from masc_dsl.trees.svg import tree_svg
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate, Span
-from masc_engine.compression.batch import MAX_WORDS
 from masc_engine.corpus.documents import Sentence
+from masc_engine.runtime.batch import MAX_WORDS
+from masc_engine.runtime.candidates import Candidate, Span
 
 if TYPE_CHECKING:
     from masc_engine.fusion.results import Fusion

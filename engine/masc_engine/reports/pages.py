@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from masc_dsl.phrasing import counted
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.spelling import printable
 from masc_engine.reports import figures
 from masc_engine.reports.stretches import divided, stretches

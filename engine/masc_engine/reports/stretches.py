@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from masc_dsl.editing.outline import each_of
 from masc_dsl.editing.wording import write
-from masc_engine.candidates import Candidate
+from masc_engine.runtime.candidates import Candidate
 
 
 class Stretch(NamedTuple):

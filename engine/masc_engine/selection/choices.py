@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from masc_engine.candidates import Candidate
+from masc_engine.runtime.candidates import Candidate
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.terms import stems
 from masc_engine.selection.text import Flags, Floats, Ints, firsts, highest, total
 from masc_engine.selection.vectors import Vectors, idf
+from masc_engine.text.terms import stems
 
 _TITLE_WEIGHT = 2  # a word of the query's title, against one of its narrative
 _LEAD_WEIGHT = 2  # a use in a document's first sentence, against one elsewhere

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from masc_engine.candidates import Candidate
-from masc_engine.references.clarifying import marks_of
+from masc_engine.anaphora.clarifying import marks_of
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection import measures, redundancy
 from masc_engine.selection.pool import Pool
 

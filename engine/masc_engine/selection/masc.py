@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from masc_dsl.errors import MascError
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate
 from masc_engine.corpus.documents import Sentence
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.coverage.ordering import reading_order
 from masc_engine.selection.features import FEATURES, Feature, measure

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate
+from masc_engine.anaphora.background import Background
+from masc_engine.anaphora.clarifying import FAULTS, Clarifier, marks_of
+from masc_engine.anaphora.findings import Finding, Reading, read
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
-from masc_engine.references.background import Background
-from masc_engine.references.clarifying import FAULTS, Clarifier, marks_of
-from masc_engine.references.findings import Finding, Reading, read
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Ints
 from masc_engine.selection.topic import Topic

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from masc_dsl.errors import MascError
-from masc_dsl.loading import load_rules
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate, Compressor
 from masc_engine.compression.compressors import load_compressor
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.candidates import Candidate, Compressor
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.settings import Settings
@@ -43,7 +43,7 @@ class Method(ABC):
 
     @cached_property
     def rules(self) -> RuleSet | None:
-        from masc_engine.rulebook import load_rulebook
+        from masc_engine.runtime.rulebook import load_rulebook
 
         default = self.default_rules
         return load_rulebook(self.settings.rules or default, default) if default else None
@@ -51,7 +51,7 @@ class Method(ABC):
     @cached_property
     def references(self) -> RuleSet:
         """The patterns in a user's rule file add to the shipped ones, or replace those of the same name."""
-        from masc_engine.rulebook import load_rulebook
+        from masc_engine.runtime.rulebook import load_rulebook
 
         if not (self.settings.rules and self.rules):
             return load_rules("references")

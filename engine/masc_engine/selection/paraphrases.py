@@ -8,7 +8,7 @@ from typing import NamedTuple
 from masc_dsl.errors import InputError
 from masc_engine.corpus.files import read_text
 from masc_engine.lexicon.words import PARTS_OF_SPEECH, lemmas_with_synonyms, synonyms
-from masc_engine.selection.terms import content, stems
+from masc_engine.text.terms import content, stems
 
 VERSION = 1
 WORDNET = "wordnet"

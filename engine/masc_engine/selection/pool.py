@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from masc_engine.candidates import Candidate
-from masc_engine.selection.terms import stems
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.text import Ints
 from masc_engine.selection.topic import Topic
+from masc_engine.text.terms import stems
 
 
 @dataclass(frozen=True, eq=False)

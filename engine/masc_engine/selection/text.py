@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from masc_engine.selection.terms import STOP_STEMS, TOKEN, stem, stems
+from masc_engine.text.terms import STOP_STEMS, TOKEN, stem, stems
 
 if TYPE_CHECKING:
     from masc_engine.selection.topic import Topic

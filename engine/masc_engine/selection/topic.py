@@ -7,8 +7,8 @@ from functools import cached_property
 
 from masc_engine.corpus.documents import Cluster, Document, Sentence
 from masc_engine.corpus.sentences import split_sentences
-from masc_engine.selection.terms import content, stems
 from masc_engine.selection.text import Text
+from masc_engine.text.terms import content, stems
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from masc_dsl.errors import InputError
 from masc_dsl.streams import name_of
 from masc_engine.corpus.files import read_lines
 from masc_engine.selection.paraphrases import Paraphrase
-from masc_engine.selection.terms import content, stems
+from masc_engine.text.terms import content, stems
 
 MOST_WORDS = 1000  # of one sentence
 KEPT = 5  # paraphrases of each phrase

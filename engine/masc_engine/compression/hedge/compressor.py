@@ -8,11 +8,9 @@ from pathlib import Path as FilePath
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.guards import protections
 from masc_dsl.editing.outline import Outline, between, each_of, first_of, last_of, runs_of
-from masc_dsl.loading import load_rules
-from masc_dsl.rules import Rule, RuleSet
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate
-from masc_engine.compression.batch import MAX_WORDS, Batch, Draft
 from masc_engine.compression.combining import combine
 from masc_engine.compression.finishing import finish
 from masc_engine.compression.hedge.decoding import Path, decode
@@ -20,6 +18,8 @@ from masc_engine.compression.hedge.models import LanguageModels
 from masc_engine.compression.ranker import Judge, target_length
 from masc_engine.corpus.documents import Sentence
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import MAX_WORDS, Batch, Draft
+from masc_engine.runtime.candidates import Candidate
 
 NAME = "hmm"  # of its cuts, where a trim's have the name of their rule
 _PER_LENGTH = range(2, 6)  # paths that are kept, however few or many candidates are asked for

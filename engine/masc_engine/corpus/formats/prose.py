@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from masc_dsl.errors import InputError
+from masc_engine.corpus.boilerplate import is_note_paragraph
 from masc_engine.corpus.dates import find_date
 from masc_engine.corpus.documents import Document, with_plain_spaces
 from masc_engine.corpus.files import Source
-from masc_engine.corpus.furniture import is_note_paragraph
 from masc_engine.corpus.paragraphs import paragraph_ranges
 from masc_engine.corpus.records import Record
 from masc_engine.corpus.sentences import split_sentences

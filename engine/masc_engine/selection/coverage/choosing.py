@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_engine.references.clarifying import marks_of
-from masc_engine.references.editor import Edited
+from masc_engine.anaphora.clarifying import marks_of
+from masc_engine.anaphora.editor import Edited
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.coverage.search import Problem, filled, solve
 from masc_engine.selection.greedy import FULL

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from masc_engine.selection.coverage import syntax
-from masc_engine.selection.terms import WORD_CLASSES
 from masc_engine.selection.text import Floats, Ints, Text, firsts, highest, total
+from masc_engine.text.terms import WORD_CLASSES
 
 Columns = Iterator[tuple[str, Floats]]
 

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from masc_dsl.errors import MascError
-from masc_dsl.rules import RuleSet
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.candidates import Candidate
+from masc_engine.anaphora.editor import Edited, Editor
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.files import read_text
-from masc_engine.references.editor import Edited, Editor
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.coverage.choosing import choose
 from masc_engine.selection.coverage.concepts import ConceptModel

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from masc_engine.candidates import Candidate
-from masc_engine.references.clarifying import leaning_on_context, marks_of
+from masc_engine.anaphora.clarifying import leaning_on_context, marks_of
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.coverage.reader import focus
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Floats, Ints, highest

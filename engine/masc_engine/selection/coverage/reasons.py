@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from masc_engine.references.clarifying import marks_of
+from masc_engine.anaphora.clarifying import marks_of
 from masc_engine.selection.choices import Choice, Rival
 from masc_engine.selection.coverage.choosing import Selection
 from masc_engine.selection.coverage.scoring import Scoring

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from masc_engine.references.clarifying import marks_of
+from masc_engine.anaphora.clarifying import marks_of
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.text import Flags, Floats, firsts, total
 

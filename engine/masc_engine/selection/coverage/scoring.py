@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_engine.references.clarifying import marks_of
+from masc_engine.anaphora.clarifying import marks_of
 from masc_engine.selection.contents import contents
 from masc_engine.selection.coverage.ordering import fitness_to_open
 from masc_engine.selection.coverage.repeats import Repeats

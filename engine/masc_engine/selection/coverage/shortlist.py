@@ -3,8 +3,8 @@
 import numpy as np
 
 from masc_engine.corpus.documents import Sentence
-from masc_engine.selection.terms import WORD_CLASSES
 from masc_engine.selection.text import Flags, Floats, Text, firsts, total
+from masc_engine.text.terms import WORD_CLASSES
 
 _WORDS, _WORDS_PER_WORD = 600, 6  # the size of the shortlist, and what each word of the limit adds to it
 _USUAL_LENGTH = 40  # a longer sentence may be trimmed to this

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from masc_dsl.trees.tree import Tree
-from masc_engine.selection.terms import stems
 from masc_engine.selection.text import Ints, Text
+from masc_engine.text.terms import stems
 
 _TAGS = ("NN", "NNS", "NNP", "VB", "VBD", "VBN", "VBG", "VBZ", "VBP", "JJ", "RB", "CD", "IN")
 _ROLES = ("nsubj", "dobj", "pobj", "ROOT", "compound", "amod", "conj", "ccomp", "advcl", "relcl", "appos", "npadvmod")

@@ -1,0 +1,60 @@
+"""Sentences to run rules on: text that is yet to be parsed, or the user's own trees."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from masc_dsl.errors import InputError
+from masc_dsl.rules.model import RuleSet
+from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.treebank import stream_treebank, treebank_format
+from masc_engine.corpus.documents import Sentence
+from masc_engine.corpus.inputs import Input, in_turn, list_inputs
+from masc_engine.corpus.items import Items
+from masc_engine.corpus.rows import sentences_in
+from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.rulebook import needs
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: str
+    sentence: Sentence
+    tree: Tree | None = None
+
+    @classmethod
+    def of(cls, given: str | Tree, name: str = "1") -> "Source":
+        if isinstance(given, str):
+            return cls(name, Sentence.alone(given, name))
+        return cls(name, Sentence.alone(given.text, name), given)
+
+
+def read_sources(paths: Iterable[str | Path], column: str | None = None) -> Items[Source]:
+    inputs = list_inputs(paths, column)
+    return Items(lambda: in_turn(inputs, _sources))
+
+
+def _sources(each: Input) -> Iterator[tuple[Source | InputError, float]]:
+    if not each.tree and treebank_format(each.path):
+        return ((source, 0.0) for source in _read_trees(each.path))
+    rows = each.converted(sentences_in)
+    return ((row if isinstance(row, InputError) else Source(row.id, row.sentence), share) for row, share in rows)
+
+
+def _read_trees(file: Path) -> Iterator[Source | InputError]:
+    faults: list[InputError] = []
+    trees = (tree for forest in stream_treebank(file, faults.append) for tree in forest)
+    for number, tree in enumerate(trees, 1):
+        yield Source.of(tree, f"{file.name}:{number}")
+    yield from faults
+
+
+def trees_of(sources: Sequence[Source], rules: RuleSet, parser: Parser) -> list[Tree]:
+    texts = [source.sentence.text for source in sources if source.tree is None]
+    parsed = iter(parser.parse(texts, entities="ent" in needs(rules)) if texts else ())
+    return [source.tree or next(parsed) for source in sources]
+
+
+def is_tree(text: str) -> bool:
+    """A sentence may open with a bracket too, but it does not end in a pair of them or hold a word in each."""
+    return text.startswith("(") and text.rstrip().endswith(")") and (text.count("(") > 1 or len(text.split()) == 2)

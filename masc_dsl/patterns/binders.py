@@ -1,0 +1,88 @@
+"""What happens to the table of bindings when a node with a name, a link or a variable is reached."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from masc_dsl.patterns.attributes import LABELS, TESTABLE
+from masc_dsl.patterns.evaluator import Search
+from masc_dsl.patterns.form import On
+from masc_dsl.patterns.regexes import group_text
+from masc_dsl.trees.columns import Ints, Mask, follow
+
+Reading = Callable[[Search, Ints, Ints], Ints]  # a value for each pair of source and target
+
+
+def itself(_search: Search, _sources: Ints, nodes: Ints) -> Ints:
+    return nodes
+
+
+def head_word(search: Search, _sources: Ints, nodes: Ints) -> Ints:
+    return search.forest.head_words[nodes]
+
+
+def edge(search: Search, sources: Ints, words: Ints) -> Ints:
+    """The last dependency on the way from each source to its target, known by its dependent."""
+    deps = search.forest.deps
+    lower = np.where(deps.depth[words] > deps.depth[sources], words, sources)
+    while (climbing := (lower != words) & (deps.parent[lower] != words)).any():
+        lower = np.where(climbing, deps.parent[lower], lower)
+    return lower
+
+
+def edge_label(search: Search, sources: Ints, words: Ints) -> Ints:
+    labels = search.forest.column("dep")
+    return search.numbers(labels.vocabulary.values)[labels.ids[edge(search, sources, words)]]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """What a group of a regex captures from an attribute."""
+
+    on: On
+    attribute: str
+    source: str
+    whole: bool
+    number: int
+
+    def __call__(self, search: Search, _sources: Ints, nodes: Ints) -> Ints:
+        attribute = TESTABLE[self.attribute]
+        column = attribute.column(search.forest, self.on)
+        rows = nodes if attribute.of_nodes or self.on == "deps" else search.forest.head_words[nodes]
+        ids, inverse = np.unique(column.ids[rows], return_inverse=True)
+        values = map(column.vocabulary.values.__getitem__, ids.tolist())
+        return search.numbers([group_text(self.source, self.whole, self.number, value) for value in values])[inverse]
+
+
+@dataclass(frozen=True, slots=True)
+class Bind:
+    """Fill a slot. Where it may be `full` already, it must hold the same."""
+
+    slot: int
+    reading: Reading
+    full: bool
+
+    def __call__(self, search: Search, table: Ints, sources: Ints, nodes: Ints) -> Mask | None:
+        values = self.reading(search, sources, nodes)
+        agrees = (table[self.slot] < 0) | (table[self.slot] == values) if self.full else None
+        table[self.slot] = values
+        return agrees
+
+
+@dataclass(frozen=True, slots=True)
+class Refer:
+    """Compare with a slot: the node itself, or with an `attribute` their labels. An empty slot equals nothing."""
+
+    slot: int
+    reading: Reading
+    negated: bool
+    attribute: str | None = None
+
+    def __call__(self, search: Search, table: Ints, sources: Ints, nodes: Ints) -> Mask:
+        mine, theirs = self.reading(search, sources, nodes), table[self.slot]
+        if self.attribute:
+            labels = LABELS[self.attribute].column(search.forest, "tree").ids
+            mine, theirs = labels[mine], follow(labels, theirs)
+        same: Mask = (mine == theirs) & (theirs >= 0)
+        return ~same if self.negated else same

@@ -1,0 +1,157 @@
+"""One pattern by itself, as `grep` and Python users search with it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice, repeat
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from masc_dsl.errors import InputError
+from masc_dsl.patterns.faults import PatternError
+from masc_dsl.patterns.form import Backreference, Link, Name, On, walk
+from masc_dsl.patterns.parsing import parse_pattern
+from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.relations import graph_of
+from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from masc_dsl.rules.model import RuleSet
+
+
+class Match(NamedTuple):
+    """A phrase node is its index in preorder, leaves counted; a word is its CoNLL-U id, from 1."""
+
+    tree: int
+    node: int
+    names: dict[str, int]
+    forest: Forest
+    on: On
+
+    def __repr__(self) -> str:
+        return f"Match(tree={self.tree}, node={self.node}, names={self.names})"
+
+    @property
+    def sentence(self) -> Tree:
+        return self.forest[self.tree]
+
+    @property
+    def text(self) -> str:
+        """The words of the matched phrase, or the matched word."""
+        return self.text_of()
+
+    def text_of(self, name: str | None = None) -> str:
+        """The same for a name."""
+        return self.sentence.text_at(self.position(name), self.on)
+
+    def position(self, name: str | None = None) -> int:
+        """Where the root or a name stands in the sentence's `labels`, or in its `words`."""
+        return (self.node if name is None else self.names[name]) - (self.on == "deps")
+
+    def marks(self) -> dict[int, str]:
+        """What a drawing highlights: the root, and each name."""
+        marks = {self.position(): ""}
+        for name in self.names:
+            marks[self.position(name)] = f"{marks.get(self.position(name), '')}={name}"
+        return marks
+
+    def _repr_html_(self) -> str:
+        """How Jupyter shows it."""
+        from masc_dsl.trees.notebook import tree_html
+
+        return tree_html(self.sentence, self.on, self.marks())
+
+
+class Matches(Iterator[Match]):
+    """The matches of one search, found as they are asked for."""
+
+    def __init__(self, search: Callable[[], Iterator[Match]]) -> None:
+        self._search, self._rest = search, search()
+
+    def __iter__(self) -> Iterator[Match]:
+        return self._rest
+
+    def __next__(self) -> Match:
+        return next(self._rest)
+
+    def _repr_html_(self) -> str:
+        """How Jupyter shows them, which uses none up."""
+        from masc_dsl.trees.notebook import SHOWN, gallery_html
+
+        return gallery_html([match._repr_html_() for match in islice(self._search(), SHOWN + 1)], "matches")
+
+
+class CompiledPattern:
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        (self.pattern,) = query.clauses
+
+    def __repr__(self) -> str:
+        return f"compile_pattern({self.pattern.text!r}, on={self.pattern.on!r})"
+
+    def count(self, trees: Iterable[Tree]) -> int:
+        """The number of distinct matched roots."""
+        return len(self.query.roots(self._forest(trees)))
+
+    def find(self, trees: Iterable[Tree]) -> Matches:
+        """Each distinct root and binding of the names, in the order of the trees."""
+        return Matches(partial(self._matches, self._forest(trees)))
+
+    def unique(self, matches: Iterable[Match], seen: set[tuple[str, ...]] | None = None) -> Iterator[Match]:
+        """The first match for each wording of the names after `:: uniq`. As in Semgrex, `find` leaves that to this.
+
+        `seen` carries the wordings from one batch to the next.
+        """
+        names = [reference.name for reference in self.pattern.unique or ()]
+        seen = set() if seen is None else seen
+        for match in matches:
+            words = match.forest.column("text")
+            first = int(match.forest.word_starts[match.tree]) - 1
+            wording = tuple(words.at(first + match.names[name]) if name in match.names else "" for name in names)
+            if not names or wording not in seen:
+                seen.add(wording)
+                yield match
+
+    def _matches(self, forest: Forest) -> Iterator[Match]:
+        on = self.pattern.on
+        starts = graph_of(forest, on).starts
+        for roots, named in self.query.matches(forest):
+            trees = starts.searchsorted(roots, "right") - 1
+            first = starts[trees] - (on == "deps")
+            lines = [np.where(nodes < 0, -1, nodes - first).tolist() for nodes in named.values()]
+            rows = zip(*lines, strict=True) if lines else repeat((), len(roots))
+            names = ({name: node for name, node in zip(named, row, strict=True) if node >= 0} for row in rows)
+            yield from map(Match, trees.tolist(), (roots - first).tolist(), names, repeat(forest), repeat(on))
+
+    def _forest(self, trees: Iterable[Tree]) -> Forest:
+        forest = trees if isinstance(trees, Forest) else Forest.of(trees)
+        if "tree" in self.query.needs and not forest.has_phrases and len(forest):
+            raise InputError('these sentences have no phrase trees; search them with Semgrex, and on="deps"')
+        if "deps" in self.query.needs and not forest.has_deps and len(forest):
+            raise InputError('these sentences have no dependencies; search them with Tregex, and on="tree"')
+        return forest
+
+
+def compile_pattern(
+    text: str, on: On = "tree", each_optional: bool = False, rules: "RuleSet | None" = None
+) -> CompiledPattern:
+    """A Tregex pattern, or with `on="deps"` a Semgrex pattern. Raises RuleError.
+
+    An optional relation binds its first candidate, as in those tools; with `each_optional` it binds each, as in a rule.
+    `rules` holds the word lists and named patterns that `%name` stands for.
+    """
+    if on not in ("tree", "deps"):
+        raise ValueError(f"on must be 'tree' or 'deps', not {on!r}")
+    pattern = parse_pattern(text, on)
+    named: set[str] = set()
+    for part, _ in walk(pattern):
+        if isinstance(part, Name):
+            named.add(part.text)
+        elif isinstance(part, Backreference | Link) and part.name not in named:
+            reason = f"no node before this one is named `{part.name}`; put `={part.name}` after a description"
+            raise PatternError(text, part.span, "unbound-name", reason)
+    words, patterns = (rules.words, rules.patterns) if rules else ({}, {})
+    query = Query([pattern], (), words, patterns, first_only=not each_optional)
+    query.check()
+    return CompiledPattern(query)

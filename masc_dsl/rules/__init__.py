@@ -1,0 +1,1 @@
+"""Rule files: their syntax, the linking of their names, and the rules that result."""

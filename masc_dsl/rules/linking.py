@@ -1,0 +1,273 @@
+"""Look up the names in a set of files, and build the rules that are whole."""
+
+import copy
+import hashlib
+from functools import lru_cache
+from pathlib import Path
+
+from masc_dsl.diagnostics.catalogue import MAX_FAULTS, report
+from masc_dsl.diagnostics.suggestions import closest, suggestion
+from masc_dsl.errors import Diagnostic, Name, RuleError
+from masc_dsl.patterns.faults import PatternError
+from masc_dsl.patterns.form import On
+from masc_dsl.patterns.query import Query
+from masc_dsl.rules.building import build_rule
+from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy, Where, definition_key
+from masc_dsl.rules.sources import read_beside, read_pairs, shipped_home
+from masc_dsl.rules.structure import damaged_rule_faults, rule_faults
+from masc_dsl.rules.syntax.embedded import Embedded, opening
+from masc_dsl.rules.syntax.statements import (
+    Definition,
+    PairTable,
+    PatternText,
+    RuleFile,
+    RuleText,
+    StrategyText,
+    Unreadable,
+    WordList,
+)
+from masc_dsl.trees.tree import Scheme
+
+MAX_REFERENCE_DEPTH = 50
+_NOUNS = {"pattern": "word list or pattern", "pairs": "table of pairs", "trim": "trim or MCR"}
+
+
+def link(files: tuple[RuleFile, ...], complete: bool) -> "Linker":
+    """Files in the order of use. `complete` is false if one is missing, which may hold any name."""
+    complete = complete and all(file.complete for file in files)
+    if any(isinstance(each, PairTable) and each.source for file in files for each in file.definitions):
+        return _link.__wrapped__(files, complete)  # the table may have changed
+    return _link(files, complete)
+
+
+@lru_cache(maxsize=32)
+def _link(files: tuple[RuleFile, ...], complete: bool) -> "Linker":
+    """Most sets start with the same few files, and an edit changes only the last, so their work is shared."""
+    if len(files) > 1:
+        earlier = link(files[:-1], complete=True)
+        replaced = {definition_key(each.kind, each.name.text) for each in files[-1].definitions}
+        if earlier.is_sound and replaced.isdisjoint(key for _, key in earlier.references):
+            return earlier.copy().add(files[-1:], complete)
+    return Linker().add(files, complete)
+
+
+class Linker:
+    """Each definition is linked once, after those that it refers to; one that is faulty takes its users with it."""
+
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.definitions: dict[Key, Definition] = {}
+        self.embedded: dict[PatternText, Embedded] = {}
+        self.references: list[tuple[Name, Key]] = []
+        self._complete = True
+        self._schemes: dict[str, Scheme] = {}
+        self._sound: dict[Key, bool] = {}
+        self._chain: list[Key] = []
+        self._mentions: list[Name] = []  # that led along the chain
+        self._digest = ""
+        self._rules: dict[Key, Rule] = {}
+        self._words: dict[str, frozenset[str]] = {}
+        self._patterns: dict[str, Query] = {}
+        self._pairs: dict[str, frozenset[tuple[str, str]]] = {}
+
+    def copy(self) -> "Linker":
+        twin = Linker()
+        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items()})
+        return twin
+
+    def add(self, files: tuple[RuleFile, ...], complete: bool) -> "Linker":
+        self._complete = complete
+        for file in files:
+            self._schemes[file.name] = file.scheme
+            self._absorb(file.text)
+            for definition in file.definitions:
+                self._define(definition)
+        for key in self.definitions:
+            self._link(key)
+        return self
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.diagnostics and all(self._sound.values())
+
+    def rule_set(self) -> RuleSet:
+        sound = {key: definition for key, definition in self.definitions.items() if self._sound[key]}
+        return RuleSet(
+            tuple(self._rules[key] for key in sound if key in self._rules),
+            tuple(Strategy(s.name.text, s.steps, s.name.place) for s in sound.values() if isinstance(s, StrategyText)),
+            dict(self._patterns),
+            dict(self._words),
+            dict(self._pairs),
+            [*self._schemes.values()][-1],
+            self._digest,
+        )
+
+    def _absorb(self, text: str) -> None:
+        self._digest = hashlib.sha256((self._digest + text).encode(errors="replace")).hexdigest()
+
+    def _define(self, definition: Definition) -> None:
+        name = definition.name
+        key = definition_key(definition.kind, name.text)
+        earlier = self.definitions.get(key)
+        if isinstance(definition, Unreadable):
+            self.definitions.setdefault(key, definition)
+        elif earlier and earlier.name.place.file == name.place.file and not isinstance(earlier, Unreadable):
+            self.diagnostics.append(report("repeated-name", name.place, name=name.text, line=earlier.name.place.line))
+            self.definitions[key[0], f"{name.text} {name.place}"] = definition
+        else:
+            if isinstance(definition, WordList) and isinstance(earlier, WordList):
+                definition = _extended(definition, earlier)
+            for table in self.definitions, self._sound, self._rules:
+                table.pop(key, None)
+            for named in (self._words, self._patterns) if key[0] == "pattern" else ():
+                named.pop(name.text, None)
+            self.definitions[key] = definition
+
+    def _link(self, key: Key) -> bool:
+        if key not in self._sound:
+            self._chain.append(key)
+            match definition := self.definitions[key]:
+                case WordList():
+                    sound = self._link_words(definition)
+                case PairTable():
+                    sound = self._link_pairs(definition)
+                case StrategyText():
+                    sound = all([self._refer(step, "trim") for step in definition.mentions])  # noqa: C419
+                case RuleText():
+                    sound = self._link_rule(key, definition)
+                case Unreadable():
+                    sound = False
+            self._sound[self._chain.pop()] = sound
+        return self._sound[key]
+
+    def _refer(self, name: Name, kind: str) -> bool:
+        key = kind, name.text
+        self.references.append((name, key))
+        if key not in self.definitions:
+            if self._complete and len(self.diagnostics) < MAX_FAULTS:
+                advice = self._advice(name.text, kind)
+                self.diagnostics.append(
+                    report("unknown-name", name.place, noun=_NOUNS[kind], name=name.text, advice=advice)
+                )
+            return False
+        if key in self._chain:
+            circle = " -> ".join(f"%{step}" for _, step in (*self._chain[self._chain.index(key) :], key))
+            links = [*self._mentions[self._chain.index(key) :], name]
+            self.diagnostics += [report("circular-definition", link.place, circle=circle) for link in links]
+            return False
+        if len(self._chain) > MAX_REFERENCE_DEPTH:
+            self.diagnostics.append(report("too-large", name.place, limit=f"{MAX_REFERENCE_DEPTH} levels of %names"))
+            return False
+        self._mentions.append(name)
+        sound = self._link(key)
+        self._mentions.pop()
+        return sound
+
+    def _advice(self, name: str, kind: str) -> str:
+        for (_, other), definition in self.definitions.items():
+            if other == name and not isinstance(definition, Unreadable | RuleText if kind == "pattern" else Unreadable):
+                return f"`{name}` is defined by `{definition.kind}`, which will not do here"
+        known = [other for family, other in self.definitions if family == kind and " " not in other]
+        known = [other for other in known if (kind, other) not in self._chain]
+        home = shipped_home(name, {"pattern": "words|pattern", "trim": "trim|mcr"}.get(kind, kind))
+        if home and not closest(name, known, 0.8):
+            return f"add the line `use {home}`" + (
+                f", or else {suggestion(name, known)}" if closest(name, known) else ""
+            )
+        keywords = "`words` or `pattern`" if kind == "pattern" else f"`{kind}`"
+        return suggestion(name, known, f"define it with {keywords}, or `use` the file that does")
+
+    def _link_words(self, definition: WordList) -> bool:
+        words = {word.text.lower() for word in definition.words}
+        sound = True
+        for name in definition.includes:
+            if not self._refer(name, "pattern"):
+                sound = False
+            elif name.text in self._words:
+                words |= self._words[name.text]
+            else:
+                advice = "a list can include only what `words` defines, and this is a `pattern`"
+                self.diagnostics.append(
+                    report("unknown-name", name.place, noun="word list", name=name.text, advice=advice)
+                )
+        self._words[definition.name.text] = frozenset(words)
+        return sound
+
+    def _link_pairs(self, table: PairTable) -> bool:
+        pairs = frozenset((first.text.lower(), second.text.lower()) for first, second in table.pairs)
+        if table.source:
+            try:
+                text = read_beside(Path(table.source.place.file).parent / table.source.text, table.source)
+                pairs = read_pairs(text, table.source)
+                self._absorb(text)
+            except RuleError as error:
+                self.diagnostics += error.diagnostics
+                return False
+        self._pairs[table.name.text] = pairs
+        return True
+
+    def _link_rule(self, key: Key, text: RuleText) -> bool:
+        written = text.parts(PatternText)
+        checks = [self._link_pattern(pattern) for pattern in written]
+        checks += [self._refer(Name(where.table, where.place), "pairs") for where in text.parts(Where)]
+        if text.unread or not all(checks):
+            self.diagnostics += damaged_rule_faults(
+                text, build_rule(text, self._schemes[text.name.place.file], Query(()))
+            )
+            return False
+        rule = self._build(text)
+        try:
+            faults = list(rule_faults(rule, text, [self.embedded[part] for part in written]))
+        except PatternError as error:
+            faults = [report(error.code, rule.place, reason=error.reason)]
+        self.diagnostics += faults
+        if any(fault.severity == "error" for fault in faults):
+            return False
+        self._rules[key] = rule
+        if rule.kind == "pattern":
+            self._patterns[rule.name] = rule.query
+        return True
+
+    def _link_pattern(self, written: PatternText) -> bool:
+        embedded, on = written.parsed, written.on or self._tree_of(written)
+        if embedded is None or embedded.pattern.on != on:
+            from masc_dsl.rules.syntax.pattern_recovery import parse_embedded
+
+            embedded, faults = parse_embedded(written.passage, on)
+            self.diagnostics += faults
+            if embedded is None:
+                return False
+        self.embedded[written] = embedded
+        sound = [self._refer(name, "pattern") for name in embedded.references]
+        return embedded.whole and all(sound)
+
+    def _tree_of(self, written: PatternText) -> On:
+        """A one-line `pattern` that opens with a `%name` is on the same tree as that."""
+        first = written
+        for _ in range(MAX_REFERENCE_DEPTH):
+            braced, reference = opening(written.passage)
+            named = self.definitions.get(("pattern", reference or ""))
+            if not (isinstance(named, RuleText) and named.parts(PatternText)):
+                if first.parsed and "{" in first.passage.text:
+                    return first.parsed.pattern.on
+                return "deps" if braced else "tree"
+            written = named.parts(PatternText)[0]
+            if written.on:
+                return written.on
+        return "tree"
+
+    def _build(self, text: RuleText) -> Rule:
+        query, same = (self._query(*side) for side in text.sides())
+        return build_rule(text, self._schemes[text.name.place.file], query, same if same.clauses else None)
+
+    def _query(self, *groups: list[PatternText]) -> Query:
+        clauses, unless = ([self.embedded[text].pattern for text in group] for group in groups)
+        return Query(clauses, unless, self._words, self._patterns)
+
+
+def _extended(definition: WordList, earlier: WordList) -> WordList:
+    """`words saying = %saying tweet` adds to the list that it replaces."""
+    others = tuple(name for name in definition.includes if name.text != definition.name.text)
+    if len(others) == len(definition.includes):
+        return definition
+    return WordList(definition.name, earlier.words + definition.words, earlier.includes + others)

@@ -1,0 +1,156 @@
+"""What a rule file says, as data."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from masc_dsl.errors import Place, RuleError
+from masc_dsl.patterns.query import Query
+from masc_dsl.rules.surgery.operands import Operation
+from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.tree import Scheme, Tree
+
+Kind = Literal["trim", "mcr", "guard", "repair", "paraphrase", "rewrite", "pattern"]
+Key = tuple[str, str]  # of a definition: the stock that its name is drawn from, and the name
+
+# Kinds that draw their names from one stock: a strategy's step is a trim or an MCR, and `%x` a list or a pattern.
+_SHARED_NAMES = {"mcr": "trim", "words": "pattern"}
+
+
+def definition_key(kind: str, name: str) -> Key:
+    """A definition replaces an earlier one with the same key, so a trim never displaces a guard of its name."""
+    return _SHARED_NAMES.get(kind, kind), name
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A bound name: `x` for the phrase, `word x` for its head word alone, `x .. y` for both and all between."""
+
+    name: str
+    word_only: bool
+    place: Place
+    through: "Target | None" = None
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    targets: tuple[Target, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    """`keep x ...` reduces the sentence to the targets; `keep x ... in y` reduces y to them."""
+
+    targets: tuple[Target, ...]
+    within: Target | None
+
+
+@dataclass(frozen=True, slots=True)
+class Protect:
+    """A candidate that keeps the anchor's head word keeps the target's, or with `all` the whole target."""
+
+    target: Target
+    anchor: Target
+    whole: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SetFeature:
+    """`set verb Number=Sing`: inflect a word anew."""
+
+    target: Target
+    feature: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """Which match a strategy takes first."""
+
+    keys: tuple[Literal["deepest", "shallowest", "leftmost", "rightmost"], ...]
+    target: Target
+
+
+@dataclass(frozen=True, slots=True)
+class Where:
+    """`where v n in nominal`: the two words align if the table pairs them, in this order."""
+
+    first: Target
+    second: Target
+    table: str  # a key of `RuleSet.pairs`
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class RuleTest:
+    """`given` is a sentence or a bracketed tree. `-> unchanged` and `finds nothing` have no `expected` texts."""
+
+    given: str
+    relation: Literal["->", "never", "==", "!=", "finds"]
+    expected: tuple[str, ...]
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    kind: Kind
+    name: str
+    explanation: str
+    place: Place
+    query: Query
+    tests: tuple[RuleTest, ...] = ()
+    options: tuple[tuple[Delete | Keep, ...], ...] = ()  # a trim has one; an MCR one for each `option`
+    required: bool = False
+    order: Order | None = None
+    protects: tuple[Protect, ...] = ()
+    settings: tuple[SetFeature, ...] = ()
+    same: Query | None = None  # a paraphrase's other side; `query` is its first
+    wheres: tuple[Where, ...] = ()
+    operations: tuple[Operation, ...] = ()  # a rewrite's
+    scheme: Scheme = "spacy"  # of the file that it stands in
+
+    @property
+    def key(self) -> Key:
+        return definition_key(self.kind, self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Fallback:
+    """`(a | b, c)`: the branches in turn, each undone if it leaves the sentence too long."""
+
+    branches: tuple[tuple["Step", ...], ...]
+
+
+Step = str | Fallback
+
+
+@dataclass(frozen=True, slots=True)
+class Strategy:
+    name: str
+    steps: tuple[Step, ...]
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class RuleSet:
+    """A file's definitions after those of the files that it uses."""
+
+    rules: tuple[Rule, ...]
+    strategies: tuple[Strategy, ...]
+    patterns: Mapping[str, Query]
+    words: Mapping[str, frozenset[str]]
+    pairs: Mapping[str, frozenset[tuple[str, str]]]
+    scheme: Scheme = "spacy"
+    digest: str = ""  # SHA-256 of the text of every file that was read
+
+    def of_kind(self, *kinds: Kind) -> tuple[Rule, ...]:
+        return tuple(rule for rule in self.rules if rule.kind in kinds)
+
+    def rewrite(self, trees: Iterable[Tree], on_fault: Callable[[int, RuleError], object] | None = None) -> Forest:
+        """The trees after each `rewrite` rule in turn. Raises RuleError if a rule cannot be carried out.
+
+        With `on_fault`, a tree on which an operation fails stays as it was, and the function gets its number.
+        """
+        from masc_dsl.rules.surgery.rewriting import rewrite
+
+        return rewrite(self.of_kind("rewrite"), trees, on_fault)

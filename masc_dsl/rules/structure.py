@@ -1,0 +1,143 @@
+"""What makes a rule impossible to run, whatever the vocabulary: missing parts, and names that nothing binds."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from masc_dsl.diagnostics.catalogue import report
+from masc_dsl.diagnostics.suggestions import closest, suggestion
+from masc_dsl.errors import Diagnostic, Name
+from masc_dsl.patterns import form
+from masc_dsl.patterns.regexes import compile_java
+from masc_dsl.phrasing import either
+from masc_dsl.rules.model import Delete, Keep, Rule, Target
+from masc_dsl.rules.surgery.operands import NewLabel, Operation, Position, Template
+from masc_dsl.rules.syntax.embedded import Embedded, written_bindings
+from masc_dsl.rules.syntax.keywords import RULE_FORMS
+from masc_dsl.rules.syntax.statements import PatternText, RuleText
+
+
+def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Iterator[Diagnostic]:
+    shape = RULE_FORMS[rule.kind]
+    keywords = {clause.passage.first_word for clause in text.clauses}
+    if shape.actions and not keywords & {*shape.actions, "["}:
+        yield report("no-action", rule.place, kind=rule.kind, name=rule.name, actions=either(shape.actions))
+    yield from _misplaced(rule, text)
+    if not rule.query.clauses:
+        yield report("no-pattern", rule.place, kind=rule.kind, name=rule.name)
+        return
+    bound = {*rule.query.names, *(rule.same.names if rule.same else ())}
+    hidden = {part.text for each in patterns for part in each.pattern.every(form.Name)} - bound
+    if rule.kind != "pattern":
+        mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.Link))
+        yield from (fault for name in mentions for fault in _unbound(name, bound | hidden, set()))
+    yield from _action_faults(rule, bound, hidden)
+
+
+def damaged_rule_faults(text: RuleText, actions: Rule) -> Iterator[Diagnostic]:
+    """What is wrong however the faulty clauses are mended. These may bind any name that they hold, or refer to."""
+    patterns = text.parts(PatternText)
+    doubtful = [*text.unread, *(pattern.passage for pattern in patterns if pattern.parsed is None)]
+    bound = {name.text for pattern in patterns for name in written_bindings(pattern.passage)}
+    sure = bool(patterns) and all(passage.first_word == "test" for passage in doubtful)
+    sure = sure and not any("%" in pattern.passage.text for pattern in patterns)
+    unclear = " ".join(passage.text for passage in doubtful)
+    yield from _misplaced(actions, text)
+    for fault in _action_faults(actions, set(bound), set()):
+        name = fault.subject
+        if not name or ((sure or closest(name, bound, 0.8)) and not re.search(rf"{re.escape(name)}(?![\w-])", unclear)):
+            yield fault
+
+
+def _misplaced(rule: Rule, text: RuleText) -> Iterator[Diagnostic]:
+    outcomes = RULE_FORMS[rule.kind].outcomes
+    for test in (test for test in rule.tests if test.relation not in outcomes):
+        yield report(
+            "misplaced-clause", test.place, word=test.relation, kind=rule.kind, advice=f"write {either(outcomes)}"
+        )
+    for target in (target for edit in text.parts(Delete) for target in edit.targets if rule.kind == "rewrite"):
+        if target.through or target.word_only:
+            word, advice = ".." if target.through else "word", "name each node that is to go"
+            yield report("misplaced-clause", target.place, word=word, kind=rule.kind, advice=advice)
+    for opposites in {"deepest", "shallowest"}, {"leftmost", "rightmost"}:
+        if rule.order and opposites <= set(rule.order.keys):
+            reason = f"{either(sorted(opposites), 'and')} are opposites; remove one"
+            yield report("syntax", rule.order.target.place, reason=reason)
+
+
+def _action_faults(rule: Rule, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+    for target in (end for named in _targets(rule) for end in (named, named.through) if end):
+        yield from _unbound(Name(target.name, target.place), bound, hidden)
+    for operation in rule.operations:
+        yield from _operation_faults(operation, bound, hidden)
+
+
+def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+    """The names that an operation gives to new nodes are added to `bound`, for the operations after it."""
+    for operand in (*(name for name, _ in operation.conditions), *operation.operands):
+        match operand:
+            case Name():
+                yield from _unbound(operand, bound, hidden)
+            case Position():
+                yield from _unbound(operand.anchor, bound, hidden)
+            case NewLabel(regex=str(source)):
+                yield from _substitution_faults(operand, source)
+                for kind, name in operand.pieces():
+                    if kind == "node":
+                        yield from _unbound(Name(name, operand.place), bound, hidden)
+            case Template():
+                bound.update(filter(None, (part.read()[1] for part, _ in operand.walk())))
+                yield from _template_faults(operand, operation.keyword)
+
+
+def _template_faults(template: Template, keyword: str) -> Iterator[Diagnostic]:
+    needs_foot = keyword.startswith("adjoin") or (keyword == "createSubtree" and template.children)
+    if needs_foot and template.feet != 1:
+        yield report("bad-foot", template.place, keyword=keyword, count=template.feet)
+    for part, _ in template.walk():
+        label, _, is_foot = part.read()
+        if not label and not (keyword == "adjoinF" if is_foot else keyword == "adjoinH" and part is template):
+            yield report(
+                "syntax", part.place, reason="a node has no label; write one after each `(`, as in (NP (NN word))"
+            )
+
+
+def _substitution_faults(new: NewLabel, source: str) -> Iterator[Diagnostic]:
+    try:
+        compiled = compile_java(source)
+    except regex.error as error:
+        yield report("bad-regex", new.place, reason=f"/{source}/ is not a regular expression: {error.msg}")
+        return
+    groups = {*map(str, range(compiled.groups + 1)), *compiled.groupindex}
+    for kind, group in new.pieces():
+        if kind == "group" and group not in groups:
+            yield report("bad-regex", new.place, reason=f"/{source}/ has no group {group}; put `(` and `)` round one")
+
+
+def _unbound(name: Name, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+    if name.text in bound:
+        return
+    if name.text in hidden:
+        others = f", or use {either(sorted(bound))}" if bound else ""
+        yield report("negated-name", name.place, name=name.text, others=others)
+    elif not closest(name.text, bound) and (keyword := closest(name.text, ("in", "word"))):
+        yield report("unbound-name", name.place, name=name.text, advice=f"did you mean {either(keyword)}?")
+    else:
+        advice = suggestion(name.text, bound, f"add `={name.text}` to a node of the pattern")
+        yield report("unbound-name", name.place, name=name.text, advice=advice)
+
+
+def _targets(rule: Rule) -> Iterator[Target]:
+    for option in rule.options:
+        for edit in option:
+            yield from edit.targets
+            if isinstance(edit, Keep) and edit.within:
+                yield edit.within
+    for protect in rule.protects:
+        yield from (protect.target, protect.anchor)
+    for where in rule.wheres:
+        yield from (where.first, where.second)
+    yield from dict.fromkeys(setting.target for setting in rule.settings)
+    if rule.order:
+        yield rule.order.target

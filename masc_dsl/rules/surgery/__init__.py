@@ -1,0 +1,1 @@
+"""Surgery on trees, for `rewrite` rules."""

@@ -1,0 +1,83 @@
+"""The operations of a `rewrite` rule as they are written, before any tree is at hand."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from masc_dsl.errors import Name, Place
+
+# A label, then an unescaped `@` if it is the foot, then an unescaped `=name`.
+_TEMPLATE_LABEL = re.compile(r"(?P<label>(?:\\.|.)*?)(?P<foot>@)?(?:=(?P<name>[^=\\@]+)(?P<late_foot>@)?)?")
+_REPLACEMENT_PIECE = re.compile(
+    r"\$(?P<group>[0-9]|\{\w+\})|=\{(?P<node>[\w-]+)\}|%\{(?P<variable>[\w-]+)\}|\\?(?P<text>.)"
+)
+
+
+def unescape(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text)
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """A tree that is spelt out in a rule. `VP@` is the foot of an adjunction, and `RB=r` names a new node."""
+
+    written: str
+    children: tuple["Template", ...]
+    place: Place
+    depth: int = 1
+
+    def __str__(self) -> str:
+        return f"({' '.join([self.written, *map(str, self.children)])})" if self.children else self.written
+
+    def walk(self, depth: int = 0) -> Iterator[tuple["Template", int]]:
+        """Each node in preorder, with its depth."""
+        yield self, depth
+        for child in self.children:
+            yield from child.walk(depth + 1)
+
+    def read(self) -> tuple[str, str | None, bool]:
+        """The node's label, its name, and whether it is the foot."""
+        parts = _TEMPLATE_LABEL.fullmatch(self.written)
+        assert parts is not None
+        marked = bool(parts["foot"] or parts["late_foot"])
+        if self.children:
+            return unescape(parts["label"]) + "@" * marked, parts["name"], False
+        return unescape(parts["label"]), parts["name"], marked
+
+    @property
+    def feet(self) -> int:
+        return sum(node.read()[2] for node, _ in self.walk())
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """`$+ x` is just before x, `$- x` just after it, `>2 x` its second child and `>-1 x` its last."""
+
+    relation: str
+    anchor: Name
+
+
+@dataclass(frozen=True, slots=True)
+class NewLabel:
+    """A fixed label, or with `regex` what each match in the old label becomes."""
+
+    text: str
+    regex: str | None
+    place: Place
+
+    def pieces(self) -> Iterator[tuple[str, str]]:
+        """The replacement, as pairs of a kind (`group`, `node`, `variable` or `text`) and its content."""
+        for piece in _REPLACEMENT_PIECE.finditer(self.text):
+            kind = piece.lastgroup or "text"
+            yield kind, piece[kind].strip("{}") if kind == "group" else piece[kind]
+
+
+Operand = Name | Template | Position | NewLabel
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    keyword: str
+    operands: tuple[Operand, ...]
+    place: Place
+    conditions: tuple[tuple[Name, bool], ...] = ()  # from `if [not] exists`: a name, and whether it must be bound

@@ -1,0 +1,141 @@
+"""Run `rewrite` rules as Tsurgeon does: operate on a tree's first match, and match again until there is none.
+
+All the trees that are still changing are matched together, so a round costs one search of a forest. A match whose
+operations change nothing is passed over, and a rule that keeps finding work in one tree is stopped.
+"""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from masc_dsl.diagnostics.catalogue import report
+from masc_dsl.errors import InputError, Place, RuleError
+from masc_dsl.patterns import form
+from masc_dsl.patterns.query import ROOT, Query
+from masc_dsl.patterns.relations import RELATIONS
+from masc_dsl.rules.model import Rule
+from masc_dsl.rules.surgery.draft import Draft, SurgeryError
+from masc_dsl.rules.surgery.operations import Site
+from masc_dsl.rules.surgery.results import DraftedForest
+from masc_dsl.trees.columns import Ints
+from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.tree import Tree
+
+SPARE_STEPS = 200
+STEPS_PER_NODE = 4
+
+Match = tuple[dict[str, int], dict[str, str | None]]  # nodes and captured strings, by name
+FaultHandler = Callable[[int, RuleError], object]
+
+
+def rewrite(rules: Sequence[Rule], trees: Iterable[Tree], on_fault: FaultHandler | None = None) -> Forest:
+    forest = trees if isinstance(trees, Forest) else Forest.of(trees)
+    if not forest.has_phrases:
+        raise InputError("there are no phrase trees to rewrite; `masc-dsl parse FILE --format ptb` makes them")
+    for rule in rules:
+        if "deps" in rule.query.needs and not forest.has_deps:
+            raise InputError(f"there are no dependencies, which rewrite `{rule.name}` reads; give it text to parse")
+    drafts: dict[int, Draft] = {}
+    for rule in rules:
+        _Run(rule, forest, drafts, on_fault).finish()
+    return DraftedForest(forest, range(len(forest)), drafts) if drafts else forest
+
+
+class _Run:
+    """One rule over a forest. A tree gets its draft when a rule first matches it."""
+
+    def __init__(self, rule: Rule, forest: Forest, drafts: dict[int, Draft], on_fault: FaultHandler | None) -> None:
+        self.rule = rule
+        self.forest = forest
+        self.drafts = drafts
+        self.on_fault = on_fault
+        self.backwards = _backward_names(rule.query)
+
+    def finish(self) -> None:
+        redrafted = list(self.drafts)
+        untouched = ((number, rows) for number, rows in self._matches(self.forest) if number not in self.drafts)
+        changing = [number for number, matches in untouched if self._operate(number, matches)]
+        self._repeat(changing + self._round(redrafted), 1)
+
+    def _repeat(self, changing: list[int], steps: int) -> None:
+        while changing:
+            draft = self.drafts[changing[0]]
+            if steps > SPARE_STEPS + STEPS_PER_NODE * draft.source_size:
+                raise RuleError([report("endless-rewrite", self.rule.place, name=self.rule.name, steps=steps)])
+            if len(changing) > 1 and steps >= 4 and steps.bit_count() == 1:
+                # One tree goes ahead, so that an endless rule is found out without running on all of them.
+                self._repeat([changing.pop()], steps)
+            changing = self._round(changing)
+            steps += 1
+
+    def _round(self, numbers: list[int]) -> list[int]:
+        """Change each of these trees once, and give those that changed."""
+        numbers = [number for number in numbers if not self.drafts[number].is_closed]
+        if not numbers:
+            return []
+        forest = DraftedForest(self.forest, numbers, self.drafts)
+        return [numbers[index] for index, matches in self._matches(forest) if self._operate(numbers[index], matches)]
+
+    def _matches(self, forest: Forest) -> Iterator[tuple[int, Iterator[Match]]]:
+        """For each tree, its matches in the order in which Tregex finds them."""
+        found = self.rule.query.bindings(forest, root=ROOT)
+        nodes = {
+            name: found.nodes[name] if name in found.nodes else _phrase_of(forest, found.tree, found.words[name])
+            for name in found.words
+        }
+        keys = [-column if name in self.backwards else column for name, column in nodes.items() if name != ROOT]
+        order = np.lexsort((*reversed(keys), nodes[ROOT], found.tree)).tolist()
+        columns = {name: column.tolist() for name, column in nodes.items()}
+        for number, rows in groupby(order, found.tree.tolist().__getitem__):
+            yield number, (_match(columns, found.variables, row) for row in rows)
+
+    def _operate(self, number: int, matches: Iterator[Match]) -> bool:
+        if number not in self.drafts:
+            self.drafts[number] = Draft(self.forest, number)
+        draft = self.drafts[number]
+        for nodes, variables in matches:
+            site = Site(draft, {name: draft.nodes[node] for name, node in nodes.items()}, variables)
+            place = self.rule.place
+            try:
+                for operation in self.rule.operations:
+                    place = operation.place
+                    site.perform(operation)
+                if site.finish():
+                    return True
+            except SurgeryError as error:
+                self._give_up(number, place, error)
+                break
+        return False
+
+    def _give_up(self, number: int, place: Place, reason: SurgeryError) -> None:
+        """The tree goes back to what it was before any rule, and no later rule touches it."""
+        sentence = textwrap.shorten(self.forest[number].text, 60, placeholder="...")
+        error = RuleError(
+            [report("impossible-operation", place, name=self.rule.name, sentence=sentence, reason=reason)]
+        )
+        if self.on_fault is None:
+            raise error from None
+        self.on_fault(number, error)
+        self.drafts[number] = Draft(self.forest, number)
+        self.drafts[number].is_closed = True
+
+
+def _match(columns: Mapping[str, list[int]], variables: Mapping[str, Sequence[str | None]], row: int) -> Match:
+    nodes = {name: column[row] for name, column in columns.items() if column[row] >= 0}
+    return nodes, {name: values[row] for name, values in variables.items()}
+
+
+def _phrase_of(forest: Forest, trees: Ints, words: Ints) -> Ints:
+    """A name from `deps` alone stands for the largest phrase that its word heads, the top node aside."""
+    below_top = (forest.phrases.parent >= 0).nonzero()[0]
+    largest = np.full(forest.word_starts[-1], forest.phrases.size)
+    np.minimum.at(largest, forest.head_words[below_top], below_top)
+    return np.where(words < 0, -1, largest[forest.word_starts[trees] + words] - forest.phrases.starts[trees])
+
+
+def _backward_names(query: Query) -> set[str]:
+    relations = (part for clause in query.expanded[0] if clause.on == "tree" for part in clause.every(form.Relation))
+    targets = (relation.target for relation in relations if RELATIONS["tree"][relation.symbol].runs_backwards)
+    return {target.name.text for target in targets if target.name}

@@ -1,0 +1,87 @@
+"""How each definition and clause is written and what it does, for messages and for help in editors."""
+
+from typing import NamedTuple
+
+from masc_dsl.rules.model import Kind
+
+
+class Keyword(NamedTuple):
+    form: str
+    meaning: str
+
+
+DEFINITIONS = {
+    "use": Keyword('use "FILE.trim", or use NAME', "Take in the definitions of a file, or of a shipped set."),
+    "labels": Keyword("labels ud, or labels spacy", "Say which dependency labels this file uses."),
+    "words": Keyword("words NAME = WORD %LIST ...", "A list of words that `%NAME` stands for. Case is ignored."),
+    "pairs": Keyword('pairs NAME = A:B ..., or pairs NAME from "FILE.tsv"', "A table of word pairs, for `where`."),
+    "pattern": Keyword("pattern NAME = PATTERN", "A named pattern, which `%NAME` stands for."),
+    "strategy": Keyword("strategy NAME = RULE, (RULE | RULE, RULE)", "Run trims in order until the sentence fits."),
+    "trim": Keyword("trim NAME [required]", "A cut that is offered, or with `required` made in every candidate."),
+    "mcr": Keyword("mcr NAME", "A multi-candidate rule: an output for each match and option."),
+    "guard": Keyword("guard NAME", "Reject the candidates that drop what must stay."),
+    "repair": Keyword("repair NAME", "Mend what trimming left."),
+    "paraphrase": Keyword("paraphrase NAME", "Two ways to say one thing, which fusion may align."),
+    "rewrite": Keyword("rewrite NAME", "Tree surgery, repeated for as long as the pattern matches."),
+}
+
+CLAUSES = {
+    "match": Keyword("match PATTERN", "Match a Tregex pattern on the phrase tree."),
+    "deps": Keyword("deps PATTERN", "Match a Semgrex pattern on the dependency tree."),
+    "unless": Keyword("unless [deps] PATTERN", "Reject a match if this pattern matches too, on the same names."),
+    "same": Keyword("same PATTERN", "The other side of a paraphrase, as a Semgrex pattern."),
+    "where": Keyword("where NAME NAME in PAIRS", "Align two words that a table of pairs lists."),
+    "delete": Keyword("delete [word] NAME ...", "Remove the phrases, or with `word` their head words alone."),
+    "keep": Keyword("keep [word] NAME ... [in NAME]", "Reduce the sentence, or the phrase after `in`, to these."),
+    "option": Keyword("option keep NAME; delete NAME", "One output of an MCR for each match."),
+    "order": Keyword("order deepest|shallowest leftmost|rightmost NAME", "Which match a strategy takes first."),
+    "protect": Keyword("protect [all] NAME with NAME", "A candidate that keeps the second must keep the first."),
+    "set": Keyword("set NAME Feature=Value", "Inflect a word anew."),
+    "test": Keyword('test "SENTENCE" -> "OUTPUT"', "An example that `check` runs."),
+}
+
+OPERATIONS = {
+    "prune": Keyword("prune NAME ...", "Remove the nodes, and each ancestor that is left empty."),
+    "excise": Keyword("excise TOP BOTTOM", "Put the children of BOTTOM where TOP was."),
+    "relabel": Keyword("relabel NAME LABEL, or relabel NAME /REGEX/TEXT/", "Change a node's label."),
+    "insert": Keyword("insert NAME|TREE $+|$-|>1|>-1 NAME", "Put a new tree, or a copy of a node, at a position."),
+    "move": Keyword("move NAME $+|$-|>1|>-1 NAME", "Take a node to a position."),
+    "moveprune": Keyword("moveprune NAME $+|$-|>1|>-1 NAME", "Move a node, and prune what it leaves empty."),
+    "replace": Keyword("replace NAME NAME|TREE ...", "Put a copy of a node, or new trees, in a node's place."),
+    "createSubtree": Keyword("createSubtree LABEL|TREE FIRST [LAST]", "Gather a run of sisters under a new node."),
+    "adjoin": Keyword("adjoin TREE NAME", "Put a tree in a node's place, and the node's children under its foot."),
+    "adjoinH": Keyword("adjoinH TREE NAME", "Adjoin, keeping the node as the top of the new tree."),
+    "adjoinF": Keyword("adjoinF TREE NAME", "Adjoin, keeping the node as the foot of the new tree."),
+    "coindex": Keyword("coindex NAME ...", "Give the nodes one index that the tree does not use yet."),
+    "if": Keyword("if [not] exists NAME OPERATION", "Carry out an operation only if an optional name is bound."),
+}
+
+# The words that have a meaning only inside a definition or a clause.
+MODIFIERS = (
+    *("spacy", "ud", "from", "required", "word", "in", "all", "with", "not", "exists"),
+    *("deepest", "shallowest", "leftmost", "rightmost", "unchanged", "never", "finds", "nothing"),
+)
+
+KEYWORDS = DEFINITIONS | CLAUSES | OPERATIONS
+
+
+class RuleForm(NamedTuple):
+    actions: tuple[str, ...]  # a rule needs one of these
+    extras: tuple[str, ...]
+    outcomes: tuple[str, ...]  # what may follow the sentence in a test
+    patterns: tuple[str, ...] = ("match", "deps", "unless")
+
+    @property
+    def clauses(self) -> tuple[str, ...]:
+        return (*self.patterns, *self.actions, *self.extras, "test")
+
+
+RULE_FORMS: dict[Kind, RuleForm] = {
+    "trim": RuleForm(("delete", "keep"), ("order",), ("->", "never")),
+    "mcr": RuleForm(("option",), ("order",), ("->", "never")),
+    "guard": RuleForm(("protect",), (), ("never", "->")),
+    "repair": RuleForm(("set", "delete", "keep"), (), ("->", "never")),
+    "paraphrase": RuleForm(("same",), ("where",), ("==", "!="), ("deps", "unless")),
+    "rewrite": RuleForm(("delete", *OPERATIONS), (), ("->",)),
+    "pattern": RuleForm((), (), ("finds",)),
+}
