@@ -6,6 +6,12 @@ import pytest
 from masc_dsl import load_rules
 
 DOCS = Path(__file__).parents[2] / "docs"
+SETS = sorted(file.stem for file in DOCS.parent.glob("rules/*.trim"))
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_each_named_pattern_and_each_rule_has_a_test(name):
+    assert [f"{rule.kind} {rule.name}" for rule in load_rules(name).rules if not rule.tests] == []
 
 
 @pytest.mark.parametrize("name", ["brief", "trimmer"])
