@@ -16,9 +16,9 @@ import time
 from pathlib import Path
 
 from masc_dsl import read_treebank
-from masc_engine.parsing import models
 from masc_engine.parsing.parser import Parser
 from masc_engine.parsing.projection import project
+from masc_engine.parsing.spacy_backend import SpacyBackend
 
 
 def parse(*arguments, cache):
@@ -68,7 +68,7 @@ def speed(data, scratch):
     import spacy
 
     texts = [json.loads(row)["sentence"] for row in corpus.read_text("utf-8").splitlines()[:2000]]
-    parser, nlp = Parser(cache=False), spacy.load(models.choose("sm").pipeline, exclude=["ner"])
+    parser, nlp = Parser(cache=False), spacy.load(SpacyBackend.published("sm").folder, exclude=["ner"])
     parser.parse(["The model is loaded."])
     trees, ours = seconds(lambda: parser.parse(texts))
     _, theirs = seconds(lambda: list(nlp.pipe(texts)))

@@ -3,16 +3,16 @@ import spacy
 from spacy.tokens import DocBin
 
 from masc_engine import compress
-from masc_engine.parsing import models
 from masc_engine.parsing.parser import Parser
+from masc_engine.parsing.spacy_backend import SpacyBackend
 
 SENTENCES = ["The bridge, which opened in 1937, carries six lanes.", "Officials said that the river rose on Tuesday."]
 
 
 @pytest.fixture(scope="module")
 def english():
-    (choice := models.choose("sm")).obtain()
-    nlp = spacy.load(choice.pipeline)
+    Parser(cache=False).parse(["The model is fetched."])
+    nlp = spacy.load(SpacyBackend.published("sm").folder)
     nlp.add_pipe("masc_compress", config={"rules": "prose", "candidates": 3})
     return nlp
 

@@ -58,9 +58,12 @@ def make_compressor(
 
 def _tree_of(sentence: Span) -> "Tree | None":
     """The pipeline's own analysis, if it is whole and has the labels that the rules are written for."""
-    from masc_dsl.trees.tree import Tree, Word
-    from masc_engine.parsing.projection import project
+    from masc_dsl.trees.tree import Word
+    from masc_engine.parsing.projection import projected_tree
+    from masc_engine.text.spelling import respell
 
+    if respell(sentence.text).text != sentence.text:
+        return None  # capitals or odd characters have misled its parser
     tokens = [token for token in sentence if not token.is_space]
     number = {token.i: at for at, token in enumerate(tokens)}
     is_whole = all(token.tag and token.lemma and token.dep and token.head.i in number for token in tokens)
@@ -84,4 +87,4 @@ def _tree_of(sentence: Span) -> "Tree | None":
         )
         for token in tokens
     )
-    return Tree(sentence.text.strip(), words, *project(words), "spacy")
+    return projected_tree(sentence.text.strip(), words)

@@ -9,6 +9,7 @@ import pytest
 from masc_engine.parsing import cache
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.parser import Parser
+from masc_engine.parsing.spacy_backend import SpacyBackend
 
 TEXTS = ["The dam held.", "Ana's café (in 東京) didn't.", "  It  rained 🙂 "]
 
@@ -36,13 +37,13 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def parsed(monkeypatch):
     """The texts that reach spaCy."""
-    texts, parse = [], Parser._parse_anew
+    texts, parse = [], SpacyBackend.parse
 
     def spy(self, requests, entities):
         texts.extend(request.text for request in requests)
         return parse(self, requests, entities)
 
-    monkeypatch.setattr(Parser, "_parse_anew", spy)
+    monkeypatch.setattr(SpacyBackend, "parse", spy)
     return texts
 
 

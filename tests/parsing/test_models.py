@@ -15,10 +15,11 @@ from importlib.util import find_spec
 import pytest
 
 from masc_engine.parsing import models
-from masc_engine.parsing.models import Model, ModelError
+from masc_engine.parsing.models import CondaPackage, ModelError
 from masc_engine.parsing.parser import Parser
+from masc_engine.parsing.spacy_backend import SpacyBackend
 
-MODEL = Model("en_tiny", "0", 0, "")
+MODEL = CondaPackage("en_tiny", "0", 0, "")
 
 
 def stored_frame(data):
@@ -85,6 +86,16 @@ def test_a_failed_download_gives_one_line_and_leaves_nothing(channel, tmp_path, 
     assert not list(tmp_path.iterdir())
 
 
+def test_a_download_that_stalls_is_given_up(channel, tmp_path):
+    script = (
+        "from masc_engine.parsing import models; from masc_engine.parsing.models import *; models.PATIENCE = 0.2; "
+        f"fetch({KNOWN!r}, '{channel.address}/stalled/', Path(r'{tmp_path / KNOWN.release}'))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert "ModelError" in done.stderr and "nothing came for 0.2 seconds" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_killed_download_is_not_taken_for_a_model(channel, tmp_path):
     folder = tmp_path / KNOWN.release
     script = (
@@ -112,7 +123,7 @@ def test_a_download_removes_abandoned_ones_but_none_that_may_be_under_way(channe
 def test_an_unknown_parser_is_answered_with_the_choices(cli):
     done = cli("parse", "-s", "The dam held.", "--parser", "lrage")
     assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr.startswith("lrage: no such parser; give sm, md, trf, benepar")
+    assert done.stderr.startswith("lrage: no such parser; give sm, md, trf, ") and "benepar" in done.stderr
 
 
 @pytest.mark.parametrize(("name", "module"), [("benepar", "benepar"), ("trf", "spacy_curated_transformers")])
@@ -125,7 +136,7 @@ def test_a_missing_extra_is_answered_with_its_command(name, module):
 
 def test_a_pipeline_in_a_folder_of_the_user_is_run_whole(tmp_path):
     expected = Parser(cache=False).parse(["The mice weren't running."])
-    shutil.copytree(models.choose("sm").pipeline, tmp_path / "mine")
+    shutil.copytree(SpacyBackend.published("sm").folder, tmp_path / "mine")
     assert Parser(str(tmp_path / "mine"), cache=False).parse(["The mice weren't running."]) == expected
 
 

@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 
 from masc_dsl import Tree
 from masc_dsl.trees.spelling import escape
-from masc_engine.parsing import models, pipeline
+from masc_engine.parsing import pipeline
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.parser import Parser
+from masc_engine.parsing.spacy_backend import SpacyBackend
+from masc_engine.text.spelling import plain_characters, respell
 
 PARSER = Parser(cache=False)
 PIECES = ["the", "dam", "Ana", "held", "didn't", "well-known", "and", "that", ",", ".", "(", ")", '"', "``", "--", "_"]
@@ -23,6 +25,10 @@ def fresh_notices():
     notice_once.cache_clear()
 
 
+def visible(text):
+    return [each for each in text if plain_characters(each).strip()]
+
+
 @settings(max_examples=100)
 @given(SENTENCES, st.booleans())
 @example("  Doubled  and leading   space ", False)
@@ -31,19 +37,23 @@ def fresh_notices():
 def test_leaves_are_the_tokens_and_map_back_to_their_characters(text, pretokenized):
     [tree] = PARSER.parse([text], pretokenized=pretokenized)
     assert [tree.labels[leaf] for leaf in tree.leaves()] == [escape(word.text) for word in tree.words]
-    assert [text[word.start : word.end] for word in tree.words] == [word.text for word in tree.words]
-    assert "".join(word.text for word in tree.words) == "".join(text.split())
+    sources = [text[word.start : word.end] for word in tree.words]
+    assert tree.text == text
+    if respell(text).text == text:
+        assert sources == [word.text for word in tree.words]
+        assert "".join(sources) == "".join(text.split())
+    assert visible("".join(sources)) == visible(text)
     assert [word.head for word in tree.words].count(-1) == bool(tree.words)
-    assert not pretokenized or [word.text for word in tree.words] == text.split()
+    assert not pretokenized or sources == text.split()
 
 
 def test_the_short_cuts_give_what_spacy_gives(folder):
     with (folder("MASC_DATA") / "compression_google_dev.jsonl").open(encoding="utf-8") as rows:
         texts = [" ".join(json.loads(next(rows))["sentence"].split()) for _ in range(120)]
-    texts = [text for text in texts if "``" not in text]
+    texts = [text for text in texts if "``" not in text and respell(text).text == text]
     texts += ["I'm sure y'all can't say nothin' that we've not heard.", "Let's see what they'd've done."]
     trees = PARSER.parse(texts, entities=True)
-    nlp = spacy.load(models.choose("sm").pipeline)
+    nlp = spacy.load(SpacyBackend.published("sm").folder)
     docs = [nlp.make_doc(text) for text in texts]
     for token in (token for doc in docs for token in doc):
         token.is_sent_start = token.i == 0
@@ -55,7 +65,7 @@ def test_the_short_cuts_give_what_spacy_gives(folder):
 def test_past_its_bound_the_vocabulary_stops_growing_and_trees_are_the_same(monkeypatch):
     monkeypatch.setattr(pipeline, "LASTING_WORDS", 0)
     texts = ["The zorbles quuxed a Blarg."]
-    vocabulary = pipeline.load_pipeline(models.choose("sm").pipeline, False)._nlp.vocab
+    vocabulary = pipeline.load_pipeline(SpacyBackend.published("sm").folder, False, True)._nlp.vocab
     bounded = PARSER.parse(texts)
     assert "zorbles" not in vocabulary.strings
     monkeypatch.undo()

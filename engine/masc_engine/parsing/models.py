@@ -1,4 +1,4 @@
-"""Finding a parser's model, and fetching it on first use."""
+"""Where parsers keep their models, and how one is fetched on first use."""
 
 import logging
 import os
@@ -18,6 +18,7 @@ from platformdirs import user_cache_path
 from masc_dsl.errors import MascError
 
 VERSION = "3.8.0"
+PATIENCE = 60  # seconds in which a download gets nothing, after which it is given up
 _PARTIAL = ".partial-"
 _ABANDONED = 24 * 60 * 60  # seconds without a write
 
@@ -32,118 +33,47 @@ class ModelError(MascError):
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class CondaPackage:
     """One of spaCy's English pipelines, as conda-forge packages it."""
 
-    package: str
+    name: str
     build: str
     size: int
     sha256: str
 
     @property
     def release(self) -> str:
-        return f"{self.package}-{VERSION}"
+        return f"{self.name}-{VERSION}"
 
 
-MODELS = {
-    "sm": Model(
-        "en_core_web_sm", "pyhd8ed1ab_0", 12733133, "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
-    ),
-    "md": Model(
-        "en_core_web_md", "pyhd8ed1ab_0", 30413130, "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
-    ),
-    "trf": Model(
-        "en_core_web_trf", "pyh55bf090_0", 450929867, "7e22de22a48a29d45fb04a372dd5d2dc25b969a4ffaade924d7c0a3c805f2eaf"
-    ),
-}
-
-
-BENEPAR_MODEL = "benepar_en3"
-BENEPAR_WEIGHTS = "benepar_model.bin"
-
-
-@dataclass(frozen=True, slots=True)
-class Choice:
-    """The folders of the models that a parser's name stands for. They may not have been fetched yet."""
-
-    pipeline: Path
-    benepar: Path | None = None
-
-    @property
-    def signature(self) -> str:
-        return "+".join(_signature(folder) for folder in (self.pipeline, self.benepar) if folder)
-
-    @property
-    def may_use_torch(self) -> bool:
-        return self.pipeline.name not in (MODELS["sm"].release, MODELS["md"].release)
-
-    def obtain(self) -> None:
-        if self.pipeline.name == MODELS["trf"].release:
-            _require("spacy_curated_transformers", "trf")
-        if self.benepar:
-            _require("benepar", "benepar")
-            if not self.benepar.exists():
-                from masc_engine.parsing.charts import fetch_published
-
-                with _arriving(self.benepar, "benepar's server") as scratch:
-                    fetch_published(BENEPAR_MODEL, scratch).rename(self.benepar)
-        if not self.pipeline.exists():
-            from rattler import Channel
-
-            model = next(model for model in MODELS.values() if model.release == self.pipeline.name)
-            fetch(model, f"{Channel('conda-forge').base_url}noarch/", self.pipeline)
-
-
-def choose(name: str) -> Choice:
-    if model := MODELS.get(name):
-        return Choice(_installed(model.package) or _models_folder() / model.release)
-    if name == "benepar":
-        return Choice(choose("sm").pipeline, _models_folder() / BENEPAR_MODEL)
-    if Path(name, BENEPAR_WEIGHTS).is_file():
-        return Choice(choose("sm").pipeline, Path(name).resolve())
-    if Path(name, "config.cfg").is_file():
-        return Choice(Path(name).resolve())
-    if folder := name.isidentifier() and _installed(name):
-        return Choice(folder)
-    raise ModelError(
-        f"{name}: no such parser; give {', '.join(MODELS)}, benepar, an installed spaCy pipeline or a model's folder"
-    )
-
-
-def is_published(folder: Path) -> bool:
-    return folder.name in (BENEPAR_MODEL, *(model.release for model in MODELS.values()))
-
-
-def _models_folder() -> Path:
+def models_folder() -> Path:
     return Path(os.environ.get("MASC_MODELS") or user_cache_path("masc-dsl") / "models")
 
 
-def _signature(folder: Path) -> str:
-    """A model that the user trains may change under the same name."""
-    if is_published(folder):
-        return folder.name
+def signature_of_files(folder: Path) -> str:
+    """For a model of the user's own, which may be trained again under the same name."""
     files = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.rglob("*"))]
     return f"{folder.name}@{crc32(ascii(files).encode()):08x}"
 
 
-def _require(module: str, extra: str) -> None:
+def require_extra(extra: str, module: str) -> None:
     if not find_spec(module):
         raise ModelError(
             f'this parser needs the extra `{extra}`; in a clone of masc-dsl, run: pip install ".[{extra}]"'
         )
 
 
-def _installed(package: str) -> Path | None:
-    spec = find_spec(package)
-    configs = Path(spec.origin).parent.glob("*/config.cfg") if spec and spec.origin else ()
-    return next((config.parent for config in configs), None)
+def conda_forge() -> str:
+    from rattler import Channel
+
+    return f"{Channel('conda-forge').base_url}noarch/"
 
 
-def fetch(model: Model, address: str, folder: Path) -> None:
+def fetch(model: CondaPackage, address: str, folder: Path) -> None:
     from rattler.package_streaming import extract
 
     url = f"{address}spacy-model-{model.release}-{model.build}.conda"
-    with _arriving(folder, url) as scratch:
+    with downloading(folder, url) as scratch:
         archive, unpacked = scratch / "model.conda", scratch / "unpacked"
         with archive.open("wb") as file:
             digest = _download(url, file, model)
@@ -154,7 +84,7 @@ def fetch(model: Model, address: str, folder: Path) -> None:
 
 
 @contextmanager
-def _arriving(folder: Path, source: str) -> Iterator[Path]:
+def downloading(folder: Path, source: str) -> Iterator[Path]:
     """A scratch folder beside a model's, from which it is renamed into place: it is either whole or absent."""
     logging.getLogger("masc").warning("fetching %s, once, into %s", folder.name, folder.parent)
     try:
@@ -178,7 +108,7 @@ def _remove_abandoned(models: Path) -> None:
                 shutil.rmtree(scratch)
 
 
-def _download(url: str, file: BinaryIO, model: Model) -> str:
+def _download(url: str, file: BinaryIO, model: CondaPackage) -> str:
     import asyncio
     import hashlib
     from concurrent.futures import ThreadPoolExecutor
@@ -199,10 +129,20 @@ def _download(url: str, file: BinaryIO, model: Model) -> str:
             digest.update(chunk)
             progress.advance(task, len(chunk))
 
+        async def download() -> None:
+            # rattler's own timeout is for the whole download, which may rightly take an hour on a slow line.
+            work = asyncio.ensure_future(download_to_writer(Client(), url, SimpleNamespace(write=write)))
+            while not work.done():
+                received = file.tell()
+                await asyncio.wait([work], timeout=PATIENCE)
+                if not work.done() and file.tell() == received:
+                    raise TimeoutError(f"nothing came for {PATIENCE} seconds")
+            work.result()
+
         # A notebook's thread already runs an event loop.
         with ThreadPoolExecutor() as pool:
             try:
-                pool.submit(asyncio.run, download_to_writer(Client(), url, SimpleNamespace(write=write))).result()
+                pool.submit(asyncio.run, download()).result()
             except RuntimeError as error:  # rattler's way to say that the server refused, or is out of reach
                 raise OSError(error) from error
             finally:

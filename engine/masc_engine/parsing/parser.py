@@ -1,22 +1,35 @@
-"""The one way in which sentences become trees."""
+"""The one way in which sentences become trees.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+A sentence is put into plain spelling, and looked up in the cache or else parsed by a backend. Its tree is then laid
+over the source again: for "IT DIDN´T", `Tree.text` and the offsets are the source's, and the words are "It did n't".
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from zlib import crc32
 
 from masc_dsl.trees.tree import Scheme, Tree, Word
-from masc_engine.parsing import models
+from masc_engine.parsing.benepar_backend import BeneparBackend
 from masc_engine.parsing.cache import ParseCache
 from masc_engine.parsing.completion import Needs, complete
+from masc_engine.parsing.models import ModelError
 from masc_engine.parsing.notices import notice_once
-from masc_engine.parsing.projection import project
-from masc_engine.parsing.requests import Request
-from masc_engine.parsing.startup import collector_paused, import_spacy
+from masc_engine.parsing.projection import projected_tree
+from masc_engine.parsing.requests import Backend, Request
+from masc_engine.parsing.spacy_backend import SpacyBackend
+from masc_engine.parsing.startup import collector_paused
+from masc_engine.text.spelling import respell, respell_tokens
 
 MAX_SENTENCE = 20_000  # characters
 MAX_WORD = 500  # spaCy's tokenizer takes time that grows with the square of this
+
+# Each kind of parser: the names that it answers to, as a user is told them, and what finds it by such a name.
+BACKENDS: dict[str, Callable[[str], Backend | None]] = {
+    "sm, md, trf, a spaCy pipeline's name or folder": SpacyBackend.find,
+    "benepar, a benepar model's folder": BeneparBackend.find,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +43,7 @@ class Parser:
     @property
     def signature(self) -> str:
         """Differs between any two parsers that may give different trees."""
-        return f"{models.choose(self.name).signature}+{_source_digest()}"
+        return f"{find_backend(self.name).signature}+{_source_digest()}"
 
     def parse(self, texts: Sequence[str], entities: bool = False, pretokenized: bool = False) -> list[Tree]:
         """A tree for each text, which is taken to be one sentence; `pretokenized`, its tokens lie between spaces."""
@@ -51,45 +64,67 @@ class Parser:
         return complete(trees, Needs(phrases, scheme, entities, lemmas), self._trees, self.notices)
 
     def _trees(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
-        store = ParseCache(f"{self.signature} {entities}")
         trees = {request: _flat(request) for request in requests if not _is_parsable(request.text)}
-        wanted = [request for request in dict.fromkeys(requests) if request not in trees]
-        if wanted and self.cache:
-            with collector_paused():
-                trees |= store.read(wanted)
-        if missing := [request for request in wanted if request not in trees]:
-            parsed = dict(zip(missing, self._parse_anew(missing, entities), strict=True))
+        plain = {request: _in_plain_spelling(request) for request in requests if request not in trees}
+        parsed = self._cached_or_parsed(list(dict.fromkeys(plain.values())), entities)
+        # Here, each tree is the parser's own, whether cached or new. To change its dependencies, give the changed
+        # words to `projected_tree`; the cache need not know.
+        trees |= {source: _over_source(parsed[request], source) for source, request in plain.items()}
+        return [trees[request] for request in requests]
+
+    def _cached_or_parsed(self, requests: Sequence[Request], entities: bool) -> dict[Request, Tree]:
+        store = ParseCache(f"{self.signature} {entities}")
+        with collector_paused():
+            trees = store.read(requests) if requests and self.cache else {}
+        if missing := [request for request in requests if request not in trees]:
+            parsed = dict(zip(missing, find_backend(self.name).parse(missing, entities), strict=True))
             if self.cache:
                 store.write(parsed)
             trees |= parsed
-        return [trees[request] for request in requests]
-
-    def _parse_anew(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
-        choice = models.choose(self.name)
-        choice.obtain()
-        with collector_paused():
-            import_spacy(with_torch=choice.may_use_torch)
-            from masc_engine.parsing.pipeline import load_pipeline
-
-            pipeline = load_pipeline(choice.pipeline, entities)
-        analysed = pipeline.analyse(requests)
-        trees = [
-            Tree(request.text, words, *project(words), "spacy")
-            for request, words in zip(requests, analysed, strict=True)
-        ]
-        if choice.benepar:
-            from masc_engine.parsing.charts import with_benepar_phrases
-
-            return with_benepar_phrases(choice.benepar, trees)
         return trees
+
+
+def find_backend(name: str) -> Backend:
+    for find in BACKENDS.values():
+        if backend := find(name):
+            return backend
+    raise ModelError(f"{name}: no such parser; give {', or '.join(BACKENDS)}")
 
 
 @cache
 def _source_digest() -> str:
     """The version of the code that decides what a tree looks like."""
-    here = Path(__file__).parent
-    files = [here / "pipeline.py", here / "morphology.py", here / "charts.py", *sorted(here.glob("projection/*.py"))]
+    files = sorted(Path(__file__).parent.rglob("*.py"))
     return f"{crc32(''.join(file.read_text('utf-8') for file in files).encode()):08x}"
+
+
+def _in_plain_spelling(request: Request) -> Request:
+    if request.tokens:
+        tokens = respell_tokens(request.tokens)
+        return request if tokens == request.tokens else Request(" ".join(tokens), tokens, request.tags)
+    text = respell(request.text).text
+    return Request(text) if text.strip() else request
+
+
+def _over_source(tree: Tree, source: Request) -> Tree:
+    """The tree of the plain sentence, with the source's text and offsets."""
+    if tree.text == source.text:
+        return tree
+    if source.tokens:
+        spans = list(_token_spans(source))
+    else:
+        respelling = respell(source.text)
+        spans = [respelling.source_span(word.start, word.end) for word in tree.words]
+    words = (word._replace(start=start, end=end) for word, (start, end) in zip(tree.words, spans, strict=True))
+    return replace(tree, text=source.text, words=tuple(words))
+
+
+def _token_spans(request: Request) -> Iterator[tuple[int, int]]:
+    end = 0
+    for token in request.tokens or request.text.split():
+        start = request.text.index(token, end)
+        end = start + len(token)
+        yield start, end
 
 
 def _is_parsable(text: str) -> bool:
@@ -104,10 +139,9 @@ def _is_parsable(text: str) -> bool:
 
 def _flat(request: Request) -> Tree:
     """The words side by side, where no rule finds anything to cut."""
-    words, end = list[Word](), 0
-    for token in request.tokens or request.text.split():
-        start = request.text.index(token, end)
-        end = start + len(token)
+    words = list[Word]()
+    for start, end in _token_spans(request):
+        token = request.text[start:end]
         head, dep = (0, "dep") if words else (-1, "ROOT")
         words.append(Word(token, start, end, token, "XX", "X", head=head, dep=dep))
-    return Tree(request.text, tuple(words), *project(words), "spacy")
+    return projected_tree(request.text, words)

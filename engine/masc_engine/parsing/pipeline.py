@@ -20,7 +20,7 @@ from threadpoolctl import ThreadpoolController
 from masc_dsl.trees.spelling import natural_gaps, unescape
 from masc_dsl.trees.tree import Word
 from masc_engine.parsing import morphology
-from masc_engine.parsing.models import ModelError, is_published
+from masc_engine.parsing.models import ModelError
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.requests import Request
 
@@ -41,10 +41,10 @@ spacy.util.registry.tokenizers.register("masc.EmptyTokenizer.v1", func=_empty_to
 
 
 class Pipeline:
-    def __init__(self, folder: Path, entities: bool) -> None:
+    def __init__(self, folder: Path, entities: bool, is_published: bool) -> None:
         self._folder = folder
-        self._nlp = _load(folder, entities)
-        self._morphology = morphology.Morphology(self._nlp) if is_published(folder) else None
+        self._nlp = _load(folder, entities, is_published)
+        self._morphology = morphology.Morphology(self._nlp) if is_published else None
         self._threads = ThreadpoolController()
 
     def analyse(self, requests: Sequence[Request]) -> list[tuple[Word, ...]]:
@@ -107,8 +107,8 @@ class Pipeline:
 load_pipeline = cache(Pipeline)
 
 
-def _load(folder: Path, entities: bool) -> Language:
-    config = {"nlp": {"tokenizer": {"@tokenizers": "masc.EmptyTokenizer.v1"}}} if is_published(folder) else {}
+def _load(folder: Path, entities: bool, is_published: bool) -> Language:
+    config = {"nlp": {"tokenizer": {"@tokenizers": "masc.EmptyTokenizer.v1"}}} if is_published else {}
     try:
         nlp = spacy.load(folder, exclude=["senter"] if entities else ["senter", "ner"], config=config)
     except Exception as error:  # what spaCy raises depends on which of the model's files is damaged
@@ -117,7 +117,7 @@ def _load(folder: Path, entities: bool) -> Language:
         raise ModelError(f"{folder}: this pipeline gives UD labels; give one with those of spaCy's English models")
     if entities and not any("doc.ents" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         notice_once(f"{folder}: this pipeline finds no entities, so no test of `ent` will hold")
-    if is_published(folder):
+    if is_published:
         vocab = cast(Any, nlp.vocab)
         vocab.lex_attr_getters = {attribute: vocab.lex_attr_getters[attribute] for attribute in NETWORK_INPUTS}
     operations = NumpyOps(use_blis=False)  # NumPy's own BLAS is twice as fast as the one that spaCy brings

@@ -8,7 +8,7 @@ put in last (`punctuation`).
 from collections.abc import Sequence
 
 from masc_dsl.trees.spelling import escape
-from masc_dsl.trees.tree import Word
+from masc_dsl.trees.tree import Tree, Word
 from masc_engine.parsing.projection.clauses import clause
 from masc_engine.parsing.projection.modifiers import function_word, interjection, modifier, prepositional
 from masc_engine.parsing.projection.nodes import Phrase
@@ -24,6 +24,11 @@ BUILDERS = {
     "function": function_word,
     "interjection": interjection,
 }
+
+
+def projected_tree(text: str, words: Sequence[Word]) -> Tree:
+    """The sentence with its dependencies, and the phrases that follow from them."""
+    return Tree(text, tuple(words), *project(words), "spacy")
 
 
 def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:

@@ -1,24 +1,48 @@
-"""Phrases from benepar, a chart parser, over spaCy's tokens."""
+"""benepar as a parser: its phrases, over the tokens and beside the dependencies of spaCy's small model."""
 
 import logging
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import benepar
-
 from masc_dsl.trees.spelling import escape, unescape
 from masc_dsl.trees.tree import Tree
+from masc_engine.parsing import models
 from masc_engine.parsing.models import ModelError
+from masc_engine.parsing.requests import Request
+from masc_engine.parsing.spacy_backend import SpacyBackend
 
+PUBLISHED_MODEL = "benepar_en3"
 MAX_SUBWORDS = 500  # its models have 512 positions, a few of which are not for words
 BATCH = 8  # on a CPU, small batches of like length are fastest
 
 
-def with_benepar_phrases(folder: Path, trees: Sequence[Tree]) -> list[Tree]:
+@dataclass(frozen=True, slots=True)
+class BeneparBackend:
+    folder: Path  # of the model, which may not have been fetched yet
+
+    @classmethod
+    def find(cls, name: str) -> "BeneparBackend | None":
+        if name == "benepar":
+            return cls(models.models_folder() / PUBLISHED_MODEL)
+        return cls(Path(name).resolve()) if Path(name, "benepar_model.bin").is_file() else None
+
+    @property
+    def signature(self) -> str:
+        own = PUBLISHED_MODEL if self.folder.name == PUBLISHED_MODEL else models.signature_of_files(self.folder)
+        return f"{SpacyBackend.published('sm').signature}+{own}"
+
+    def parse(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
+        models.require_extra("benepar", "benepar")
+        if not self.folder.exists():
+            _fetch(self.folder)
+        return _with_benepar_phrases(self.folder, SpacyBackend.published("sm").parse(requests, entities))
+
+
+def _with_benepar_phrases(folder: Path, trees: Sequence[Tree]) -> list[Tree]:
     """The trees with benepar's phrases in place of the projected ones, wherever it can parse the sentence."""
     parser = _load(folder)
     sentences = {number: _sentence(tree) for number, tree in enumerate(trees)}
@@ -35,17 +59,21 @@ def with_benepar_phrases(folder: Path, trees: Sequence[Tree]) -> list[Tree]:
     return finished
 
 
-def fetch_published(name: str, scratch: Path) -> Path:
-    """The folder, within `scratch`, of one of benepar's own models."""
-    try:
-        benepar.download(name, download_dir=str(scratch), raise_on_error=True, quiet=True)
-    except ValueError as error:
-        raise OSError(error) from error
-    return scratch / "models" / name
+def _fetch(folder: Path) -> None:
+    import benepar
+
+    with models.downloading(folder, "benepar's server") as scratch:
+        try:
+            benepar.download(folder.name, download_dir=str(scratch), raise_on_error=True, quiet=True)
+        except ValueError as error:
+            raise OSError(error) from error
+        (scratch / "models" / folder.name).rename(folder)
 
 
 @cache
 def _load(folder: Path) -> Any:
+    import benepar
+
     try:
         parser = benepar.Parser(str(folder), batch_size=BATCH, language_code="en")
     except Exception as error:  # what is raised depends on which of the model's files is damaged
@@ -61,8 +89,11 @@ def _subword_tokenizer(parser: Any) -> Any:
 
 
 def _sentence(tree: Tree) -> Any:
+    import benepar
+
     return benepar.InputSentence(
         words=[_legible(unescape(word.text)) for word in tree.words],
+        space_after=[bool(gap) for gap in tree.gaps()[:-1]] + [False],
         tags=[word.tag for word in tree.words],
         escaped_words=[escape(word.text) for word in tree.words],
     )
