@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from masc_engine import Scorer
+from masc_engine.corpus.documents import Cluster
+
 CLUSTERS = [
     {"id": "a", "documents": [{"text": "Text."}], "references": ["The cats ran home.", "Cats run."], "words": 4},
     {"id": "b", "documents": [{"text": "Text."}], "references": ["Dogs bark at night."]},
@@ -38,6 +41,15 @@ def test_settings_change_the_scores_and_the_signature(cli, write):
     a, _, mean = rows_of(cli("evaluate", write("c.jsonl", CLUSTERS), write("s.jsonl", SUMMARIES), *flags))
     assert a == {"id": "a", "rouge1": pytest.approx({"recall": 1 / 2, "precision": 1 / 4, "f1": 1 / 3})}
     assert "words:all|stems:none" in mean["signature"]
+
+
+@pytest.mark.parametrize("in_summary", [" ", "\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize("in_reference", [" ", "\n"])
+def test_the_layout_of_sentences_does_not_change_rouge_l(in_summary, in_reference):
+    sentences = ["The river rose overnight.", "Crews closed the bridge.", "Dr. Ruiz left the U.S. base."]
+    cluster = Cluster("a", (), references=(in_reference.join(sentences),))
+    run = Scorer(("rougeL",)).score([cluster], {"a": in_summary.join(reversed(sentences))})
+    assert run.mean("rougeL") == (1, 1, 1)
 
 
 def test_two_runs_are_compared(cli, write):

@@ -1,9 +1,12 @@
 """One session of a real client with the real server, over standard input and output."""
 
 import asyncio
+import json
+import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
@@ -109,3 +112,14 @@ def test_an_editing_session(tmp_path):
             await editor.client.stop()
 
     asyncio.run(run())
+
+
+@pytest.mark.parametrize(("requests", "status"), [(["initialize", "shutdown"], 0), (["initialize"], 1)])
+def test_the_exit_status_is_the_protocols(requests, status):
+    parameters = {"initialize": {"params": {"capabilities": {}}}, "shutdown": {}}
+    messages = [{"id": name, "method": name} | parameters[name] for name in requests] + [{"method": "exit"}]
+    bodies = [json.dumps({"jsonrpc": "2.0"} | message) for message in messages]
+    session = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    command = [Path(sys.executable).with_name("masc-dsl"), "lsp"]
+    done = subprocess.run(command, input=session, capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (status, b"")

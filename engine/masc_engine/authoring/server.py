@@ -1,6 +1,7 @@
 """The language server: static diagnostics as the author types, and the tests on each save."""
 
 import asyncio
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.metadata import version
@@ -27,6 +28,15 @@ class RuleServer(LanguageServer):
         self.checker = checker
         self.readings: dict[str, Reading] = {}
         self.tester = ThreadPoolExecutor(max_workers=1)  # typing goes on while tests run, one batch at a time
+        self.was_shut_down = False
+
+    def serve(self) -> int:
+        """Until the editor leaves. The protocol wants the exit status to be 0 after `shutdown`, and otherwise 1."""
+        # pygls closes its output on `exit`, and the process still needs its own.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+            self.start_io(stdout=output)
+        self.tester.shutdown(cancel_futures=True)
+        return 0 if self.was_shut_down else 1
 
     def refresh(self, uri: str) -> list[str]:
         """Read a document again, and the open documents that use it. Gives their URIs."""
@@ -99,6 +109,10 @@ def build_server(checker: Checker) -> RuleServer:
     def started(_: types.InitializedParams) -> None:
         server.tester.submit(checker.warm_up)
 
+    @server.feature(types.SHUTDOWN)
+    def shut_down(_: None) -> None:
+        server.was_shut_down = True
+
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     async def opened(params: types.DidOpenTextDocumentParams) -> None:
         server.refresh(params.text_document.uri)
@@ -120,8 +134,8 @@ def build_server(checker: Checker) -> RuleServer:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list("%@<>{:=")))
     def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
-        offers = server.cursor(params.text_document.uri, params.position).completions()
-        return [types.CompletionItem(word, detail=detail) for word, detail in sorted(offers.items())]
+        completions = server.cursor(params.text_document.uri, params.position).completions()
+        return [types.CompletionItem(word, detail=detail) for word, detail in sorted(completions.items())]
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:

@@ -12,5 +12,4 @@ def lsp(*, parsing: Parsing = Parsing()) -> int:
 
         masc-dsl lsp
     """
-    build_server(Checker(parsing.chosen(notices=False))).start_io()
-    return 0
+    return build_server(Checker(parsing.chosen(notices=False))).serve()

@@ -16,7 +16,7 @@ from masc_engine.evaluation.subsequences import Sentences, union_marks
 from masc_engine.evaluation.tokens import sentence_tokens
 
 MOST_WORD_PAIRS = 100_000_000
-_RADIX = (1 << 21) + 17  # Three words fit in 64 bits; four wrap round, which is as good as a hash.
+_RADIX = 2**21 + 17  # Three words fit in 64 bits; four wrap round, which is as good as a hash.
 
 Numbers = NDArray[np.int64]
 
@@ -32,7 +32,7 @@ class Score(NamedTuple):
         return cls(recall, precision, fmeasure(precision, recall))
 
 
-class Text(NamedTuple):
+class NumberedText(NamedTuple):
     """Each word is its number in the references' vocabulary, or 0 if it is not there."""
 
     sentences: Sentences
@@ -61,7 +61,7 @@ class Overlap:
 
     grams: Callable[[Numbers], Numbers]
 
-    def __call__(self, summary: Text, references: Sequence[Text]) -> Score:
+    def __call__(self, summary: NumberedText, references: Sequence[NumberedText]) -> Score:
         given, counts = np.unique(self.grams(summary.words), return_counts=True)
         wanted = [self.grams(reference.words) for reference in references]
         hits = np.minimum(counts, [occurrences(given, grams) for grams in wanted]).sum()
@@ -74,7 +74,7 @@ class Subsequence:
 
     exponent: float
 
-    def __call__(self, summary: Text, references: Sequence[Text]) -> Score:
+    def __call__(self, summary: NumberedText, references: Sequence[NumberedText]) -> Score:
         targets = [words for reference in references for words in reference.sentences]
         given = Counter(summary.words.tolist())
         if not given or not targets:
@@ -105,7 +105,7 @@ class Subsequence:
         return weight
 
 
-MEASURES: dict[str, Callable[[Text, Sequence[Text]], Score]] = {
+MEASURES: dict[str, Callable[[NumberedText, Sequence[NumberedText]], Score]] = {
     "rouge1": Overlap(partial(ngrams, n=1)),
     "rouge2": Overlap(partial(ngrams, n=2)),
     "rouge3": Overlap(partial(ngrams, n=3)),
@@ -126,7 +126,7 @@ class References:
         self._numbers = dict(zip(vocabulary, count(1)))
         self.texts = list(map(self._numbered, references))
 
-    def read(self, summary: str) -> Text:
+    def read(self, summary: str) -> NumberedText:
         """The summary has a sentence a line."""
         return self._numbered(self._tokens(summary))
 
@@ -137,6 +137,6 @@ class References:
     def recall(self, summary: str, measure: str = "rouge2") -> float:
         return self.score(summary, [measure])[measure].recall
 
-    def _numbered(self, tokens: list[list[str]]) -> Text:
+    def _numbered(self, tokens: list[list[str]]) -> NumberedText:
         sentences = [list(map(self._numbers.get, words, repeat(0))) for words in tokens]
-        return Text(sentences, np.fromiter(chain.from_iterable(sentences), np.int64))
+        return NumberedText(sentences, np.fromiter(chain.from_iterable(sentences), np.int64))

@@ -1,5 +1,6 @@
 """Score a run: one summary for each cluster of a corpus. No item is ever left out of a mean."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,8 +8,9 @@ from importlib.metadata import version
 from statistics import fmean
 
 from masc_dsl.errors import InputError, MascError
-from masc_engine.corpus.documents import Cluster
+from masc_engine.corpus.documents import Cluster, Document
 from masc_engine.corpus.rows import SummaryRow
+from masc_engine.corpus.sentences import split_sentences
 from masc_engine.evaluation.rouge import MEASURES, References, Score
 from masc_engine.evaluation.significance import RESAMPLES, SEED, interval, paired_p
 from masc_engine.selection.settings import DEFAULT_WORDS
@@ -48,7 +50,8 @@ class Scorer:
             raise MascError(f"there is no measure {unknown[0]!r}; choose among {', '.join(MEASURES)}")
 
     def references(self, cluster: Cluster) -> References:
-        references = References(filter(str.strip, cluster.references), self._limit(cluster), self.stemmed)
+        texts = [sentence_a_line(text) for text in cluster.references if text.strip()]
+        references = References(texts, self._limit(cluster), self.stemmed)
         if not references.texts or not all(text.sentences for text in references.texts):
             fault = "a reference with no word that ROUGE can count" if references.texts else "no references"
             raise InputError(f'cluster {cluster.id} has {fault}; give each cluster "references", a list of summaries')
@@ -64,7 +67,7 @@ class Scorer:
             references = self.references(cluster)
             if cluster.id not in summaries:
                 raise InputError(f"{source}: the summary of cluster {cluster.id} is missing; a mean needs them all")
-            scores[cluster.id] = references.score(summaries[cluster.id], self.measures)
+            scores[cluster.id] = references.score(sentence_a_line(summaries[cluster.id]), self.measures)
             limits.add(self._limit(cluster) or 0)
         if strays := [name for name in summaries if name not in scores]:
             raise InputError(f"{source}: the id {strays[0]} names no cluster; remove that summary or add its cluster")
@@ -81,6 +84,18 @@ class Scorer:
             f"version:{version('masc-dsl')}|words:{words}|stems:{'nist' if self.stemmed else 'none'}"
             f"|references:pooled|resamples:{RESAMPLES}|seed:{SEED}"
         )
+
+
+def sentence_a_line(text: str) -> str:
+    """ROUGE-L and ROUGE-W compare sentences, and take each line for one.
+
+    Consecutive lines are taken to be sentences already, as NIST's scorer takes them. A paragraph on one line is split,
+    at white space only, so that the words which count towards the limit stay the same.
+    """
+    if re.search(r"\S[^\S\n]*\n[^\S\n]*\S", text):
+        return text
+    edges = {edge for each in split_sentences(Document("", text)) for edge in (each.start, each.end)}
+    return re.sub(r"\s+", lambda gap: "\n" if edges.intersection(gap.span()) else gap[0], text)
 
 
 def by_cluster(rows: Iterable[SummaryRow], source: str) -> dict[str, str]:

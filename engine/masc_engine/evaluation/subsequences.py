@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Sentences = Sequence[Sequence[int]]  # words as numbers, none of them negative
 
-_UNIT = 1 << 20  # Weights are whole numbers of these, so that ties are exact.
+_UNIT = 2**20  # Weights are whole numbers of these, so that ties are exact.
 _UP, _LEFT, _DIAGONAL = 0, 1, 2
 
 

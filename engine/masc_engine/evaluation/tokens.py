@@ -56,7 +56,7 @@ def sentence_tokens(text: str, words: int | None = None, stemmed: bool = True) -
     return sentences
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=65_536)
 def word_stems(word: str) -> tuple[str, ...]:
     if (bare := word.strip(punctuation).lower()) != word:
         return word_stems(bare)

@@ -11,7 +11,7 @@ from masc_dsl.trees.spelling import escape
 from masc_dsl.trees.tree import Tree, Word
 from masc_engine.parsing.projection.clauses import clause
 from masc_engine.parsing.projection.modifiers import function_word, interjection, modifier, prepositional
-from masc_engine.parsing.projection.nodes import Phrase
+from masc_engine.parsing.projection.nodes import Constituent
 from masc_engine.parsing.projection.nominals import nominal
 from masc_engine.parsing.projection.punctuation import punctuate
 from masc_engine.parsing.projection.reshaping import reshape
@@ -39,7 +39,7 @@ def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:
     for node in nodes:
         node.phrase = BUILDERS[node.kind](node)
     root = nodes[-1]
-    top = root.phrase if root.phrase.children else Phrase("X", [root.phrase])
+    top = root.phrase if root.phrase.children else Constituent("X", [root.phrase])
     if root.kind != "verb" and root.left and root.left[0].dep in ("cc", "intj", "advmod", "mark"):
         top.label = "FRAG"
     top.label = top.label or "X"

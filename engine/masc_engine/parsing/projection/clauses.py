@@ -8,8 +8,8 @@ from masc_engine.parsing.projection.nodes import (
     SUBJECTS,
     VERBS,
     WH_WORDS,
-    Node,
-    Phrase,
+    Constituent,
+    DependencyNode,
     leaves,
     phrases,
     split_conjuncts,
@@ -35,7 +35,7 @@ RAISING = (
 COMPLEMENTS = frozenset({"attr", "acomp", "xcomp", "auxpass"})
 
 
-def clause(node: Node) -> Phrase:
+def clause(node: DependencyNode) -> Constituent:
     opener, left = _split_opener(node)
     own, conjuncts, after = split_conjuncts(node)
     # Conjuncts join at the level that they reach themselves: a VP, an S or an SBAR.
@@ -46,32 +46,34 @@ def clause(node: Node) -> Phrase:
     joined, left = _split_run_on(node, left)
     label, children = _core(node, left, own, predicates, bool(opener))
     if _is_bare_predicate(node, opener, left):
-        phrase = Phrase("VP", children[:-1] + children[-1].children) if len(children) > 1 else children[0]
+        phrase = Constituent("VP", children[:-1] + children[-1].children) if len(children) > 1 else children[0]
         if not clauses and not joined:
             return phrase
-    phrase = Phrase(label, children)
+    phrase = Constituent(label, children)
     if clauses and label == "S" and not opener:
         shared = _shared_front(left)
-        phrase = Phrase("S", [*children[:shared], Phrase("S", children[shared:]), *phrases(clauses)])
+        phrase = Constituent("S", [*children[:shared], Constituent("S", children[shared:]), *phrases(clauses)])
     elif clauses:
-        phrase = Phrase(label, [phrase, *phrases(clauses)])
+        phrase = Constituent(label, [phrase, *phrases(clauses)])
     if joined:
-        phrase = Phrase("S", [*phrases(joined), phrase])
+        phrase = Constituent("S", [*phrases(joined), phrase])
     if opener and _is_question(node) and opener[-1].label.startswith("WH"):
         phrase.label = "SQ"
-        phrase = Phrase("SBARQ", [*opener, phrase])
+        phrase = Constituent("SBARQ", [*opener, phrase])
     elif is_subordinate:
-        phrase = Phrase("SBAR", [*opener, phrase])
+        phrase = Constituent("SBAR", [*opener, phrase])
     if subordinates:
-        phrase = Phrase("SBAR", [phrase, *phrases(subordinates)])
-    return Phrase("PRN", [phrase]) if node.dep == "parataxis" else phrase
+        phrase = Constituent("SBAR", [phrase, *phrases(subordinates)])
+    return Constituent("PRN", [phrase]) if node.dep == "parataxis" else phrase
 
 
-def _shared_front(left: list[Node]) -> int:
+def _shared_front(left: list[DependencyNode]) -> int:
     return int(bool(left) and left[0].dep == "cc")
 
 
-def _split_at(conjuncts: list[Node], labels: tuple[str, ...]) -> tuple[list[Node], list[Node]]:
+def _split_at(
+    conjuncts: list[DependencyNode], labels: tuple[str, ...]
+) -> tuple[list[DependencyNode], list[DependencyNode]]:
     """Split before the first conjunct with one of the labels, and before its conjunction."""
     start = 0
     for at, child in enumerate(conjuncts):
@@ -82,7 +84,9 @@ def _split_at(conjuncts: list[Node], labels: tuple[str, ...]) -> tuple[list[Node
     return conjuncts, []
 
 
-def _split_run_on(node: Node, left: list[Node]) -> tuple[list[Node], list[Node]]:
+def _split_run_on(
+    node: DependencyNode, left: list[DependencyNode]
+) -> tuple[list[DependencyNode], list[DependencyNode]]:
     """spaCy makes a clause before a semicolon, a comma or "so" a complement of the clause after it."""
     for at, (child, following) in enumerate(pairwise(left), 1):
         if child.dep != "ccomp":
@@ -94,7 +98,7 @@ def _split_run_on(node: Node, left: list[Node]) -> tuple[list[Node], list[Node]]
     return [], left
 
 
-def _split_opener(node: Node) -> tuple[list[Phrase], list[Node]]:
+def _split_opener(node: DependencyNode) -> tuple[list[Constituent], list[DependencyNode]]:
     """The complementizer or wh-phrase, with the adverbs before it; and the other left dependents."""
     left = node.left
     for at, child in enumerate(left):
@@ -110,7 +114,7 @@ def _split_opener(node: Node) -> tuple[list[Phrase], list[Node]]:
     return [], left
 
 
-def _wh_phrase(child: Node, verb: Node) -> Phrase | None:
+def _wh_phrase(child: DependencyNode, verb: DependencyNode) -> Constituent | None:
     phrase = child.phrase
     if child.kind == "verb" or phrase.last - phrase.first > 6:
         return None
@@ -123,20 +127,20 @@ def _wh_phrase(child: Node, verb: Node) -> Phrase | None:
     for inner in children:
         if inner.label in ("NP", "PP", "ADJP", "ADVP") and any(word.label in WH_WORDS for word in leaves(inner)):
             inner.label = "WH" + inner.label
-    return Phrase("WH" + label, children)
+    return Constituent("WH" + label, children)
 
 
-def _is_question(node: Node) -> bool:
+def _is_question(node: DependencyNode) -> bool:
     return node.function == "ROOT"
 
 
-def _is_bare_predicate(node: Node, opener: list[Phrase], left: list[Node]) -> bool:
+def _is_bare_predicate(node: DependencyNode, opener: list[Constituent], left: list[DependencyNode]) -> bool:
     if opener or not node.roles.isdisjoint(SUBJECTS):
         return False
     return node.dep == "conj" or (node.dep == "acl" and "aux" not in node.roles)
 
 
-def _has_silent_opener(node: Node) -> bool:
+def _has_silent_opener(node: DependencyNode) -> bool:
     if node.dep == "relcl":
         return True
     if node.dep not in ("ccomp", "acl") or node.index < node.head.index or not node.is_finite:
@@ -145,8 +149,12 @@ def _has_silent_opener(node: Node) -> bool:
 
 
 def _core(
-    node: Node, left: list[Node], own: list[Node], conjuncts: list[Node], opened: bool
-) -> tuple[str, list[Phrase]]:
+    node: DependencyNode,
+    left: list[DependencyNode],
+    own: list[DependencyNode],
+    conjuncts: list[DependencyNode],
+    opened: bool,
+) -> tuple[str, list[Constituent]]:
     """The label and the children of the clause without its complementizer."""
     subject = max((at for at, child in enumerate(left) if child.dep in SUBJECTS), default=-1)
     start = next((at for at in range(subject + 1, len(left)) if left[at].dep in AUXILIARIES), len(left))
@@ -160,39 +168,41 @@ def _core(
     label = "S" if not inverted else "SQ" if _is_question(node) else "SINV"
     predicate = _predicate(node, verbal, own, conjuncts)
     if conjuncts and front and front[-1].dep == "preconj":  # "not only"
-        front, predicate = front[:-1], Phrase(predicate.label, [front[-1].phrase, *predicate.children])
+        front, predicate = front[:-1], Constituent(predicate.label, [front[-1].phrase, *predicate.children])
     return label, [*phrases(front), predicate]
 
 
-def _predicate(node: Node, verbal: list[Node], own: list[Node], conjuncts: list[Node]) -> Phrase:
+def _predicate(
+    node: DependencyNode, verbal: list[DependencyNode], own: list[DependencyNode], conjuncts: list[DependencyNode]
+) -> Constituent:
     """A VP for the verb, and one around it for each auxiliary."""
     if node.kind == "verb" and node.tag not in VERBS and not verbal and not node.roles.isdisjoint(SUBJECTS):
         label = "NP" if node.tag.startswith(("NN", "CD")) else "ADVP" if node.tag == "RB" else "ADJP"
         if node.function in ("ccomp", "advcl", "pcomp"):
-            return Phrase(label, [node.leaf, *phrases(own + conjuncts)])
+            return Constituent(label, [node.leaf, *phrases(own + conjuncts)])
     second = next((child for child in conjuncts if child.dep == "conj"), None)
     if second and not own and second.kind == "verb" and not second.left and second.tag == node.tag:
-        phrase = Phrase("VP", [node.leaf, *(part for child in conjuncts for part in _parts(child))])
+        phrase = Constituent("VP", [node.leaf, *(part for child in conjuncts for part in _parts(child))])
         conjuncts = []
     else:
-        phrase = Phrase("VP", [node.leaf, *_complements(node, own)])
+        phrase = Constituent("VP", [node.leaf, *_complements(node, own)])
     auxiliaries = [child for child in verbal if child.dep in AUXILIARIES]
     level = _shared_auxiliaries(node, auxiliaries, second) if second else 0
-    between: list[Phrase] = []
+    between: list[Constituent] = []
     for child in reversed(verbal):
         if conjuncts and level and child is auxiliaries[level - 1]:
-            phrase, conjuncts = Phrase("VP", [phrase, *phrases(conjuncts)]), []
+            phrase, conjuncts = Constituent("VP", [phrase, *phrases(conjuncts)]), []
         between.insert(0, child.phrase)
         if child.dep in AUXILIARIES:
-            phrase, between = Phrase("VP", [*between, phrase]), []
-    return Phrase("VP", [phrase, *phrases(conjuncts)]) if conjuncts else phrase
+            phrase, between = Constituent("VP", [*between, phrase]), []
+    return Constituent("VP", [phrase, *phrases(conjuncts)]) if conjuncts else phrase
 
 
-def _parts(child: Node) -> list[Phrase]:
+def _parts(child: DependencyNode) -> list[Constituent]:
     return unwrapped(child.phrase) if child.dep == "conj" else [child.phrase]
 
 
-def _shared_auxiliaries(node: Node, auxiliaries: list[Node], second: Node) -> int:
+def _shared_auxiliaries(node: DependencyNode, auxiliaries: list[DependencyNode], second: DependencyNode) -> int:
     """How many of the first verb's auxiliaries also govern the second: those above the verb that it resembles."""
     lead = next((child for child in second.left if child.dep in AUXILIARIES), second)
     if lead.tag in FINITE:
@@ -201,17 +211,17 @@ def _shared_auxiliaries(node: Node, auxiliaries: list[Node], second: Node) -> in
     return max((at for at, verb in enumerate(chain) if verb.tag == lead.tag), default=len(auxiliaries))
 
 
-def _complements(node: Node, own: list[Node]) -> list[Phrase]:
+def _complements(node: DependencyNode, own: list[DependencyNode]) -> list[Constituent]:
     """An object and what is said of it make a small clause."""
-    found: list[Phrase] = []
+    found: list[Constituent] = []
     for at, child in enumerate(own):
         follows_object = at > 0 and own[at - 1].dep == "dobj"
         if follows_object and child.dep == "xcomp" and child.phrase.label == "S" and node.text.startswith(RAISING):
-            found[-1] = Phrase("S", [found[-1], *child.phrase.children])
+            found[-1] = Constituent("S", [found[-1], *child.phrase.children])
         elif child.dep != "oprd" or child.kind == "verb" or node.text.startswith(("seem", "appear")):
             found.append(child.phrase)
         elif follows_object:
-            found[-1] = Phrase("S", [found[-1], child.phrase])
+            found[-1] = Constituent("S", [found[-1], child.phrase])
         else:
-            found.append(Phrase("S", [child.phrase]))
+            found.append(Constituent("S", [child.phrase]))
     return found

@@ -4,8 +4,8 @@ from masc_engine.parsing.projection.nodes import (
     ADJECTIVES,
     ADVERBS,
     VERBS,
-    Node,
-    Phrase,
+    Constituent,
+    DependencyNode,
     adjoin,
     coordinate,
     leaves,
@@ -21,29 +21,29 @@ BEFORE_NOUN |= {"mostly", "mainly", "particularly", "especially"}
 FOCUSING = frozenset({"only", "just", "even"})
 
 
-def function_word(node: Node) -> Phrase:
+def function_word(node: DependencyNode) -> Constituent:
     if node.dep == "prt":
-        return Phrase("PRT", [*phrases(node.left), node.leaf, *phrases(node.right)])
+        return Constituent("PRT", [*phrases(node.left), node.leaf, *phrases(node.right)])
     if not node.roles:
         return node.leaf
     children = [*phrases(node.left), node.leaf, *phrases(node.right)]
     if node.dep in ("cc", "preconj") and node.text not in ("and", "or", "but"):
-        return Phrase("CONJP", leaves(Phrase("", children)))
-    return Phrase("", children)
+        return Constituent("CONJP", leaves(Constituent("", children)))
+    return Constituent("", children)
 
 
-def interjection(node: Node) -> Phrase:
-    return Phrase("INTJ", [*phrases(node.left), node.leaf, *phrases(node.right)])
+def interjection(node: DependencyNode) -> Constituent:
+    return Constituent("INTJ", [*phrases(node.left), node.leaf, *phrases(node.right)])
 
 
-def prepositional(node: Node) -> Phrase:
+def prepositional(node: DependencyNode) -> Constituent:
     opening, left = split_preconjunct(node)
     own, conjuncts, after = split_conjuncts(node)
     children = [*phrases(left), node.leaf]
     label = "ADVP" if not node.roles and node.tag in ("RP", "RB") else "PP"
     for child in own:
         if child.dep == "pcomp" and child.kind != "verb" and not child.roles:  # "because of", "for now"
-            children.append(Phrase("NP", [child.leaf]) if child.text in ("now", "then") else child.leaf)
+            children.append(Constituent("NP", [child.leaf]) if child.text in ("now", "then") else child.leaf)
         elif child.dep == "pcomp" and child.phrase.label == "S" and child.is_finite:
             label = "SBAR"
             children.append(child.phrase)
@@ -51,39 +51,39 @@ def prepositional(node: Node) -> Phrase:
             children.append(child.phrase)
     if node.text in ("instead", "rather") and own:
         children[-1:] = unwrapped(children[-1])
-    return adjoin(coordinate(opening, Phrase(label, children), conjuncts), after)
+    return adjoin(coordinate(opening, Constituent(label, children), conjuncts), after)
 
 
-def modifier(node: Node) -> Phrase:
+def modifier(node: DependencyNode) -> Constituent:
     label = _label(node)
     if not node.roles:
-        return node.leaf if _stands_bare(node) else Phrase(label, [node.leaf])
+        return node.leaf if _stands_bare(node) else Constituent(label, [node.leaf])
     if node.is_premodifier and not node.right and all(_is_plain_premodifier(child, node) for child in node.left):
-        return Phrase("", leaves(Phrase("", [*phrases(node.left), node.leaf])))
+        return Constituent("", leaves(Constituent("", [*phrases(node.left), node.leaf])))
     opening, left = split_preconjunct(node)
     own, conjuncts, after = split_conjuncts(node)
     if conjuncts and not own and not any(child.roles for child in conjuncts):
         words = [*phrases(node.left), node.leaf, *(child.leaf for child in conjuncts)]
-        return Phrase(label, words + phrases(after))
+        return Constituent(label, words + phrases(after))
     core = [*phrases(left), node.leaf]
     if node.is_premodifier and "npadvmod" in node.roles:  # "faith-based"
-        core = leaves(Phrase("", core))
+        core = leaves(Constituent("", core))
     is_graded = bool(left) or node.tag in ("JJR", "RBR")
     if own and (own[0].text == "than" or (is_graded and (own[0].text == "as" or own[0].dep in ("advcl", "ccomp")))):
-        phrase = adjoin(Phrase(label, core), own)
+        phrase = adjoin(Constituent(label, core), own)
     else:
-        phrase = Phrase(label, core + phrases(own))
+        phrase = Constituent(label, core + phrases(own))
     return adjoin(coordinate(opening, phrase, conjuncts), after)
 
 
-def _is_plain_premodifier(child: Node, adjective: Node) -> bool:
+def _is_plain_premodifier(child: DependencyNode, adjective: DependencyNode) -> bool:
     """ "Southeast Asian" and "bank holding" are no phrases, where "most famous" and "faith-based" are."""
     if child.dep == "npadvmod":
         return adjective.tag == "VBG" and child.index + 1 == adjective.index
     return child.dep in ("amod", "compound", "nmod") and child.tag not in ADVERBS and child.tag not in ("JJR", "JJS")
 
 
-def _label(node: Node) -> str:
+def _label(node: DependencyNode) -> str:
     function = node.function
     if function == "advmod":
         return "ADVP"
@@ -92,7 +92,7 @@ def _label(node: Node) -> str:
     return "ADJP" if node.tag in ADJECTIVES or node.tag in VERBS else "ADVP"
 
 
-def _stands_bare(node: Node) -> bool:
+def _stands_bare(node: DependencyNode) -> bool:
     """A lone word that modifies a following word, or follows an adjective or adverb, has no phrase of its own."""
     precedes, kind = node.index < node.head.index, node.head.kind
     if node.text == "else" or (node.text == "so" and precedes):

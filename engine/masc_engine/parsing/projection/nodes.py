@@ -13,16 +13,16 @@ ADVERBS = frozenset({"RB", "RBR", "RBS", "WRB", "RP"})
 WH_WORDS = frozenset({"WDT", "WP", "WP$", "WRB"})
 
 
-class Phrase:
+class Constituent:
     """A constituent, or with no children a tagged word. `first` and `last` number its words.
 
     A phrase without a label is a mere run of phrases, which dissolves in the phrase that takes it in.
     """
 
     __slots__ = ("children", "first", "label", "last")
-    children: list["Phrase"]
+    children: list["Constituent"]
 
-    def __init__(self, label: str, children: list["Phrase"], index: int = 0) -> None:
+    def __init__(self, label: str, children: list["Constituent"], index: int = 0) -> None:
         self.label = label
         for child in children:
             if not child.label and child.children:
@@ -33,7 +33,7 @@ class Phrase:
         self.last: int = children[-1].last if children else index
 
 
-class Node:
+class DependencyNode:
     """A word among its dependents, which `left` and `right` hold in the order of the sentence."""
 
     __slots__ = ("before", "dep", "head", "index", "kind", "leaf", "left", "phrase", "right", "roles", "tag", "text")
@@ -45,11 +45,11 @@ class Node:
         self.dep = word.dep
         self.head = self  # the root's stays so
         self.kind = ""
-        self.left: list[Node] = []
-        self.right: list[Node] = []
+        self.left: list[DependencyNode] = []
+        self.right: list[DependencyNode] = []
         self.roles: set[str] = set()  # the labels of its dependents
         self.before: tuple[str, ...] = ()  # the tags of the punctuation just before its phrase
-        self.leaf = self.phrase = Phrase(word.tag, [], index)
+        self.leaf = self.phrase = Constituent(word.tag, [], index)
 
     @property
     def is_premodifier(self) -> bool:
@@ -65,7 +65,7 @@ class Node:
         return self.head.dep if self.dep == "conj" else self.dep
 
 
-def top_down(root: Node) -> list[Node]:
+def top_down(root: DependencyNode) -> list[DependencyNode]:
     order = [root]
     for node in order:
         order += node.left
@@ -73,11 +73,11 @@ def top_down(root: Node) -> list[Node]:
     return order
 
 
-def phrases(nodes: Iterable[Node]) -> list[Phrase]:
+def phrases(nodes: Iterable[DependencyNode]) -> list[Constituent]:
     return [node.phrase for node in nodes]
 
 
-def leaves(phrase: Phrase) -> list[Phrase]:
+def leaves(phrase: Constituent) -> list[Constituent]:
     found, pending = [], [phrase]
     while pending:
         phrase = pending.pop()
@@ -88,15 +88,15 @@ def leaves(phrase: Phrase) -> list[Phrase]:
     return found
 
 
-def unwrapped(phrase: Phrase) -> list[Phrase]:
+def unwrapped(phrase: Constituent) -> list[Constituent]:
     return phrase.children or [phrase]
 
 
-def adjoin(phrase: Phrase, modifiers: list[Node]) -> Phrase:
-    return Phrase(phrase.label, [phrase, *phrases(modifiers)]) if modifiers else phrase
+def adjoin(phrase: Constituent, modifiers: list[DependencyNode]) -> Constituent:
+    return Constituent(phrase.label, [phrase, *phrases(modifiers)]) if modifiers else phrase
 
 
-def split_conjuncts(node: Node) -> tuple[list[Node], list[Node], list[Node]]:
+def split_conjuncts(node: DependencyNode) -> tuple[list[DependencyNode], list[DependencyNode], list[DependencyNode]]:
     """The right dependents before, within and after a coordination."""
     if "conj" not in node.roles:
         return node.right, [], []
@@ -106,15 +106,15 @@ def split_conjuncts(node: Node) -> tuple[list[Node], list[Node], list[Node]]:
     return node.right[: places[0]], node.right[places[0] : places[-1] + 1], node.right[places[-1] + 1 :]
 
 
-def split_preconjunct(node: Node) -> tuple[list[Node], list[Node]]:
+def split_preconjunct(node: DependencyNode) -> tuple[list[DependencyNode], list[DependencyNode]]:
     """The left dependents that open a coordination ("both", "either"), and the others."""
     count = int("conj" in node.roles and bool(node.left) and node.left[0].dep == "preconj")
     return node.left[:count], node.left[count:]
 
 
-def coordinate(opening: list[Node], first: Phrase, conjuncts: list[Node]) -> Phrase:
+def coordinate(opening: list[DependencyNode], first: Constituent, conjuncts: list[DependencyNode]) -> Constituent:
     """One flat phrase of all conjuncts, which is a UCP where they are of unlike kinds."""
     if not conjuncts:
         return first
     alike = all(child.phrase.label == first.label for child in conjuncts if child.dep == "conj")
-    return Phrase(first.label if alike else "UCP", [*phrases(opening), first, *phrases(conjuncts)])
+    return Constituent(first.label if alike else "UCP", [*phrases(opening), first, *phrases(conjuncts)])

@@ -1,8 +1,8 @@
 """Noun phrases and quantities."""
 
 from masc_engine.parsing.projection.nodes import (
-    Node,
-    Phrase,
+    Constituent,
+    DependencyNode,
     adjoin,
     coordinate,
     leaves,
@@ -16,10 +16,10 @@ PREMODIFIERS = frozenset({"case", "compound", "amod", "nmod"})
 NUMBER_PARTS = frozenset({"quantmod", "compound", "nummod", "advmod", "amod", "nmod"})
 
 
-def nominal(node: Node) -> Phrase:
+def nominal(node: DependencyNode) -> Constituent:
     if not node.roles:
         bare = node.is_premodifier or node.dep in ("quantmod", "compound", "nummod")
-        return node.leaf if bare and node.head is not node else Phrase("NP", [node.leaf])
+        return node.leaf if bare and node.head is not node else Constituent("NP", [node.leaf])
     if node.is_premodifier and "case" not in node.roles:
         return _premodifier(node)
     opening, left = split_preconjunct(node)
@@ -37,11 +37,11 @@ def nominal(node: Node) -> Phrase:
     if own and own[0].dep == "acl" and own[0].phrase.label in ("S", "SBAR") and not own[0].before:
         core.append(own[0].phrase)
         own = own[1:]
-    phrase = _modified(Phrase("NP", core), own)
+    phrase = _modified(Constituent("NP", core), own)
     return _modified(coordinate(opening, phrase, conjuncts), after)
 
 
-def _is_flat(child: Node) -> bool:
+def _is_flat(child: DependencyNode) -> bool:
     if child.dep == "appos" and child.tag == "NNP" and not child.before and child.roles <= {"compound"}:
         return True
     if child.dep == "nummod":
@@ -49,7 +49,7 @@ def _is_flat(child: Node) -> bool:
     return child.dep in ("case", "compound", "nmod", "quantmod") or child.text in ("inc.", "jr.")
 
 
-def _has_flat_conjuncts(node: Node, conjuncts: list[Node]) -> bool:
+def _has_flat_conjuncts(node: DependencyNode, conjuncts: list[DependencyNode]) -> bool:
     """Bare nouns, the parts of a firm's name, and nouns that share a determiner make one flat phrase."""
     if not all(child.roles <= PREMODIFIERS and child.kind != "verb" for child in conjuncts):
         return False
@@ -58,7 +58,7 @@ def _has_flat_conjuncts(node: Node, conjuncts: list[Node]) -> bool:
     return not node.roles.isdisjoint(("det", "poss")) and not any(child.tag.startswith("NNP") for child in conjuncts)
 
 
-def _modified(phrase: Phrase, modifiers: list[Node]) -> Phrase:
+def _modified(phrase: Constituent, modifiers: list[DependencyNode]) -> Constituent:
     """Modifiers that follow a noun are sisters of its NP; an apposition is set beside all that precedes it."""
     start = 0
     for at, child in enumerate(modifiers):
@@ -67,27 +67,27 @@ def _modified(phrase: Phrase, modifiers: list[Node]) -> Phrase:
     return adjoin(phrase, modifiers[start:])
 
 
-def _quantity(node: Node, left: list[Node]) -> list[Phrase]:
+def _quantity(node: DependencyNode, left: list[DependencyNode]) -> list[Constituent]:
     start = len(left)
     while start and left[start - 1].dep in NUMBER_PARTS:
         start -= 1
-    number = leaves(Phrase("", [*phrases(left[start:]), node.leaf]))
+    number = leaves(Constituent("", [*phrases(left[start:]), node.leaf]))
     plain = len(number) == 1 or (len(number) == 2 and number[0].label in ("$", "#", "NNP", "JJ", "NN"))
-    return phrases(left[:start]) + (number if plain else [Phrase("QP", number)])
+    return phrases(left[:start]) + (number if plain else [Constituent("QP", number)])
 
 
-def _premodifier(node: Node) -> Phrase:
+def _premodifier(node: DependencyNode) -> Constituent:
     """The Treebank gives no structure to the nouns before a noun, but does to amounts."""
-    whole = Phrase("", [*phrases(node.left), node.leaf, *phrases(node.right)])
+    whole = Constituent("", [*phrases(node.left), node.leaf, *phrases(node.right)])
     if node.tag == "CD" or node.dep == "nummod":
         words = leaves(whole)
         if words[0].label in ("$", "#"):
-            return Phrase("ADJP", words if len(words) == 2 else [Phrase("QP", words)])
-        return Phrase("QP", words)
+            return Constituent("ADJP", words if len(words) == 2 else [Constituent("QP", words)])
+        return Constituent("QP", words)
     if node.text == "%":
-        return Phrase("ADJP", whole.children)
+        return Constituent("ADJP", whole.children)
     if node.dep == "poss":
-        return Phrase("NP", whole.children)
+        return Constituent("NP", whole.children)
     if node.right and node.tag.startswith("NNP") and node.right[0].dep == "prep":
-        return Phrase("NAC", whole.children)
-    return Phrase("", leaves(whole)) if node.right else whole
+        return Constituent("NAC", whole.children)
+    return Constituent("", leaves(whole)) if node.right else whole

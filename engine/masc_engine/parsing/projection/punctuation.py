@@ -4,13 +4,13 @@ A mark goes as high as it can, between the phrases on either side of it. The sec
 and what stands between brackets or dashes becomes a PRN.
 """
 
-from masc_engine.parsing.projection.nodes import Node, Phrase
+from masc_engine.parsing.projection.nodes import Constituent, DependencyNode
 
 PARTNERS = {"-RRB-": "-LRB-", "''": "``", ",": ",", ":": ":"}
 DASHES = frozenset({"--", "—", "–", "---", "_"})
 
 
-def punctuate(top: Phrase, marks: list[Node]) -> None:
+def punctuate(top: Constituent, marks: list[DependencyNode]) -> None:
     dashes = {mark.index for mark in marks if mark.text in DASHES}
     for mark in marks:
         phrase = top
@@ -26,7 +26,9 @@ def punctuate(top: Phrase, marks: list[Node]) -> None:
             _parenthesize(phrase, partner, at)
 
 
-def _beside_partner(phrase: Phrase, at: int, mark: Node, dashes: set[int]) -> tuple[Phrase, int, int | None]:
+def _beside_partner(
+    phrase: Constituent, at: int, mark: DependencyNode, dashes: set[int]
+) -> tuple[Constituent, int, int | None]:
     """Look down the right edge of what precedes the mark for the mark that it closes."""
     wanted = PARTNERS.get(mark.tag)
     inner, end = phrase, at
@@ -45,10 +47,10 @@ def _beside_partner(phrase: Phrase, at: int, mark: Node, dashes: set[int]) -> tu
     return phrase, at, None
 
 
-def _parenthesize(phrase: Phrase, opening: int, closing: int) -> None:
+def _parenthesize(phrase: Constituent, opening: int, closing: int) -> None:
     aside = phrase.children[opening : closing + 1]
     if any(not child.children and child.label == "." for child in aside) or len(aside) == len(phrase.children):
         return
     if len(aside) == 3 and aside[1].label == "PRN":
         aside[1:2] = aside[1].children
-    phrase.children[opening : closing + 1] = [Phrase("PRN", aside)]
+    phrase.children[opening : closing + 1] = [Constituent("PRN", aside)]

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from masc_dsl.trees.tree import Word
-from masc_engine.parsing.projection.nodes import ADJECTIVES, ADVERBS, AUXILIARIES, SUBJECTS, VERBS, Node, top_down
+from masc_engine.parsing.projection.nodes import (
+    ADJECTIVES,
+    ADVERBS,
+    AUXILIARIES,
+    SUBJECTS,
+    VERBS,
+    DependencyNode,
+    top_down,
+)
 
 MARKS = frozenset({",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
 FUNCTION_WORDS = frozenset({"mark", "cc", "preconj", "prt", "aux", "auxpass", "neg", "case", "det", "predet"})
@@ -12,9 +20,9 @@ ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj", "expl", "dative", "
 CLAUSE_MAKERS = SUBJECTS | AUXILIARIES
 
 
-def reshape(words: Sequence[Word]) -> tuple[list[Node], list[Node]]:
+def reshape(words: Sequence[Word]) -> tuple[list[DependencyNode], list[DependencyNode]]:
     """The words, each after all its dependents, and the punctuation marks that were taken out of the tree."""
-    nodes = [Node(index, word) for index, word in enumerate(words)]
+    nodes = [DependencyNode(index, word) for index, word in enumerate(words)]
     for node, word in zip(nodes, words, strict=True):
         if word.head < 0:
             root = node
@@ -34,7 +42,7 @@ def reshape(words: Sequence[Word]) -> tuple[list[Node], list[Node]]:
     return order[::-1], marks
 
 
-def _without(marks: list[Node], nodes: list[Node]) -> list[Node]:
+def _without(marks: list[DependencyNode], nodes: list[DependencyNode]) -> list[DependencyNode]:
     removed = set(marks)
     kept = []
     before: tuple[str, ...] = ()
@@ -49,7 +57,7 @@ def _without(marks: list[Node], nodes: list[Node]) -> list[Node]:
     return kept
 
 
-def _reattach(node: Node) -> None:
+def _reattach(node: DependencyNode) -> None:
     """spaCy chains conjuncts, each on the one before; the Treebank makes them sisters."""
     head = node.head
     if node.dep in ("conj", "cc") and head.dep == "conj" and head.head.index < head.index < node.index:
@@ -62,7 +70,7 @@ def _reattach(node: Node) -> None:
                 node.head.right.append(conjunction)
 
 
-def _nest(root: Node, kept: list[Node]) -> None:
+def _nest(root: DependencyNode, kept: list[DependencyNode]) -> None:
     """Sort dependents into left and right. One that other words cut off from its head moves up until it fits."""
     spans = {node: (place, place) for place, node in enumerate(kept)}
     for node in reversed(top_down(root)):
@@ -93,7 +101,7 @@ def _nest(root: Node, kept: list[Node]) -> None:
         node.before = kept[first].before
 
 
-def _kind(node: Node) -> str:
+def _kind(node: DependencyNode) -> str:
     tag, dep = node.tag, node.dep
     if dep in FUNCTION_WORDS:
         return "function"
