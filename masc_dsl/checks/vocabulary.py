@@ -31,6 +31,7 @@ class Vocabulary:
     dependencies: Mapping[str, frozenset[str]]  # for each scheme
     counterparts: Mapping[str, Mapping[str, str]]  # for each scheme, its labels for each of the other's
     marks: Callable[[], Collection[str]]  # the patterns that `was:` may name in any file
+    guards: Callable[[], Collection[str]]  # the shipped ones, which always apply
     is_english: Callable[[str], bool]
     is_common: Callable[[str], bool]
 

@@ -12,7 +12,7 @@ from masc_dsl.patterns.faults import PatternError
 from masc_dsl.patterns.form import On
 from masc_dsl.patterns.query import Query
 from masc_dsl.rules.building import build_rule
-from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy, Where, definition_key
+from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy, definition_key
 from masc_dsl.rules.sources import read_beside, read_pairs, shipped_home
 from masc_dsl.rules.structure import damaged_rule_faults, rule_faults
 from masc_dsl.rules.syntax.embedded import Embedded, opening
@@ -209,7 +209,7 @@ class Linker:
     def _link_rule(self, key: Key, text: RuleText) -> bool:
         written = text.parts(PatternText)
         checks = [self._link_pattern(pattern) for pattern in written]
-        checks += [self._refer(Name(where.table, where.place), "pairs") for where in text.parts(Where)]
+        checks += [self._refer(table, "pairs") for table in text.tables]
         if text.unread or not all(checks):
             self.diagnostics += damaged_rule_faults(
                 text, build_rule(text, self._schemes[text.name.place.file], Query(()))

@@ -6,11 +6,12 @@ from typing import Literal
 
 from masc_dsl.errors import Place, RuleError
 from masc_dsl.patterns.query import Query
-from masc_dsl.rules.surgery.operands import Operation
+from masc_dsl.rules.surgery.operands import DependencyOperation, Operation, Side
+from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
 
-Kind = Literal["trim", "mcr", "guard", "repair", "paraphrase", "rewrite", "pattern"]
+Kind = Literal["trim", "mcr", "guard", "repair", "paraphrase", "rewrite", "correct", "pattern"]
 Key = tuple[str, str]  # of a definition: the stock that its name is drawn from, and the name
 
 # Kinds that draw their names from one stock: a strategy's step is a trim or an MCR, and `%x` a list or a pattern.
@@ -64,6 +65,104 @@ class SetFeature:
 
 
 @dataclass(frozen=True, slots=True)
+class NewText:
+    """A string in a template. It may hold several words, or none: `replace x with ""` is a deletion."""
+
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class PairedWord:
+    """`x in nominal`: the word that the table pairs with x."""
+
+    target: Target
+    table: str  # a key of `RuleSet.pairs`
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Inflected:
+    """`"use" like v`: the item, with its first word inflected as v's head word was."""
+
+    item: NewText | Target | PairedWord
+    like: Target
+
+
+# A `Target` gives those words as they were before the rule. A new kind of item needs a class here, a line in
+# `plain_item` of trim.lark with its method in syntax/clauses.py, and a case in `targets_of` below.
+Item = NewText | Target | PairedWord | Inflected
+Template = tuple[Item, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Replace:
+    """`replace x with TEMPLATE`."""
+
+    target: Target
+    template: Template
+
+
+@dataclass(frozen=True, slots=True)
+class Insert:
+    """`insert TEMPLATE before x`, or `after x`."""
+
+    template: Template
+    side: Side
+    anchor: Target
+
+
+@dataclass(frozen=True, slots=True)
+class Append:
+    """`append TEMPLATE`: a new sentence after this one."""
+
+    template: Template
+
+
+Write = Replace | Insert | Append | SetFeature  # an edit that writes, where `Delete` and `Keep` only cut
+Edit = Delete | Keep | Write
+
+
+def targets_of(part: Edit | Item) -> tuple[Target, ...]:
+    """Each use of a bound name in an edit, or in an item of a template."""
+    inner: tuple[Item | None, ...]
+    match part:
+        case Target():
+            return (part,)
+        case NewText():
+            inner = ()
+        case PairedWord() | SetFeature():
+            inner = (part.target,)
+        case Inflected():
+            inner = part.item, part.like
+        case Delete():
+            inner = part.targets
+        case Keep():
+            inner = *part.targets, part.within
+        case Replace():
+            inner = part.target, *part.template
+        case Insert():
+            inner = *part.template, part.anchor
+        case Append():
+            inner = part.template
+    return tuple(target for item in inner if item for target in targets_of(item))
+
+
+@dataclass(frozen=True, slots=True)
+class Despite:
+    """`despite scope bound`, or `despite all`: the guards that do not judge this rule's edits."""
+
+    guards: frozenset[str] = frozenset()
+    all: bool = False
+
+    def __contains__(self, guard: str) -> bool:
+        return self.all or guard in self.guards
+
+    def __bool__(self) -> bool:
+        return self.all or bool(self.guards)
+
+
+@dataclass(frozen=True, slots=True)
 class Order:
     """Which match a strategy takes first."""
 
@@ -83,7 +182,12 @@ class Where:
 
 @dataclass(frozen=True, slots=True)
 class RuleTest:
-    """`given` is a sentence or a bracketed tree. `-> unchanged` and `finds nothing` have no `expected` texts."""
+    """`given` is a sentence or a bracketed tree. `-> unchanged` and `finds nothing` have no `expected` texts.
+
+    A `correct` rule changes no text, so its test lists just what it changes in the parse, a string for each:
+    `-> "tabled >prep pursuant"` for a word's new head and label (`"ROOT >ROOT tabled"` for a new root), and
+    `-> "pursuant tag=IN"` for a column or a feature.
+    """
 
     given: str
     relation: Literal["->", "never", "==", "!=", "finds"]
@@ -93,6 +197,14 @@ class RuleTest:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """`options` and `writes` run in parallel: each output makes the cuts of one and the writes of the other.
+
+    Either part of an output may be empty. A repair's `set` clauses are in `settings`, and not in `writes`.
+
+    A rewrite has `operations` on phrases or `dependency_operations`. One that only has `delete x` has both, since it
+    suits either tree. A `correct` rule has `dependency_operations` alone.
+    """
+
     kind: Kind
     name: str
     explanation: str
@@ -100,13 +212,16 @@ class Rule:
     query: Query
     tests: tuple[RuleTest, ...] = ()
     options: tuple[tuple[Delete | Keep, ...], ...] = ()  # a trim has one; an MCR one for each `option`
+    writes: tuple[tuple[Write, ...], ...] = ()
+    despite: Despite = Despite()
     required: bool = False
     order: Order | None = None
     protects: tuple[Protect, ...] = ()
     settings: tuple[SetFeature, ...] = ()
     same: Query | None = None  # a paraphrase's other side; `query` is its first
     wheres: tuple[Where, ...] = ()
-    operations: tuple[Operation, ...] = ()  # a rewrite's
+    operations: tuple[Operation, ...] = ()
+    dependency_operations: tuple[DependencyOperation, ...] = ()
     scheme: Scheme = "spacy"  # of the file that it stands in
 
     @property
@@ -151,6 +266,4 @@ class RuleSet:
 
         With `on_fault`, a tree on which an operation fails stays as it was, and the function gets its number.
         """
-        from masc_dsl.rules.surgery.rewriting import rewrite
-
         return rewrite(self.of_kind("rewrite"), trees, on_fault)

@@ -11,11 +11,13 @@ from masc_dsl.diagnostics.suggestions import closest, suggestion
 from masc_dsl.errors import Diagnostic, InputError, Name, RuleError
 from masc_dsl.phrasing import either
 from masc_dsl.rules.syntax.compiled import SHIPPED, parsed_file
+from masc_dsl.rules.syntax.keywords import DEFINITIONS, SCOPES
 from masc_dsl.rules.syntax.statements import RuleFile, Use
 from masc_dsl.streams import decode
 
 MAX_FILE_BYTES = 5_000_000
 MAX_USE_DEPTH = 50
+_HEADING = re.compile(rf"^[ \t]*(?:{'|'.join([*DEFINITIONS, *SCOPES, 'match', 'deps'])})\s", re.MULTILINE)
 
 
 def shipped_sets() -> dict[str, Path]:
@@ -24,6 +26,8 @@ def shipped_sets() -> dict[str, Path]:
 
 def find_rules(source: str | Path) -> Path:
     """The file at a path, or the shipped set of that name."""
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(f"give the path of one rule file, or the name of a shipped set, not a {type(source).__name__}")
     path, shipped = Path(source), shipped_sets()
     if str(source) in shipped and not (isinstance(source, Path) and path.is_file()):
         return shipped[str(source)]
@@ -105,6 +109,11 @@ def read_pairs(text: str, mention: Name) -> frozenset[tuple[str, str]]:
     return frozenset(pairs)
 
 
+def _is_rule_file(file: RuleFile, path: Path) -> bool:
+    """A fault quotes its line, and `use` may name any file, so only what is meant as rules has its faults shown."""
+    return not file.diagnostics or (path.suffix == ".trim" and bool(_HEADING.search(file.text)))
+
+
 def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[list[RuleFile], list[Diagnostic]]:
     """Every file once, after the files that it uses; and what is wrong with the `use` lines."""
     done: dict[Path, RuleFile] = {}
@@ -126,7 +135,11 @@ def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[list[Rul
             elif len(chain) > MAX_USE_DEPTH:
                 diagnostics.append(report("too-large", use.target.place, limit=f"{MAX_USE_DEPTH} levels of `use`"))
             elif real not in done:
-                visit(parsed_file(unsaved.get(real, source), str(target)), (*chain, real), (*mentions, use))
+                used = parsed_file(unsaved.get(real, source), str(target))
+                if _is_rule_file(used, real):
+                    visit(used, (*chain, real), (*mentions, use))
+                else:
+                    diagnostics.append(report("not-a-rule-file", use.target.place, name=use.target.text))
         done[chain[-1]] = file
 
     visit(parsed_file(text, str(path)), (path.resolve(),), ())

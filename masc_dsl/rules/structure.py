@@ -11,8 +11,18 @@ from masc_dsl.errors import Diagnostic, Name
 from masc_dsl.patterns import form
 from masc_dsl.patterns.regexes import compile_java
 from masc_dsl.phrasing import either
-from masc_dsl.rules.model import Delete, Keep, Rule, Target
-from masc_dsl.rules.surgery.operands import NewLabel, Operation, Position, Template
+from masc_dsl.rules.model import Rule, Target, targets_of
+from masc_dsl.rules.surgery.operands import (
+    COLUMNS,
+    AddWord,
+    Attach,
+    DependencyOperation,
+    NewLabel,
+    Operation,
+    Position,
+    SetColumn,
+    TreeLiteral,
+)
 from masc_dsl.rules.syntax.embedded import Embedded, written_bindings
 from masc_dsl.rules.syntax.keywords import RULE_FORMS
 from masc_dsl.rules.syntax.statements import PatternText, RuleText
@@ -56,14 +66,26 @@ def _misplaced(rule: Rule, text: RuleText) -> Iterator[Diagnostic]:
         yield report(
             "misplaced-clause", test.place, word=test.relation, kind=rule.kind, advice=f"write {either(outcomes)}"
         )
-    for target in (target for edit in text.parts(Delete) for target in edit.targets if rule.kind == "rewrite"):
-        if target.through or target.word_only:
-            word, advice = ".." if target.through else "word", "name each node that is to go"
-            yield report("misplaced-clause", target.place, word=word, kind=rule.kind, advice=advice)
+    yield from _misplaced_surgery(rule, text)
     for opposites in {"deepest", "shallowest"}, {"leftmost", "rightmost"}:
         if rule.order and opposites <= set(rule.order.keys):
             reason = f"{either(sorted(opposites), 'and')} are opposites; remove one"
             yield report("syntax", rule.order.target.place, reason=reason)
+
+
+def _misplaced_surgery(rule: Rule, text: RuleText) -> Iterator[Diagnostic]:
+    on_phrases = [step for step in text.parts(Operation) if step.keyword != "delete"]  # `delete` suits either tree
+    on_dependencies = [part for part in text.all_parts if isinstance(part, DependencyOperation)]
+    tregexes = [pattern for pattern in text.parts(PatternText) if pattern.on == "tree"]
+    if on_phrases and (on_dependencies or rule.kind == "correct"):
+        yield report("mixed-surgery", on_phrases[0].place, word=on_phrases[0].keyword)
+    elif rule.kind == "correct":
+        advice = "it runs before there are phrases, so write `deps` or `unless deps`"
+        for pattern in tregexes:
+            yield report("misplaced-clause", pattern.passage.place, word="match", kind=rule.kind, advice=advice)
+    elif on_dependencies and not text.unread and 0 < len(tregexes) == len(text.parts(PatternText)):
+        reason = "`attach`, `add`, `set` and `delete word` work on dependencies; bind their names with `deps`"
+        yield report("syntax", on_dependencies[0].place, reason=reason)
 
 
 def _action_faults(rule: Rule, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
@@ -71,6 +93,31 @@ def _action_faults(rule: Rule, bound: set[str], hidden: set[str]) -> Iterator[Di
         yield from _unbound(Name(target.name, target.place), bound, hidden)
     for operation in rule.operations:
         yield from _operation_faults(operation, bound, hidden)
+    for step in () if rule.operations else rule.dependency_operations:
+        yield from _dependency_faults(step, bound, hidden)
+
+
+def _dependency_faults(step: DependencyOperation, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+    """The name that `add` gives to its word is added to `bound`, for the operations after it."""
+    names = [name for name, _ in step.conditions] + [step.neighbour if isinstance(step, AddWord) else step.word]
+    if isinstance(step, Attach | AddWord):
+        names.append(step.head)
+        if not re.fullmatch(r"\S+", step.label.text):
+            yield report("syntax", step.label.place, reason="a label is one word, such as `obl` or `obl:tmod`")
+    yield from (fault for name in names for fault in _unbound(name, bound, hidden))
+    match step:
+        case Attach() if step.word.text == step.head.text:
+            yield report("syntax", step.head.place, reason="a word cannot be its own head; name another after `to`")
+        case AddWord() if not step.text.strip() or "\t" in step.text:
+            yield report("syntax", step.place, reason="the new word is empty or holds a tab; write it in the quotes")
+        case AddWord(name=str(name)):
+            bound.add(name)
+        case SetColumn() if step.key.text not in COLUMNS and not step.key.text[0].isupper():
+            advice = "use `attach`" if step.key.text == "head" else suggestion(step.key.text, COLUMNS)
+            reason = f"`{step.key.text}` is no column that `set` writes; {advice} (a feature starts with a capital)"
+            yield report("unknown-attribute", step.key.place, reason=reason)
+        case SetColumn() if "\t" in step.value.text:
+            yield report("syntax", step.value.place, reason="a value cannot hold a tab; write a space")
 
 
 def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
@@ -86,12 +133,12 @@ def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -
                 for kind, name in operand.pieces():
                     if kind == "node":
                         yield from _unbound(Name(name, operand.place), bound, hidden)
-            case Template():
+            case TreeLiteral():
                 bound.update(filter(None, (part.read()[1] for part, _ in operand.walk())))
                 yield from _template_faults(operand, operation.keyword)
 
 
-def _template_faults(template: Template, keyword: str) -> Iterator[Diagnostic]:
+def _template_faults(template: TreeLiteral, keyword: str) -> Iterator[Diagnostic]:
     needs_foot = keyword.startswith("adjoin") or (keyword == "createSubtree" and template.children)
     if needs_foot and template.feet != 1:
         yield report("bad-foot", template.place, keyword=keyword, count=template.feet)
@@ -129,11 +176,9 @@ def _unbound(name: Name, bound: set[str], hidden: set[str]) -> Iterator[Diagnost
 
 
 def _targets(rule: Rule) -> Iterator[Target]:
-    for option in rule.options:
-        for edit in option:
-            yield from edit.targets
-            if isinstance(edit, Keep) and edit.within:
-                yield edit.within
+    for cuts, writes in zip(rule.options, rule.writes, strict=True):
+        yield from (target for cut in cuts for target in targets_of(cut))
+        yield from dict.fromkeys(target for write in writes for target in targets_of(write))
     for protect in rule.protects:
         yield from (protect.target, protect.anchor)
     for where in rule.wheres:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from pygments.token import Comment, Error, Keyword, String
 
-from masc_dsl.rules.syntax.keywords import KEYWORDS, MODIFIERS
+from masc_dsl.rules.syntax.keywords import KEYWORDS, MODIFIERS, SCOPES
 from masc_engine.authoring.highlighting import TrimLexer
 
 ROOT = Path(__file__).parents[2]
 GRAMMAR = re.sub(r"(?m)^//.*", "", (ROOT / "grammars/trim.lark").read_text("utf-8"))
-WORDS = {*re.findall(r'"([A-Za-z]+)"', GRAMMAR), *re.findall(r"/([a-z]+)\(\?=", GRAMMAR)}
+WORDS = {*SCOPES, *re.findall(r'"([A-Za-z]+)"', GRAMMAR), *re.findall(r"/([a-z]+)\(\?=", GRAMMAR)}
 
 
 def test_the_table_of_keywords_is_the_grammar_s():

@@ -75,6 +75,20 @@ def test_what_is_not_a_rule_file_is_named(tmp_path):
             load_rules(source)
 
 
+@pytest.mark.parametrize("name", ["notes.txt", "notes.trim"])
+@pytest.mark.parametrize("line", ['use "{}"', 'pairs p from "{}"'])
+def test_a_used_file_of_another_kind_is_named_and_not_quoted(line, name, tmp_path):
+    (tmp_path / name).write_text("account: sesame open\nmore sesame here\n")
+    (fault,) = check_statically(line.format(name), tmp_path / "a.trim").diagnostics
+    assert name in fault.message and "sesame" not in fault.message + fault.source_line
+
+
+@pytest.mark.parametrize("source", [None, ["prose"], {"rules": "prose"}, b"prose", 3])
+def test_a_source_of_the_wrong_type_is_told_what_to_be(source):
+    with pytest.raises(TypeError, match="give the path of one rule file"):
+        load_rules(source)
+
+
 def test_a_shipped_file_is_kept_as_it_was_parsed_and_a_damaged_store_is_made_anew(tmp_path, monkeypatch):
     monkeypatch.setattr(compiled, "SHIPPED", tmp_path)
     monkeypatch.setattr("sys.pycache_prefix", None)

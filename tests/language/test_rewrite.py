@@ -121,7 +121,7 @@ def test_each_spelling_of_a_relation_meets_the_nearest_ancestor_first(relation):
     assert after.penn() == FERRY.replace("(ADVP (RB", "(Y (X")
 
 
-def test_a_run_that_skips_rewrites_says_so(tmp_path, caplog):
+def test_rewrites_alone_are_refused_where_trims_are_wanted(tmp_path):
     (path := tmp_path / "tidy.trim").write_text("rewrite tidy\n  match RB=x\n  delete x\n")
-    load_rulebook(path)
-    assert "holds only rewrites" in caplog.text
+    with pytest.raises(InputError, match="holds only rewrites"):
+        load_rulebook(path)

@@ -12,7 +12,7 @@ from masc_dsl.rules.loading import Reading
 from masc_dsl.rules.model import Key
 from masc_dsl.rules.sources import is_file, shipped_sets, used_path
 from masc_dsl.rules.syntax.embedded import opening, without_comments, written_bindings
-from masc_dsl.rules.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS
+from masc_dsl.rules.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS, SCOPES, keywords_in
 from masc_dsl.rules.syntax.layout import Block, Passage, split_blocks
 from masc_dsl.rules.syntax.statements import Explanation, RuleText, Unreadable
 from masc_engine.authoring.checking import vocabulary
@@ -41,9 +41,13 @@ class Cursor:
             return self._defined("pattern")
         if passage is None or (passage.place.line == self.line and re.fullmatch(r"\s*\w*", before)):
             return self._keywords()
-        match passage.first_word:
+        match passage.keyword:
             case keyword if keyword in _PATTERN_KEYWORDS:
                 return self._in_pattern(passage)
+            case "despite":
+                return {"all": "every guard"} | dict.fromkeys(vocabulary().guards(), "guard") | self._defined("guard")
+            case "use" if " without " in before:
+                return {rule.name: rule.kind for rule in self.reading.rules.rules if rule.kind != "pattern"}
             case "use":
                 return dict.fromkeys(shipped_sets(), "shipped rules")
             case "labels":
@@ -68,8 +72,8 @@ class Cursor:
                 keyed = isinstance(part, form.Test) and part.attribute == self._word in ATTRIBUTES
                 if keyed and self._is_at(embedded.place(part)):
                     return f"`{self._word}`: {ATTRIBUTES[self._word].help}"
-        if self._word in KEYWORDS and re.fullmatch(r"\s*(?:(?:option|unless)\s+)?\w*", self.before):
-            return "`{}`\n\n{}".format(*KEYWORDS[self._word])
+        if self._word in KEYWORDS and re.fullmatch(r"\s*(?:(?:option|unless|local|override)\s+)?\w*", self.before):
+            return "`{}`\n\n{}".format(*keywords_in(self._kind)[self._word])
         return None
 
     def definition(self) -> Place | None:
@@ -106,15 +110,18 @@ class Cursor:
 
     @cached_property
     def _bindings(self) -> dict[str, Place]:
-        patterns = [passage for passage in self._passages if passage.first_word in _PATTERN_KEYWORDS]
+        patterns = [passage for passage in self._passages if passage.keyword in _PATTERN_KEYWORDS]
         return dict(reversed([name for passage in patterns for name in written_bindings(passage)]))
+
+    @property
+    def _kind(self) -> str:
+        return self._block.heading.keyword if self._block else ""
 
     def _keywords(self) -> dict[str, str]:
         if not self.before[:1].isspace():
-            return {word: keyword.meaning for word, keyword in DEFINITIONS.items()}
-        kind = self._block.heading.first_word if self._block else ""
-        clauses = next((shape.clauses for name, shape in RULE_FORMS.items() if name == kind), ())
-        return {word: KEYWORDS[word].meaning for word in clauses}
+            return {word: keyword.meaning for word, keyword in (DEFINITIONS | SCOPES).items()}
+        clauses = next((shape.clauses for name, shape in RULE_FORMS.items() if name == self._kind), ())
+        return {word: keywords_in(self._kind)[word].meaning for word in clauses}
 
     def _defined(self, family: str) -> dict[str, str]:
         definitions = (item for (kind, _), item in self.reading.definitions.items() if kind == family)
@@ -130,9 +137,7 @@ class Cursor:
         if re.search(r"[=~][\w-]*$", self.before):
             return dict.fromkeys(self._bindings, "node")
         defined = Passage(passage.text.partition("=")[2], passage.place)
-        if re.match(r"deps|same|unless\s+deps", passage.text) or (
-            passage.first_word == "pattern" and opening(defined)[0]
-        ):
+        if re.match(r"deps|same|unless\s+deps", passage.text) or (passage.keyword == "pattern" and opening(defined)[0]):
             return dependencies if re.search(r"[<>][-+]*[\w:]*$", self.before) else {}
         tags = filter(_WORD.match, known.attributes["tag"])
         return dict.fromkeys(known.phrases, "phrase") | dict.fromkeys(tags, "tag")

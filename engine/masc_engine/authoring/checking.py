@@ -44,6 +44,7 @@ def vocabulary() -> Vocabulary:
         {scheme: frozenset(labels.split()) for scheme, labels in table["dependencies"].items()},
         table["counterparts"],
         lambda: load_rules(ALWAYS).patterns,
+        lambda: [guard.name for guard in load_rules(ALWAYS).of_kind("guard")],
         _is_english,
         _is_common,
     )

@@ -5,10 +5,11 @@ from typing import Any, ClassVar
 from pygments.lexer import RegexLexer, bygroups, include
 from pygments.token import Comment, Keyword, Name, Operator, Punctuation, String, Text, Whitespace
 
-from masc_dsl.rules.syntax.keywords import CLAUSES, DEFINITIONS, MODIFIERS, OPERATIONS
+from masc_dsl.rules.syntax.keywords import CLAUSES, DEFINITIONS, MODIFIERS, OPERATIONS, SCOPES
 
 _END = r"(?![\w-])"
-_CLAUSE = "|".join([*CLAUSES, *OPERATIONS])
+_CLAUSE = "|".join(CLAUSES | OPERATIONS)
+_HEADING = "(?:^|" + "|".join(f"(?<=^{scope} )" for scope in SCOPES) + ")"
 
 
 class TrimLexer(RegexLexer):  # type: ignore[misc]
@@ -17,13 +18,14 @@ class TrimLexer(RegexLexer):  # type: ignore[misc]
     filenames: ClassVar[list[str]] = ["*.trim"]
     tokens: ClassVar[dict[str, list[Any]]] = {
         "root": [
-            (r"^(words|pairs)(\s+)([\w-]+)", bygroups(Keyword, Whitespace, Name.Function), "list"),
+            (rf"^({'|'.join(SCOPES)})( )", bygroups(Keyword, Whitespace)),
+            (rf"{_HEADING}(words|pairs)(\s+)([\w-]+)", bygroups(Keyword, Whitespace, Name.Function), "list"),
             (
-                r"^(pattern)(\s+)([\w-]+)(\s*)(=)",
+                rf"{_HEADING}(pattern)(\s+)([\w-]+)(\s*)(=)",
                 bygroups(Keyword, Whitespace, Name.Function, Whitespace, Operator),
                 "pattern",
             ),
-            (rf"^({'|'.join(DEFINITIONS)})([ \t]+)([\w-]*)", bygroups(Keyword, Whitespace, Name.Function)),
+            (rf"{_HEADING}({'|'.join(DEFINITIONS)})([ \t]+)([\w-]*)", bygroups(Keyword, Whitespace, Name.Function)),
             (rf"(match|deps|same|unless(?:\s+(?:match|deps))?){_END}", Keyword, "pattern"),
             (rf"(?:{_CLAUSE}|{'|'.join(MODIFIERS)}){_END}", Keyword),
             include("anywhere"),

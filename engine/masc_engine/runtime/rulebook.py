@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
+from masc_dsl.errors import InputError
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import RuleSet
-from masc_engine.parsing.notices import notice_once
 
 ALWAYS = "guards"  # with the repairs
 
@@ -18,7 +18,7 @@ def load_rulebook(rules: str | Path | RuleSet, default: str = "brief") -> RuleSe
     """
     own = rules if isinstance(rules, RuleSet) else load_rules(rules)
     if own is not rules and {rule.kind for rule in own.rules} - {"pattern"} == {"rewrite"}:
-        notice_once(f"{rules}: holds only rewrites, which are skipped here; `masc-dsl rewrite` applies them")
+        raise InputError(f"{rules}: holds only rewrites and no trim; `masc-dsl rewrite` applies them")
     shipped = load_rules(ALWAYS if own.strategies or own.of_kind("trim", "mcr") else default)
     return replace(
         own,

@@ -1,10 +1,12 @@
-"""The operations of a `rewrite` rule as they are written, before any tree is at hand."""
+"""The operations of a `rewrite` or `correct` rule as they are written, before any tree is at hand."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal, Protocol
 
 from masc_dsl.errors import Name, Place
+from masc_dsl.patterns.query import Query
 
 # A label, then an unescaped `@` if it is the foot, then an unescaped `=name`.
 _TEMPLATE_LABEL = re.compile(r"(?P<label>(?:\\.|.)*?)(?P<foot>@)?(?:=(?P<name>[^=\\@]+)(?P<late_foot>@)?)?")
@@ -18,18 +20,18 @@ def unescape(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Template:
+class TreeLiteral:
     """A tree that is spelt out in a rule. `VP@` is the foot of an adjunction, and `RB=r` names a new node."""
 
     written: str
-    children: tuple["Template", ...]
+    children: tuple["TreeLiteral", ...]
     place: Place
     depth: int = 1
 
     def __str__(self) -> str:
         return f"({' '.join([self.written, *map(str, self.children)])})" if self.children else self.written
 
-    def walk(self, depth: int = 0) -> Iterator[tuple["Template", int]]:
+    def walk(self, depth: int = 0) -> Iterator[tuple["TreeLiteral", int]]:
         """Each node in preorder, with its depth."""
         yield self, depth
         for child in self.children:
@@ -72,12 +74,83 @@ class NewLabel:
             yield kind, piece[kind].strip("{}") if kind == "group" else piece[kind]
 
 
-Operand = Name | Template | Position | NewLabel
+Operand = Name | TreeLiteral | Position | NewLabel
+Conditions = tuple[tuple[Name, bool], ...]  # from `if [not] exists`: a name, and whether it must be bound
+Side = Literal["before", "after"]
+
+# The columns of CoNLL-U that `set` writes whole. Any other key is a feature (`Case`) or a part of MISC (`MISC.Gloss`).
+COLUMNS = ("word", "lemma", "upos", "tag", "feats", "dep", "deps", "misc")
 
 
 @dataclass(frozen=True, slots=True)
 class Operation:
+    """One of Tsurgeon's operations on a phrase tree."""
+
     keyword: str
     operands: tuple[Operand, ...]
     place: Place
-    conditions: tuple[tuple[Name, bool], ...] = ()  # from `if [not] exists`: a name, and whether it must be bound
+    conditions: Conditions = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Attach:
+    """`attach x to y as LABEL`: give a word another head, another label, or both."""
+
+    word: Name
+    head: Name
+    label: Name
+    place: Place
+    conditions: Conditions = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SetColumn:
+    """`set x lemma=be`: write one of `COLUMNS`, a feature or a part of MISC. The value `""` empties or removes it."""
+
+    word: Name
+    key: Name
+    value: Name
+    place: Place
+    conditions: Conditions = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteWord:
+    """`delete word x` hands the word's dependents to its head; `delete x` removes them with it."""
+
+    word: Name
+    with_dependents: bool
+    place: Place
+    conditions: Conditions = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AddWord:
+    """`add "the" before x to y as det`. With `add "the"=new ...`, later operations may name the new word."""
+
+    text: str
+    name: str | None
+    side: Side
+    neighbour: Name
+    head: Name
+    label: Name
+    place: Place
+    conditions: Conditions = ()
+
+
+DependencyOperation = Attach | SetColumn | DeleteWord | AddWord
+
+
+class SurgeryRule(Protocol):
+    """What surgery reads of a `Rule`."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def place(self) -> Place: ...
+    @property
+    def query(self) -> Query: ...
+    @property
+    def operations(self) -> tuple[Operation, ...]: ...
+    @property
+    def dependency_operations(self) -> tuple[DependencyOperation, ...]: ...

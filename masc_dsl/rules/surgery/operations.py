@@ -7,7 +7,7 @@ from typing import Any
 from masc_dsl.errors import Name
 from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java
 from masc_dsl.rules.surgery.draft import Draft, Node, Piece, SurgeryError
-from masc_dsl.rules.surgery.operands import NewLabel, Operand, Operation, Position, Template
+from masc_dsl.rules.surgery.operands import NewLabel, Operand, Operation, Position, TreeLiteral
 from masc_dsl.trees.spelling import escape
 
 _INDEX = re.compile(r".-([0-9]{1,9})$")
@@ -45,11 +45,11 @@ class Site:
     def _resolve(self, operand: Operand) -> Any:
         return self.nodes[operand.text] if isinstance(operand, Name) else operand
 
-    def make(self, *sources: Node | Template) -> Piece:
+    def make(self, *sources: Node | TreeLiteral) -> Piece:
         """Copies of nodes, and the nodes of templates."""
         whole = Piece([], [], [])
         for source in sources:
-            if isinstance(source, Template):
+            if isinstance(source, TreeLiteral):
                 piece = self.make_footed(source)[0]
             else:
                 index = self.draft.nodes.index(source)
@@ -57,7 +57,7 @@ class Site:
             whole = Piece(whole.nodes + piece.nodes, whole.labels + piece.labels, whole.depths + piece.depths)
         return whole
 
-    def make_footed(self, template: Template) -> tuple[Piece, Node]:
+    def make_footed(self, template: TreeLiteral) -> tuple[Piece, Node]:
         """A new tree and its foot. A bare label is its own foot."""
         piece, feet = Piece([], [], []), []
         for part, depth in template.walk():
@@ -129,7 +129,7 @@ def _expand(site: Site, new: NewLabel, found: Any) -> Iterator[str]:
                 yield text
 
 
-def _insert(site: Site, source: Node | Template, position: Position) -> None:
+def _insert(site: Site, source: Node | TreeLiteral, position: Position) -> None:
     site.put(site.make(source), position)
 
 
@@ -143,11 +143,11 @@ def _moveprune(site: Site, node: Node, position: Position) -> None:
     site.draft.prune_upwards(parent)
 
 
-def _replace(site: Site, node: Node, *sources: Node | Template) -> None:
+def _replace(site: Site, node: Node, *sources: Node | TreeLiteral) -> None:
     site.draft.swap(node, site.make(*sources))
 
 
-def _create_subtree(site: Site, template: Template, *ends: Node) -> None:
+def _create_subtree(site: Site, template: TreeLiteral, *ends: Node) -> None:
     draft, (piece, foot) = site.draft, site.make_footed(template)
     first, last = min(map(draft.nodes.index, ends)), max(map(draft.nodes.index, ends))
     if not all(map(draft.holds, ends)):
@@ -160,20 +160,20 @@ def _create_subtree(site: Site, template: Template, *ends: Node) -> None:
     draft.give_children(foot, run)
 
 
-def _adjoin(site: Site, template: Template, node: Node) -> None:
+def _adjoin(site: Site, template: TreeLiteral, node: Node) -> None:
     (piece, foot), children = site.make_footed(template), site.draft.take_children(node)
     site.draft.swap(node, piece)
     site.draft.give_children(foot, children)
 
 
-def _adjoin_keeping_top(site: Site, template: Template, node: Node) -> None:
+def _adjoin_keeping_top(site: Site, template: TreeLiteral, node: Node) -> None:
     draft, (piece, foot) = site.draft, site.make_footed(template)
     draft.set_aside(piece)
     draft.give_children(foot, draft.take_children(node))
     draft.give_children(node, draft.take_children(piece.nodes[0]))
 
 
-def _adjoin_keeping_foot(site: Site, template: Template, node: Node) -> None:
+def _adjoin_keeping_foot(site: Site, template: TreeLiteral, node: Node) -> None:
     piece, foot = site.make_footed(template)
     site.draft.swap(node, piece)
     site.draft.swap(foot, site.draft.take(node))

@@ -15,8 +15,8 @@ from masc_dsl.errors import InputError, Place, RuleError
 from masc_dsl.patterns import form
 from masc_dsl.patterns.query import ROOT, Query
 from masc_dsl.patterns.relations import RELATIONS
-from masc_dsl.rules.model import Rule
 from masc_dsl.rules.surgery.draft import Draft, SurgeryError
+from masc_dsl.rules.surgery.operands import SurgeryRule
 from masc_dsl.rules.surgery.operations import Site
 from masc_dsl.rules.surgery.results import DraftedForest
 from masc_dsl.trees.columns import Ints
@@ -30,7 +30,7 @@ Match = tuple[dict[str, int], dict[str, str | None]]  # nodes and captured strin
 FaultHandler = Callable[[int, RuleError], object]
 
 
-def rewrite(rules: Sequence[Rule], trees: Iterable[Tree], on_fault: FaultHandler | None = None) -> Forest:
+def rewrite(rules: Sequence[SurgeryRule], trees: Iterable[Tree], on_fault: FaultHandler | None = None) -> Forest:
     forest = trees if isinstance(trees, Forest) else Forest.of(trees)
     if not forest.has_phrases:
         raise InputError("there are no phrase trees to rewrite; `masc-dsl parse FILE --format ptb` makes them")
@@ -46,7 +46,9 @@ def rewrite(rules: Sequence[Rule], trees: Iterable[Tree], on_fault: FaultHandler
 class _Run:
     """One rule over a forest. A tree gets its draft when a rule first matches it."""
 
-    def __init__(self, rule: Rule, forest: Forest, drafts: dict[int, Draft], on_fault: FaultHandler | None) -> None:
+    def __init__(
+        self, rule: SurgeryRule, forest: Forest, drafts: dict[int, Draft], on_fault: FaultHandler | None
+    ) -> None:
         self.rule = rule
         self.forest = forest
         self.drafts = drafts

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from importlib import resources
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any
 
 from lark import Lark, Token, Transformer_NonRecursive, UnexpectedInput, v_args
 from lark.exceptions import VisitError
@@ -14,14 +14,49 @@ from lark.lexer import PatternRE, PatternStr, TerminalDef
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Name, Place, RuleError
 from masc_dsl.patterns.form import On
-from masc_dsl.rules.model import Delete, Fallback, Keep, Order, Protect, RuleTest, SetFeature, Step, Target, Where
-from masc_dsl.rules.surgery.operands import NewLabel, Operand, Operation, Position, Template, unescape
+from masc_dsl.rules.model import (
+    Append,
+    Delete,
+    Edit,
+    Fallback,
+    Inflected,
+    Insert,
+    Item,
+    Keep,
+    Kind,
+    NewText,
+    Order,
+    PairedWord,
+    Protect,
+    Replace,
+    RuleTest,
+    SetFeature,
+    Step,
+    Target,
+    Template,
+    Where,
+)
+from masc_dsl.rules.surgery.operands import (
+    AddWord,
+    Attach,
+    DeleteWord,
+    NewLabel,
+    Operand,
+    Operation,
+    Position,
+    SetColumn,
+    Side,
+    TreeLiteral,
+    unescape,
+)
 from masc_dsl.rules.syntax.embedded import opening
+from masc_dsl.rules.syntax.keywords import SURGERY_KINDS
 from masc_dsl.rules.syntax.layout import Passage
 from masc_dsl.rules.syntax.pattern_recovery import parse_embedded
 from masc_dsl.rules.syntax.slips import diagnose
 from masc_dsl.rules.syntax.statements import (
     Clause,
+    Exemption,
     Explanation,
     Labels,
     Option,
@@ -29,9 +64,9 @@ from masc_dsl.rules.syntax.statements import (
     PatternText,
     RuleText,
     StrategyText,
+    Surgery,
     Use,
     WordList,
-    as_operations,
 )
 
 MAX_NESTING = 100
@@ -48,15 +83,20 @@ def _match_whole_words(terminal: TerminalDef) -> None:
 @cache
 def grammar() -> Lark:
     source = resources.files("masc_grammars").joinpath("trim.lark").read_text(encoding="utf-8")
-    return Lark(source, parser="lalr", start=["definition", "clause"], edit_terminals=_match_whole_words)
+    starts = ["definition", "clause", "surgery_clause"]
+    return Lark(source, parser="lalr", start=starts, edit_terminals=_match_whole_words)
 
 
-def parse_passage(passage: Passage, start: Literal["definition", "clause"]) -> Any:
-    """A statement for a heading; for a clause, one part or a tuple of them. Raises RuleError."""
+def parse_passage(passage: Passage, kind: Kind | None) -> Any:
+    """A clause in a rule of this kind gives a part or a tuple of them; with no kind, a heading gives a statement.
+
+    Raises RuleError.
+    """
+    start = "definition" if kind is None else "surgery_clause" if kind in SURGERY_KINDS else "clause"
     try:
-        return _Builder(passage).transform(grammar().parse(passage.text, start=start))
+        return _Builder(passage, kind).transform(grammar().parse(passage.text, start=start))
     except UnexpectedInput as error:
-        raise RuleError([diagnose(error, passage, grammar(), start)]) from None
+        raise RuleError([diagnose(error, passage, grammar(), start, kind or "")]) from None
     except VisitError as error:
         raise error.orig_exc from None
 
@@ -65,9 +105,10 @@ def parse_passage(passage: Passage, start: Literal["definition", "clause"]) -> A
 class _Builder(Transformer_NonRecursive[Token, Any]):
     """A method for each rule of trim.lark."""
 
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: Passage, kind: Kind | None) -> None:
         super().__init__(visit_tokens=False)
         self.passage = passage
+        self.rule_kind = kind
         self.mentions: list[Name] = []
 
     def _place(self, token: Token) -> Place:
@@ -90,11 +131,11 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         if depth > MAX_NESTING:
             raise RuleError([report("too-large", self.passage.place, limit=f"{MAX_NESTING} levels of brackets")])
 
-    def use_shipped(self, name: Token) -> Use:
-        return Use(self._name(name), shipped=True)
+    def use_shipped(self, name: Token, *without: Token) -> Use:
+        return Use(self._name(name), shipped=True, without=tuple(map(self._name, without)))
 
-    def use_file(self, path: Token) -> Use:
-        return Use(self._name(path), shipped=False)
+    def use_file(self, path: Token, *without: Token) -> Use:
+        return Use(self._name(path), shipped=False, without=tuple(map(self._name, without)))
 
     def labels(self, scheme: Any) -> Labels:
         return Labels(scheme)
@@ -137,7 +178,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def scheme(self, keyword: Token) -> str:
         return str(keyword)
 
-    kind = required = order_key = absent = scheme
+    kind = required = order_key = absent = side = scheme
 
     def explanation(self, *strings: Token) -> Explanation:
         return Explanation(" ".join(map(_text, strings)))
@@ -160,8 +201,11 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def where(self, first: Token, second: Token, table: Token) -> Where:
         return Where(self._target(first), self._target(second), str(table), self._place(table))
 
-    def option(self, *edits: Delete | Keep) -> Option:
-        return Option(edits)
+    def option(self, *edits: Edit | tuple[SetFeature, ...]) -> Option:
+        return Option(_flattened(edits))
+
+    def despite(self, *guards: Token) -> Exemption:
+        return Exemption(tuple(map(self._name, guards)))
 
     def order(self, *items: Any) -> Order:
         return Order(items[:-1], self._target(items[-1]))
@@ -181,6 +225,27 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def keep(self, targets: tuple[Target, ...], within: Target | None) -> Keep:
         return Keep(targets, within)
 
+    def replace(self, target: Target, template: Template) -> Replace:
+        return Replace(target, template)
+
+    def insert(self, template: Template, side: Side, anchor: Target) -> Insert:
+        return Insert(template, side, anchor)
+
+    def append(self, template: Template) -> Append:
+        return Append(template)
+
+    def template(self, *items: Item) -> Template:
+        return items
+
+    def new_text(self, string: Token) -> NewText:
+        return NewText(_text(string), self._place(string))
+
+    def paired_word(self, target: Target, table: Token) -> PairedWord:
+        return PairedWord(target, str(table), self._place(table))
+
+    def inflected(self, item: NewText | Target | PairedWord, like: Token) -> Inflected:
+        return Inflected(item, self._target(like))
+
     def targets(self, *targets: Target) -> tuple[Target, ...]:
         return targets
 
@@ -190,7 +255,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def stretch(self, first: Token, last: Token) -> Target:
         return Target(str(first), False, self._place(first), self._target(last))
 
-    def test(self, given: Token | Template, *outcomes: tuple[Token, list[str]]) -> tuple[RuleTest, ...]:
+    def test(self, given: Token | TreeLiteral, *outcomes: tuple[Token, list[str]]) -> tuple[RuleTest, ...]:
         """Outputs are listed together; each `==` and `!=` is a test by itself."""
         expected: dict[tuple[Any, int], list[str]] = {}
         for number, (relation, texts) in enumerate(outcomes):
@@ -198,20 +263,20 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         place = self.passage.place
         return tuple(RuleTest(_text(given), relation, tuple(texts), place) for (relation, _), texts in expected.items())
 
-    def outcome(self, relation: Token, *texts: Token | Template) -> tuple[Token, list[str]]:
-        return relation, [_text(text) for text in texts if isinstance(text, Template) or text.type == "STRING"]
+    def outcome(self, relation: Token, *texts: Token | TreeLiteral) -> tuple[Token, list[str]]:
+        return relation, [_text(text) for text in texts if isinstance(text, TreeLiteral) or text.type == "STRING"]
 
-    def tree(self, bracket: Token, *items: Token | Template) -> Template:
+    def tree(self, bracket: Token, *items: Token | TreeLiteral) -> TreeLiteral:
         label = str(items[0]) if items and isinstance(items[0], Token) else ""
         children = tuple(self.label(item) if isinstance(item, Token) else item for item in items[bool(label) :])
         depth = 1 + max((child.depth for child in children), default=0)
         self._limit(depth)
-        return Template(label, children, self._place(bracket), depth)
+        return TreeLiteral(label, children, self._place(bracket), depth)
 
-    def label(self, token: Token) -> Template:
-        return Template(str(token), (), self._place(token))
+    def label(self, token: Token) -> TreeLiteral:
+        return TreeLiteral(str(token), (), self._place(token))
 
-    def name_or_leaf(self, token: Token) -> Name | Template:
+    def name_or_leaf(self, token: Token) -> Name | TreeLiteral:
         return self._name(token) if _NODE_NAME.fullmatch(token) else self.label(token)
 
     def position(self, relation: Token, anchor: Token) -> Position:
@@ -227,15 +292,45 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         operands = tuple(self._name(item) if isinstance(item, Token) else item for item in items)
         return Operation(str(keyword), operands, self._place(keyword))
 
-    def operations(self, *items: Any) -> tuple[Operation, ...]:
-        return tuple(operation for item in items for operation in as_operations(item))
+    def deletions(self, *targets: Target) -> tuple[Surgery, ...]:
+        steps: list[Surgery] = []
+        for target in targets:
+            name, place = Name(target.name, target.place), target.place
+            if target.through:
+                advice = "name each node that is to go"
+                raise RuleError([report("misplaced-clause", place, word="..", kind=self.rule_kind, advice=advice)])
+            steps.append(DeleteWord(name, False, place) if target.word_only else Operation("delete", (name,), place))
+        return tuple(steps)
 
-    def if_exists(self, absent: str | None, name: Token, item: Any) -> tuple[Operation, ...]:
+    def value(self, token: Token) -> Name:
+        return self._name(token)
+
+    def attach(self, word: Token, head: Token, label: Name) -> Attach:
+        return Attach(self._name(word), self._name(head), label, self._place(word))
+
+    def add_word(self, text: Token, name: Token | None, side: Side, beside: Token, head: Token, label: Name) -> AddWord:
+        named = str(name) if name else None
+        return AddWord(_text(text), named, side, self._name(beside), self._name(head), label, self._place(text))
+
+    def column(self, key: Token, value: Name) -> tuple[Name, Name]:
+        return Name("upos" if key == "cpos" else str(key), self._place(key)), value
+
+    def set_columns(self, word: Token, *columns: tuple[Name, Name]) -> tuple[SetColumn, ...]:
+        return tuple(SetColumn(self._name(word), key, value, key.place) for key, value in columns)
+
+    def operations(self, *items: Surgery | tuple[Surgery, ...]) -> tuple[Surgery, ...]:
+        return _flattened(items)
+
+    def if_exists(self, absent: str | None, name: Token, item: Any) -> tuple[Surgery, ...]:
         condition = self._name(name), absent is None
-        return tuple(replace(inner, conditions=(condition, *inner.conditions)) for inner in as_operations(item))
+        return tuple(replace(inner, conditions=(condition, *inner.conditions)) for inner in _flattened((item,)))
 
 
-def _text(item: Token | Template) -> str:
+def _flattened(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(part for item in items for part in (item if isinstance(item, tuple) else (item,)))
+
+
+def _text(item: Token | TreeLiteral) -> str:
     if isinstance(item, Token) and item.type == "STRING":
         return re.sub(r'\\(["\\])', r"\1", re.sub(r"[ \t]*\n\s*", " ", item[1:-1]))
     return str(item)

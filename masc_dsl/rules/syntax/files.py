@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from masc_dsl.diagnostics.catalogue import MAX_FAULTS, report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
 from masc_dsl.errors import Diagnostic, Name, RuleError
 from masc_dsl.phrasing import either
+from masc_dsl.rules.model import Kind
 from masc_dsl.rules.syntax.clauses import parse_passage
-from masc_dsl.rules.syntax.keywords import CLAUSES, DEFINITIONS, KEYWORDS, RULE_FORMS
+from masc_dsl.rules.syntax.keywords import CLAUSES, DEFINITIONS, KEYWORDS, RULE_FORMS, SCOPES, SURGERY_KINDS
 from masc_dsl.rules.syntax.layout import Block, Passage, split_blocks
 from masc_dsl.rules.syntax.slips import CURLY_QUOTES
-from masc_dsl.rules.syntax.statements import Clause, Labels, RuleFile, RuleText, Statement, Unreadable, Use
+from masc_dsl.rules.syntax.statements import Clause, Labels, RuleFile, RuleText, Scope, Statement, Unreadable, Use
 
 _NOT_A_COMMENT = ("#", "//", "/*", "-- ", ";", "% ")
 _SHAPES = (  # what a line that has no keyword is likely to lack
@@ -55,17 +56,36 @@ class _Reader:
         self._after_a_list = False
 
     def read(self, block: Block) -> list[Statement]:
+        scope, heading = self._split_scope(block.heading)
+        statements = self._definition(Block(heading, block.clauses), block.heading.place.column > 1)
+        if scope and any(isinstance(statement, Use | Labels) for statement in statements):
+            advice = "it goes before a definition that has a name; remove it here"
+            self._report("unknown-keyword", block.heading, advice=advice)
+        return [each if isinstance(each, Use | Labels) else replace(each, scope=scope) for each in statements]
+
+    def _split_scope(self, heading: Passage) -> tuple[Scope, Passage]:
+        word = heading.first_word
+        if word in DEFINITIONS or not (rest := heading.without_first_word()).text:
+            return "", heading
+        if word not in SCOPES and rest.first_word in DEFINITIONS and (guesses := closest(word, SCOPES)):
+            self._report("unknown-keyword", heading, advice=suggestion(word, guesses))
+            word = guesses[0]
+        if word not in SCOPES:
+            return "", heading
+        return "local" if word == "local" else "override", rest
+
+    def _definition(self, block: Block, is_indented: bool) -> list[Statement]:
         heading, faults = block.heading, len(self.diagnostics)
         if heading.first_word not in DEFINITIONS:
             guesses = self._reject_heading(block)
             if len(guesses) != 1:
                 return self._placeholders(heading, guesses or DEFINITIONS)
             heading = heading.starting_with(guesses[0])
-        elif heading.place.column > 1:
+        elif is_indented:
             self._report("indentation", heading, advice="a definition starts at the margin, so remove the indent")
         word, mended = heading.first_word, len(self.diagnostics) > faults
         self._after_a_list = word in ("words", "pairs")
-        statement = self._parse(heading, "definition", quietly=mended)
+        statement = self._parse(heading, None, quietly=mended)
         if statement is None:
             placeholders = self._placeholders(heading, [word])
             if word in RULE_FORMS and word != "pattern":  # its clauses can still be checked
@@ -97,13 +117,13 @@ class _Reader:
         word, allowed = passage.first_word, RULE_FORMS[rule.kind].clauses
         if passage.place.column == 1:
             self._report("indentation", passage, advice="indent a clause under its rule")
-        known = word in allowed or word in ('"', *CURLY_QUOTES) or (word == "[" and rule.kind == "rewrite")
+        known = word in allowed or word in ('"', *CURLY_QUOTES) or (word == "[" and rule.kind in SURGERY_KINDS)
         if not known:
             guesses = self._reject_clause(passage, rule)
             if len(guesses) != 1:
                 return None
             passage = passage.starting_with(guesses[0])
-        parts = self._parse(passage, "clause", quietly=not known)
+        parts = self._parse(passage, rule.kind, quietly=not known)
         return parts and Clause(passage, parts if isinstance(parts, tuple) else (parts,))
 
     def _reject_clause(self, passage: Passage, rule: RuleText) -> list[str]:
@@ -134,13 +154,15 @@ class _Reader:
             self._report("bad-comment", heading)
         elif re.fullmatch(r'"\S+\.trim"', heading.text.split()[0]):
             self._report("unknown-keyword", heading, advice="put `use` before a file's name")
+        elif word in SCOPES:
+            self._report("unknown-keyword", heading, advice="write one of `local` and `override`, then a definition")
         elif word in KEYWORDS or word == '"':
             self._report("stray-clause", heading)
         elif word == "required":
             self._report("unknown-keyword", heading, advice="it goes last: `trim NAME required`")
         else:
             if len(guesses) > 1 or not block.clauses:  # `pair x = ...` is no `repair`
-                fitting = [kind for kind in DEFINITIONS if self._parse(heading.starting_with(kind), "definition", True)]
+                fitting = [kind for kind in DEFINITIONS if self._parse(heading.starting_with(kind), None, True)]
                 guesses = closest(word, fitting) or guesses
             keywords = [*DEFINITIONS, *CLAUSES] if closest(word, CLAUSES, 0.75) else [*DEFINITIONS]
             advice = suggestion(word, guesses or keywords)
@@ -150,9 +172,9 @@ class _Reader:
             return guesses
         return []
 
-    def _parse(self, passage: Passage, start: Literal["definition", "clause"], quietly: bool = False) -> Any:
+    def _parse(self, passage: Passage, kind: Kind | None, quietly: bool = False) -> Any:
         try:
-            return parse_passage(passage, start)
+            return parse_passage(passage, kind)
         except RuleError as error:
             self.diagnostics += () if quietly else error.diagnostics
             return None

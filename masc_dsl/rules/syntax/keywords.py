@@ -11,18 +11,26 @@ class Keyword(NamedTuple):
 
 
 DEFINITIONS = {
-    "use": Keyword('use "FILE.trim", or use NAME', "Take in the definitions of a file, or of a shipped set."),
+    "use": Keyword(
+        'use "FILE.trim" [without RULE ...], or use NAME', "Take in the definitions of a file, or of a shipped set."
+    ),
     "labels": Keyword("labels ud, or labels spacy", "Say which dependency labels this file uses."),
     "words": Keyword("words NAME = WORD %LIST ...", "A list of words that `%NAME` stands for. Case is ignored."),
-    "pairs": Keyword('pairs NAME = A:B ..., or pairs NAME from "FILE.tsv"', "A table of word pairs, for `where`."),
+    "pairs": Keyword('pairs NAME = A:B ..., or pairs NAME from "FILE.tsv"', "A table of word pairs."),
     "pattern": Keyword("pattern NAME = PATTERN", "A named pattern, which `%NAME` stands for."),
     "strategy": Keyword("strategy NAME = RULE, (RULE | RULE, RULE)", "Run trims in order until the sentence fits."),
-    "trim": Keyword("trim NAME [required]", "A cut that is offered, or with `required` made in every candidate."),
+    "trim": Keyword("trim NAME [required]", "An edit that is offered, or with `required` made in every candidate."),
     "mcr": Keyword("mcr NAME", "A multi-candidate rule: an output for each match and option."),
     "guard": Keyword("guard NAME", "Reject the candidates that drop what must stay."),
     "repair": Keyword("repair NAME", "Mend what trimming left."),
     "paraphrase": Keyword("paraphrase NAME", "Two ways to say one thing, which fusion may align."),
     "rewrite": Keyword("rewrite NAME", "Tree surgery, repeated for as long as the pattern matches."),
+    "correct": Keyword("correct NAME", "Mend the parser's dependencies before any other rule sees them."),
+}
+
+SCOPES = {
+    "local": Keyword("local DEFINITION", "This file's own: it replaces nothing, and nothing replaces it."),
+    "override": Keyword("override DEFINITION", "Replace the definition of this name, on purpose."),
 }
 
 CLAUSES = {
@@ -33,6 +41,10 @@ CLAUSES = {
     "where": Keyword("where NAME NAME in PAIRS", "Align two words that a table of pairs lists."),
     "delete": Keyword("delete [word] NAME ...", "Remove the phrases, or with `word` their head words alone."),
     "keep": Keyword("keep [word] NAME ... [in NAME]", "Reduce the sentence, or the phrase after `in`, to these."),
+    "replace": Keyword('replace [word] NAME with "TEXT"|NAME ...', "Put text, or copies of phrases, in its place."),
+    "insert": Keyword('insert "TEXT"|NAME ... before|after NAME', "Put text, or copies of phrases, beside it."),
+    "append": Keyword('append "TEXT"|NAME ...', "Write a new sentence after this one."),
+    "despite": Keyword("despite GUARD ..., or despite all", "These guards do not judge this rule's edits."),
     "option": Keyword("option keep NAME; delete NAME", "One output of an MCR for each match."),
     "order": Keyword("order deepest|shallowest leftmost|rightmost NAME", "Which match a strategy takes first."),
     "protect": Keyword("protect [all] NAME with NAME", "A candidate that keeps the second must keep the first."),
@@ -40,7 +52,7 @@ CLAUSES = {
     "test": Keyword('test "SENTENCE" -> "OUTPUT"', "An example that `check` runs."),
 }
 
-OPERATIONS = {
+PHRASE_OPERATIONS = {
     "prune": Keyword("prune NAME ...", "Remove the nodes, and each ancestor that is left empty."),
     "excise": Keyword("excise TOP BOTTOM", "Put the children of BOTTOM where TOP was."),
     "relabel": Keyword("relabel NAME LABEL, or relabel NAME /REGEX/TEXT/", "Change a node's label."),
@@ -53,16 +65,29 @@ OPERATIONS = {
     "adjoinH": Keyword("adjoinH TREE NAME", "Adjoin, keeping the node as the top of the new tree."),
     "adjoinF": Keyword("adjoinF TREE NAME", "Adjoin, keeping the node as the foot of the new tree."),
     "coindex": Keyword("coindex NAME ...", "Give the nodes one index that the tree does not use yet."),
+}
+
+OPERATIONS = PHRASE_OPERATIONS | {
+    "attach": Keyword("attach NAME to NAME as LABEL", "Give a word a new head, a new label, or both."),
+    "add": Keyword('add "WORD" before|after NAME to NAME as LABEL', "Make a word, with its place, head and label."),
+    "set": Keyword("set NAME COLUMN=VALUE ...", "Write a feature or a column, such as `lemma`, `tag` or `upos`."),
     "if": Keyword("if [not] exists NAME OPERATION", "Carry out an operation only if an optional name is bound."),
 }
 
 # The words that have a meaning only inside a definition or a clause.
 MODIFIERS = (
     *("spacy", "ud", "from", "required", "word", "in", "all", "with", "not", "exists"),
+    *("without", "like", "before", "after", "to", "as"),
     *("deepest", "shallowest", "leftmost", "rightmost", "unchanged", "never", "finds", "nothing"),
 )
 
-KEYWORDS = DEFINITIONS | CLAUSES | OPERATIONS
+KEYWORDS = DEFINITIONS | SCOPES | OPERATIONS | CLAUSES
+SURGERY_KINDS = ("rewrite", "correct")
+
+
+def keywords_in(kind: str) -> dict[str, Keyword]:
+    """`replace`, `insert` and `set` have other forms in surgery."""
+    return KEYWORDS | OPERATIONS if kind in SURGERY_KINDS else KEYWORDS
 
 
 class RuleForm(NamedTuple):
@@ -76,12 +101,14 @@ class RuleForm(NamedTuple):
         return (*self.patterns, *self.actions, *self.extras, "test")
 
 
+_EDITS = ("delete", "keep", "replace", "insert", "append", "set")
 RULE_FORMS: dict[Kind, RuleForm] = {
-    "trim": RuleForm(("delete", "keep"), ("order",), ("->", "never")),
-    "mcr": RuleForm(("option",), ("order",), ("->", "never")),
+    "trim": RuleForm(_EDITS, ("order", "despite"), ("->", "never")),
+    "mcr": RuleForm(("option",), ("order", "despite"), ("->", "never")),
     "guard": RuleForm(("protect",), (), ("never", "->")),
-    "repair": RuleForm(("set", "delete", "keep"), (), ("->", "never")),
+    "repair": RuleForm(_EDITS, (), ("->", "never")),
     "paraphrase": RuleForm(("same",), ("where",), ("==", "!="), ("deps", "unless")),
     "rewrite": RuleForm(("delete", *OPERATIONS), (), ("->",)),
+    "correct": RuleForm(("attach", "set", "delete", "add", "if"), (), ("->",), ("deps", "unless")),
     "pattern": RuleForm((), (), ("finds",)),
 }

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from masc_dsl.errors import Place
-from masc_dsl.rules.syntax.keywords import DEFINITIONS, KEYWORDS
+from masc_dsl.rules.syntax.keywords import DEFINITIONS, KEYWORDS, SCOPES
 
 _FIRST_WORD = re.compile(r"\w[\w-]*|\S")
 _BLANK_OR_COMMENT = re.compile(r"\s*(?:#(?!\S)|$)")
 _ONE_CLAUSE_DEFINITION = re.compile(r"(?:use|labels|words|pairs|strategy)\s|[\w\s-]*=")
+_SCOPE = re.compile(rf"^(?:{'|'.join(SCOPES)})[ \t]+(?=\w)")
 _NOTE_ON_A_PATTERN = re.compile(r'"|test\s+["(]')
 
 
@@ -25,6 +26,15 @@ class Passage:
     @property
     def first_word(self) -> str:
         return first_word(self.text)
+
+    @property
+    def keyword(self) -> str:
+        """The first word, `local` and `override` aside."""
+        return first_word(_SCOPE.sub("", self.text))
+
+    def without_first_word(self) -> "Passage":
+        rest = self.text[len(self.first_word) :].lstrip()
+        return Passage(rest, self.locate(len(self.text) - len(rest), len(first_word(rest))))
 
     @property
     def last_line(self) -> int:
@@ -65,8 +75,8 @@ def split_blocks(text: str, file: str) -> list[Block]:
     """A heading that is wrongly indented, or a clause that is not, is still filed where its author meant it."""
     blocks: list[Block] = []
     for passage in _passages(text.split("\n"), file):
-        word = passage.first_word
-        is_clause = word in KEYWORDS or word == '"' or passage.place.column > 1
+        word = passage.keyword
+        is_clause = (word in KEYWORDS and word not in SCOPES) or word == '"' or passage.place.column > 1
         if blocks and is_clause and not (word in DEFINITIONS and _opens_a_block(passage, blocks[-1])):
             blocks[-1].clauses.append(passage)
         else:
@@ -78,7 +88,7 @@ def _opens_a_block(passage: Passage, above: Block) -> bool:
     """Inside a rule, `trim x` may be a slip for `delete x`, and `pattern @NP` for `match @NP`."""
     if passage.place.column <= above.heading.place.column:
         return True
-    name = re.match(r'\w+\s+(?:"|([\w-]+)\s*(?:$|=\s|required|from))', passage.text)
+    name = re.match(r'\w+\s+(?:"|([\w-]+)\s*(?:$|=\s|required|from))', _SCOPE.sub("", passage.text))
     return bool(name and not (name[1] and any(f"={name[1]}" in clause.text for clause in above.clauses)))
 
 
@@ -97,7 +107,7 @@ def _passages(lines: list[str], file: str) -> Iterator[Passage]:
 
 def _continues(opening: str, line: str) -> bool:
     outer, inner = _indent(opening), _indent(line)
-    opening, line = opening.lstrip(), line.lstrip()
+    opening, line = _SCOPE.sub("", opening.lstrip()), line.lstrip()
     if len(inner.expandtabs()) <= len(outer.expandtabs()):
         return False
     if not outer or first_word(opening) in DEFINITIONS:

@@ -11,7 +11,7 @@ from masc_dsl.diagnostics.suggestions import closest
 from masc_dsl.errors import Diagnostic
 from masc_dsl.phrasing import either, listed
 from masc_dsl.rules.syntax.habits import CLAUSE_HABITS, habit_behind
-from masc_dsl.rules.syntax.keywords import KEYWORDS, MODIFIERS
+from masc_dsl.rules.syntax.keywords import KEYWORDS, MODIFIERS, keywords_in
 from masc_dsl.rules.syntax.layout import Passage
 
 CURLY_QUOTES = "“”„‘’«»"
@@ -26,6 +26,8 @@ _TERMINALS = {
     "TERM": "a word",
     "LIST": "a %list",
     "OPEN": "a tree in brackets",
+    "COLUMN": "a column or a feature",
+    "VALUE": "a label or a value",
     "LEAF": "a label",
     "LABEL": "a label",
     "QUOTED_LABEL": "a label",
@@ -36,7 +38,7 @@ _TERMINALS = {
 }
 
 
-def diagnose(error: UnexpectedInput, passage: Passage, grammar: Lark, start: str) -> Diagnostic:
+def diagnose(error: UnexpectedInput, passage: Passage, grammar: Lark, start: str, kind: str) -> Diagnostic:
     assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
     text = passage.text
     ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
@@ -57,7 +59,7 @@ def diagnose(error: UnexpectedInput, passage: Passage, grammar: Lark, start: str
     if passage.first_word == "strategy":
         kinds = ["`(`" if kind == _TERMINALS["OPEN"] else kind for kind in kinds]
     expected = listed([f"`{symbol}`" for symbol in symbols] + list(dict.fromkeys(reversed(kinds))))
-    keyword = KEYWORDS.get(passage.first_word)
+    keyword = keywords_in(kind).get(passage.first_word)
     form = keyword.form if keyword else '"EXPLANATION"' if text.startswith('"') else "[OPERATION] [OPERATION]"
     word = _WORD.match(text, offset)
     if word is None:

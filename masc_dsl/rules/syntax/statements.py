@@ -6,8 +6,21 @@ from typing import Literal, TypeVar
 
 from masc_dsl.errors import Diagnostic, Name
 from masc_dsl.patterns.form import On
-from masc_dsl.rules.model import Delete, Keep, Kind, Order, Protect, RuleTest, SetFeature, Step, Where
-from masc_dsl.rules.surgery.operands import Operation
+from masc_dsl.rules.model import (
+    Append,
+    Edit,
+    Inflected,
+    Insert,
+    Kind,
+    Order,
+    PairedWord,
+    Protect,
+    Replace,
+    RuleTest,
+    Step,
+    Where,
+)
+from masc_dsl.rules.surgery.operands import DependencyOperation, Operation
 from masc_dsl.rules.syntax.embedded import Embedded
 from masc_dsl.rules.syntax.layout import Passage
 from masc_dsl.trees.tree import Scheme
@@ -30,10 +43,19 @@ class Explanation:
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    edits: tuple[Delete | Keep, ...]
+    edits: tuple[Edit, ...]
 
 
-Part = PatternText | Explanation | Option | Delete | Keep | Order | Protect | SetFeature | Where | RuleTest | Operation
+@dataclass(frozen=True, slots=True)
+class Exemption:
+    """A `despite` clause."""
+
+    guards: tuple[Name, ...]
+
+
+Surgery = Operation | DependencyOperation
+Part = PatternText | Explanation | Option | Edit | Exemption | Order | Protect | Where | RuleTest | Surgery
+Scope = Literal["", "local", "override"]  # the word before a definition
 P = TypeVar("P")
 
 
@@ -47,6 +69,7 @@ class Clause:
 class Use:
     target: Name
     shipped: bool
+    without: tuple[Name, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +82,7 @@ class WordList:
     name: Name
     words: tuple[Name, ...]
     includes: tuple[Name, ...]
+    scope: Scope = ""
     kind = "words"
 
 
@@ -67,6 +91,7 @@ class PairTable:
     name: Name
     pairs: tuple[tuple[Name, Name], ...]
     source: Name | None = None
+    scope: Scope = ""
     kind = "pairs"
 
 
@@ -75,6 +100,7 @@ class StrategyText:
     name: Name
     steps: tuple[Step, ...]
     mentions: tuple[Name, ...]
+    scope: Scope = ""
     kind = "strategy"
 
 
@@ -87,6 +113,24 @@ class RuleText:
     required: bool = False
     clauses: tuple[Clause, ...] = ()
     unread: tuple[Passage, ...] = ()
+    scope: Scope = ""
+
+    @property
+    def all_parts(self) -> list[Part]:
+        return [part for clause in self.clauses for part in clause.parts]
+
+    @property
+    def edits(self) -> list[Edit]:
+        """Those of its options too."""
+        parts = (edit for part in self.all_parts for edit in (part.edits if isinstance(part, Option) else (part,)))
+        return [part for part in parts if isinstance(part, Edit)]
+
+    @property
+    def tables(self) -> list[Name]:
+        """The tables of pairs that it names, after `where` or in a template."""
+        items = (item for edit in self.edits if isinstance(edit, Replace | Insert | Append) for item in edit.template)
+        users = (*self.parts(Where), *(item.item if isinstance(item, Inflected) else item for item in items))
+        return [Name(each.table, each.place) for each in users if isinstance(each, Where | PairedWord)]
 
     def parts(self, *types: type[P]) -> list[P]:
         return [part for clause in self.clauses for part in clause.parts if isinstance(part, types)]
@@ -108,7 +152,7 @@ class RuleText:
 
     def wording(self) -> tuple[str | bool, ...]:
         """The same for two rules that behave alike, wherever they stand."""
-        return self.kind, self.name.text, self.required, *self.working_texts()
+        return self.kind, self.name.text, self.scope, self.required, *self.working_texts()
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +161,7 @@ class Unreadable:
 
     name: Name
     kind: str
+    scope: Scope = ""
 
 
 Definition = WordList | PairTable | StrategyText | RuleText | Unreadable
@@ -136,11 +181,3 @@ class RuleFile:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
-
-
-def as_operations(item: Delete | Operation | tuple[Operation, ...]) -> tuple[Operation, ...]:
-    """`delete` reads the same in a trim and in a rewrite; in a rewrite it is an operation like the others."""
-    if isinstance(item, Delete):
-        names = tuple(Name(target.name, target.place) for target in item.targets)
-        return (Operation("delete", names, names[0].place),)
-    return item if isinstance(item, tuple) else (item,)
