@@ -29,11 +29,16 @@ def read(folder, name, content):
 
 
 BAD = {
-    "report.pdf": ("%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n", "not text .*Portable Document"),
-    "pdf.txt": (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n" + bytes(range(256)), "not text .*Portable Document"),
+    "report.pdf": ("%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n", "PDF is damaged"),
+    "pdf.txt": (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n" + bytes(range(256)), "PDF is damaged"),
     "photo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text .*Network Graphics"),
     "photo.jpg": (b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(range(256)), "not text .*JPEG"),
-    "letter.docx": (word_file(), "not text .*Office"),
+    "letter.docx": (word_file(), "cannot be read as a Word file"),
+    "film.srt": ("1\n00:00:01,000 --> 00:00:03,000\nThe river rose.\n", "is a subtitle file"),
+    "film.txt": ("1\r\n00:00:01,000 --> 00:00:03,000\r\nThe river rose.\r\n", "is a subtitle file"),
+    "captions": ("WEBVTT\n\n00:01.000 --> 00:03.000\nThe river rose.\n", "is a subtitle file"),
+    "note.eml": ("From: ann@example.org\nSubject: Flood\n\nThe river rose.\n", "is an email"),
+    "inbox": ("From ann Mon May 13 2024\nTo: a@example.org,\n b@example.org\nMIME-Version: 1.0\n\nHi.", "is an email"),
     "letter.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "not text .*Office"),
     "letter.rtf": (r"{\rtf1\ansi The river rose.}", "not text .*RTF"),
     "letter.xml": ('<?xml version="1.0"?><a>The river rose.</a>', "is XML"),
@@ -57,7 +62,7 @@ BAD = {
     "previous.jsonl": (GOOD[:-1] + ', "previous": ["c9"]}', "c9, which is not an earlier cluster"),
     "column.csv": ("id,body\n1,The river rose.\n", "name one with --column"),
     "commas.csv": ("id,text\n1,The river rose, and fell.\n", ":2: more cells than columns"),
-    "quotes.csv": ('id,text\n1,"The river rose.\n2,It fell.\n', ":2: not valid CSV"),
+    "quotes.csv": ('id,text\n1,"The river rose.\n', ":2: not valid CSV"),
     "menu.html": ("<html><body></body></html>", "no article text"),
 }
 

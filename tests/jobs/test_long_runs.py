@@ -13,6 +13,7 @@ import pytest
 from masc_dsl.errors import InputError, MascError
 from masc_engine import Cluster, Document, Settings, Summarizer
 from masc_engine.cli.invocation import Invocation
+from masc_engine.cli.overwriting import refuse_to_overwrite
 from masc_engine.jobs.batches import attempt
 from masc_engine.jobs.dispatch import dispatch
 from masc_engine.selection.methods import METHODS
@@ -145,9 +146,7 @@ def test_output_never_replaces_an_input(tmp_path, given, output):
         (tmp_path / name).touch()
     (tmp_path / "link").symlink_to("in/a.txt")
     with pytest.raises(MascError, match="would be destroyed"):
-        Invocation.of(
-            "summarize", {"inputs": [tmp_path / given], "output": tmp_path / output}
-        ).refuse_to_overwrite_inputs()
+        refuse_to_overwrite(Invocation.of("summarize", {"inputs": [tmp_path / given], "output": tmp_path / output}))
 
 
 def test_resume_notices_a_change_in_a_file_that_the_rules_use(tmp_path):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from masc_engine.authoring.tallies import Statistics
 
 Jobs = Annotated[int, Parameter(validator=validators.Number(gte=1), help="How many processes share the work.")]
-_NOTHING_READ = 2
+_NOTHING_READ = 2  # the exit status
 
 
 def gather(

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from masc_dsl.errors import InputError, MascError
+from masc_engine.cli.escapes import escaped
 from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.terminal import progress_bar
 from masc_engine.corpus.items import Items
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 log = logging.getLogger("masc")
+_TREEBANK_FORMATS = ("conllu", "ptb")  # in a file or a pipe, these keep every byte of their source
 
 
 class Row(NamedTuple):
@@ -31,7 +33,7 @@ class Row(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Sheet:
+class _RowWriter:
     """Where rows go, and the tally of the items behind them."""
 
     stream: TextIO | None  # standard output is looked up late, since the progress bar stands in for it
@@ -51,8 +53,11 @@ class _Sheet:
             log.error("%s", outcome)
             self.failed += 1
             return
+        stream = self.stream or sys.stdout
+        is_verbatim = self.format in _TREEBANK_FORMATS and not stream.isatty()
         for row in [outcome] if isinstance(outcome, Row) else outcome:
-            (self.stream or sys.stdout).write((_json_line(row.fields) if self.format == "jsonl" else row.text) + "\n")
+            line = _json_line(row.fields) if self.format == "jsonl" else row.text
+            stream.write((line if is_verbatim else escaped(line)) + "\n")
 
     def save(self) -> None:
         (self.stream or sys.stdout).flush()
@@ -63,9 +68,9 @@ class _Sheet:
 @cache
 def console() -> "Console":
     """Standard error, for traces. Square brackets and colons in users' text stay as they are."""
-    from rich.console import Console
+    from masc_engine.cli.consoles import plain_console
 
-    return Console(stderr=True, markup=False, emoji=False, highlight=False)
+    return plain_console(stderr=True)
 
 
 def run(
@@ -79,37 +84,37 @@ def run(
 ) -> int:
     """Do the job for each item, write the rows in input order, and return the exit status."""
     measured = items.with_progress() if isinstance(items, Items) else ((item, 0.0) for item in items)
-    with progress_bar(console) as advance, _sheet(output, running.resume) as sheet:
-        batches = in_batches(islice(measured, sheet.items, None), batch)
+    with progress_bar(console) as advance, _row_writer(output, running.resume) as writer:
+        batches = in_batches(islice(measured, writer.items, None), batch)
         done = dispatch(job, batches, lambda some: [item for item, _ in some], running.jobs, running.scheduler)
         with closing(done):
             for some, results in done:
                 for (item, _), result in zip(some, results, strict=True):
                     if isinstance(item, InputError):
-                        sheet.add(item)
+                        writer.add(item)
                     else:
-                        sheet.add(result if isinstance(result, InputError) else render(item, result))
-                sheet.save()
-                advance(sheet.items, some[-1][1])
-    return sheet.status
+                        writer.add(result if isinstance(result, InputError) else render(item, result))
+                writer.save()
+                advance(writer.items, some[-1][1])
+    return writer.status
 
 
 def write_rows(rows: Iterable[Row | Iterable[Row] | InputError], output: Destination) -> int:
     """Write rows that need no job, and return the exit status."""
-    with _sheet(output, resume=False) as sheet:
+    with _row_writer(output, resume=False) as writer:
         for row in rows:
-            sheet.add(row)
-    return sheet.status
+            writer.add(row)
+    return writer.status
 
 
 @contextmanager
-def _sheet(output: Destination, resume: bool) -> Iterator[_Sheet]:
+def _row_writer(output: Destination, resume: bool) -> Iterator[_RowWriter]:
     if output.output and is_replaceable(output.output):
         with UnfinishedFile(output.output).claimed() as file:
             start = _starting_point(file, output, resume)
             with file.writing(after=start.size) as stream:
-                yield (sheet := _Sheet(stream, output.format, start.items, start.failed, file, start.run))
-            if sheet.status == 2:
+                yield (writer := _RowWriter(stream, output.format, start.items, start.failed, file, start.run))
+            if writer.status == 2:
                 file.discard()
             else:
                 file.finish()
@@ -117,7 +122,7 @@ def _sheet(output: Destination, resume: bool) -> Iterator[_Sheet]:
         raise MascError("--resume goes on with a file; name it with -o FILE")
     else:
         with open_to_append(output.output) if output.output else nullcontext() as device:
-            yield _Sheet(device, output.format)
+            yield _RowWriter(device, output.format)
 
 
 def _starting_point(file: UnfinishedFile, output: Destination, resume: bool) -> Checkpoint:
@@ -134,10 +139,5 @@ def _starting_point(file: UnfinishedFile, output: Destination, resume: bool) -> 
 def _json_line(fields: Mapping[str, object]) -> str:
     if isinstance(given := fields.get("id"), NumericId):
         fields = {**fields, "id": int(given)}
-    # Some readers of lines would break the row at these.
-    return (
-        json.dumps(fields, ensure_ascii=False)
-        .replace("\u2028", r"\u2028")
-        .replace("\u2029", r"\u2029")
-        .replace("\x85", r"\u0085")
-    )
+    # Some readers of lines would break the row at a line or paragraph separator.
+    return json.dumps(fields, ensure_ascii=False).replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")

@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from masc_dsl.trees.spelling import printable
+from masc_engine.cli.consoles import plain_console
+from masc_engine.cli.escapes import Styled
 
 _NARROWEST = 20
 
@@ -28,7 +30,7 @@ class Screen:
             return drawing.plain
         with self.terminal.capture() as captured:
             self.terminal.print(drawing, end="", soft_wrap=not wrap)
-        return captured.get()
+        return Styled(captured.get())
 
     def wrapped(self, text: str, indent: int) -> str:
         """For a text that starts at that indent."""
@@ -47,4 +49,6 @@ class Screen:
         return self.rendered(Text(lead) + Text(f"\n{margin}").join(lines))
 
 
-_terminal = cache(Console)
+@cache
+def _terminal() -> Console:
+    return plain_console(stderr=False)

@@ -1,23 +1,22 @@
 """Standard error: notices and the progress bar."""
 
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from masc_engine.cli.escapes import escaped_line
+
 if TYPE_CHECKING:
     from rich.console import Console
-
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
 
 class NoticeHandler(logging.Handler):
     """One plain line for each notice, above the progress bar if there is one."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], record.getMessage()), file=sys.stderr)
+        print(escaped_line(record.getMessage()), file=sys.stderr)
 
 
 @contextmanager

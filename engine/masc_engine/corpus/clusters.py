@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 
 from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Cluster, Document, Query
@@ -13,26 +12,27 @@ from masc_engine.corpus.earlier import EarlierClusters, not_earlier
 from masc_engine.corpus.files import MAX_BYTES
 from masc_engine.corpus.inputs import Input, convert, list_inputs
 from masc_engine.corpus.items import Items
+from masc_engine.corpus.paths import Paths, as_paths
 from masc_engine.corpus.records import NothingToReadError, Record
 
 log = logging.getLogger("masc")
 
 
-def read_documents(paths: Iterable[str | Path], column: str | None = None) -> Items[Document]:
+def read_documents(paths: Paths, column: str | None = None) -> Items[Document]:
     """Every document, whether it stands alone or in a cluster."""
     inputs = list_inputs(paths, column)
     return Items(lambda: convert(inputs, lambda record, _: documents_in(record)))
 
 
-def read_clusters(paths: Iterable[str | Path], column: str | None = None) -> Items[Cluster]:
+def read_clusters(paths: Paths, column: str | None = None) -> Items[Cluster]:
     """The clusters of any corpora, then one cluster of all the documents that stand alone."""
-    paths = [Path(path) for path in paths]
-    inputs = list_inputs(paths, column)
-    name = paths[0].resolve().name if len(paths) == 1 and paths[0].exists() else "documents"
+    named = as_paths(paths)
+    inputs = list_inputs(named, column)
+    name = named[0].resolve().name if len(named) == 1 and named[0].exists() else "documents"
     return Items(lambda: _clusters(inputs, name))
 
 
-def read_references(paths: Iterable[str | Path]) -> Items[Cluster]:
+def read_references(paths: Paths) -> Items[Cluster]:
     """Clusters without their documents, which scoring does not need."""
     inputs = list_inputs(paths)
     seen: set[str] = set()

@@ -3,29 +3,36 @@
 import datetime
 import re
 from functools import cache
+from itertools import product
 
 from masc_engine.corpus.english import any_of, word_lists
 
+# They differ in year, month and day, so a text that lacks any of those gets two readings.
+_DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
+_FULL_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d\d(?!\d))")  # not in 200513, which is 20-05-13
 _TIME = re.compile(r"(?:\W+|T|,? at )\d\d?[:.]\d\d")
 
 
 def parse_date(text: str) -> datetime.date | None:
-    """None unless the text gives day, month and year in one way only: 01/02/2024 has two."""
+    """None unless the text gives day, month and year in one way only: 01/02/2024 has two, and 24-05-13 has more."""
     try:
         return datetime.datetime.fromisoformat(text.strip()).date()
     except ValueError:
         pass
     from dateutil import parser
 
-    year_first = re.match(r"\s*\d{4}", text) is not None
+    has_century = _FULL_YEAR.search(text) is not None
+    day_first = (False,) if has_century and _FULL_YEAR.match(text.lstrip()) else (False, True)
+    year_first = (False,) if has_century else (False, True)
     try:
-        readings = {
-            parser.parse(text, default=default, dayfirst=day_first and not year_first, ignoretz=True).date()
-            for day_first, default in ((True, datetime.datetime(2000, 1, 1)), (False, datetime.datetime(2004, 3, 3)))
+        date, *others = {
+            parser.parse(text, default=default, dayfirst=day, yearfirst=year, ignoretz=True).date()
+            for default, day, year in product(_DEFAULTS, day_first, year_first)
         }
     except (ValueError, OverflowError):
         return None
-    return readings.pop() if len(readings) == 1 else None
+    # dateutil takes the nearest century, but a document of 5/13/68 is more likely to be from 1968.
+    return None if others or (not has_century and date.year > datetime.date.today().year) else date
 
 
 def find_date(text: str) -> datetime.date | None:

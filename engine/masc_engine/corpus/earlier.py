@@ -14,24 +14,27 @@ def not_earlier(name: str, record: Record) -> InputError:
 
 
 class EarlierClusters:
-    """Most corpora never ask, so nothing is kept until one does: a second reader then catches up with the first."""
+    """Most corpora have no `previous`, so a file's clusters are stored only once one does.
+
+    The file is then opened a second time, and read up to the present cluster. A pipe cannot be, so all of it is stored.
+    """
 
     def __init__(self) -> None:
         self._store = sqlite3.connect("", check_same_thread=False)
         self._store.execute("CREATE TABLE clusters (id TEXT PRIMARY KEY, documents TEXT)")
         self._source: Input | None = None
-        self._behind: Iterator[tuple[Record | InputError, float]] = iter(())
+        self._second_pass: Iterator[tuple[Record | InputError, float]] = iter(())
         self._caught_up_with = ""
 
     def note(self, record: Record, source: Input) -> None:
         if source is not self._source:
             self._store.execute("DELETE FROM clusters")
-            self._source, self._behind = source, source.records() if source.can_be_reread else iter(())
+            self._source, self._second_pass = source, source.records() if source.can_be_reread else iter(())
         if not source.can_be_reread:
             self._keep(record)
 
     def find(self, name: str, record: Record) -> Record:
-        while self._caught_up_with != record.place and (found := next(self._behind, None)):
+        while self._caught_up_with != record.place and (found := next(self._second_pass, None)):
             if isinstance(passed := found[0], Record) and "documents" in passed.fields:
                 self._keep(passed)
                 self._caught_up_with = passed.place

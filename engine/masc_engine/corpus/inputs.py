@@ -12,6 +12,7 @@ from masc_dsl.streams import STANDARD_INPUT, name_of
 from masc_engine.corpus.files import list_files, open_source
 from masc_engine.corpus.formats.duc import DucTree
 from masc_engine.corpus.formats.table import format_of
+from masc_engine.corpus.paths import Paths, as_paths, without_by_products
 from masc_engine.corpus.records import NothingToReadError, Record
 
 T = TypeVar("T")
@@ -62,26 +63,26 @@ class Input:
 
     def _file_records(self) -> Iterator[tuple[Record | InputError, float]]:
         record, size = None, max(self.size, 1)
-        with open_source(self.path) as source:
-            for record in format_of(source).read(source, self.column) if source.head else ():
+        with open_source(self.path) as file:
+            for record in format_of(file).read(file, self.column) if file.head else ():
                 if (
                     self.shares_its_name
                     and isinstance(record, Record)
-                    and record.default_id.startswith(source.short_name)
+                    and record.default_id.startswith(file.short_name)
                 ):
                     record = replace(record, default_id=record.place)
-                yield record, min(source.bytes_read() / size, 1.0)
+                yield record, min(file.bytes_read() / size, 1.0)
         if record is None:
             raise NothingToReadError(f"{name_of(self.path)}: the file is empty")
 
 
-def list_inputs(paths: Iterable[str | Path], column: str | None = None) -> list[Input]:
+def list_inputs(paths: Paths, column: str | None = None) -> list[Input]:
     """With no path at all, standard input. A file that is named twice is read once."""
-    paths = list(paths)
-    if not paths and sys.stdin.isatty():
+    named = without_by_products(as_paths(paths))
+    if not named and sys.stdin.isatty():
         raise InputError("there is no input; name a file or a folder, or `-` to type the text")
     found: dict[Path, Input] = {}
-    for path in [Path(each) for each in paths] or [STANDARD_INPUT]:
+    for path in named or [STANDARD_INPUT]:
         files = list_files([path])
         tree = DucTree.find(path, files) if path.is_dir() else None
         for each in [Input(path, tree=tree)] if tree else [Input(file, column) for file in files]:

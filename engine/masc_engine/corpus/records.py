@@ -11,6 +11,7 @@ from masc_dsl.errors import InputError
 from masc_engine.corpus.dates import parse_date
 from masc_engine.corpus.documents import Document
 from masc_engine.corpus.english import is_english
+from masc_engine.corpus.files import OpenFile
 
 log = logging.getLogger("masc")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell these, and UTF-8 cannot
@@ -32,13 +33,19 @@ class Record:
     default_id: str
     fields: Mapping[str, Any]
 
+    @classmethod
+    def of_row(cls, file: OpenFile, where: str, fields: dict[str, Any], column: str | None) -> "Record":
+        """One of several in a file. `column` names the field that holds its text."""
+        named = {"text": fields[column]} if column is not None and column in fields else {}
+        return cls(file.name + where, file.short_name + where, fields | named)
+
     def fault(self, message: str) -> InputError:
         return InputError(f"{self.place}: {message}")
 
     @property
     def id(self) -> str:
         given = self.fields.get("id")
-        return NumericId(given) if type(given) is int else _mend(self.string("id", "") or self.default_id)
+        return NumericId(given) if type(given) is int else _encodable(self.string("id", "") or self.default_id)
 
     def require(self, name: str) -> Any:
         if self.fields.get(name) is None:
@@ -51,13 +58,13 @@ class Record:
             return default
         if not isinstance(value, str):
             raise self.fault(f'"{name}" must be a string')
-        return _mend(value)
+        return _encodable(value)
 
     def strings(self, name: str) -> tuple[str, ...]:
         values = self.fields.get(name) or []
         if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
             raise self.fault(f'"{name}" must be a list of strings')
-        return tuple(map(_mend, values))
+        return tuple(map(_encodable, values))
 
     def document(self) -> Document:
         text = self.string("text", "" if "text" in self.fields else None)  # data frames write an empty cell as null
@@ -67,7 +74,7 @@ class Record:
             raise self.fault("the text is not English, the only language that the parser and the rules know")
         headline = self.string("headline", "") or self.fields.get("title")
         return Document(
-            self.id, text, self._date(), _mend(headline) if headline and isinstance(headline, str) else None
+            self.id, text, self._date(), _encodable(headline) if headline and isinstance(headline, str) else None
         )
 
     def _date(self) -> datetime.date | None:
@@ -78,5 +85,5 @@ class Record:
         return date
 
 
-def _mend(text: str) -> str:
+def _encodable(text: str) -> str:
     return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)

@@ -33,7 +33,7 @@ def _isolate_faults(job: Job[Item, Result], items: Sequence[Item]) -> Sequence[R
         cause = str(fault)
     except MascError:  # a faulty rule or a missing model would fail every item alike
         raise
-    except Exception as bug:  # nor may a bug that one item sets off end a night's run
+    except Exception as bug:  # a bug that one item sets off must not end a long run
         if os.environ.get("MASC_DEBUG"):
             raise
         cause = f"internal error ({bug!r:.200}); set MASC_DEBUG=1 to see where"

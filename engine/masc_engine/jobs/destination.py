@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TextIO
 
 from masc_dsl.errors import MascError
-from masc_engine.corpus.files import UNFINISHED_SUFFIX
+from masc_engine.corpus.paths import UNFINISHED_SUFFIX
 
-_SECONDS_TO_LET_GO = 2  # the workers of a killed run hold its lock for a moment
+_LOCK_TIMEOUT_SECONDS = 2  # the workers of a killed run hold its lock for a moment
 
 
 class OutputError(MascError):
@@ -37,15 +37,21 @@ class UnfinishedFile:
         self.path = path.resolve()
         self.partial = self.path.with_name(self.path.name + UNFINISHED_SUFFIX)
         self.journal = self.path.with_name(f".{self.path.name}.journal")
+        self._draft = self.journal.with_suffix(".draft")
+        self._lock = self.journal.with_suffix(".lock")
+
+    @property
+    def working_files(self) -> tuple[Path, ...]:
+        """All that a run writes and removes on its way to the file itself."""
+        return self.partial, self.journal, self._draft, self._lock
 
     @contextmanager
     def claimed(self) -> Iterator["UnfinishedFile"]:
         """Keeps a second run off the file. The system lets go of the lock however a run ends."""
         from filelock import FileLock, Timeout
 
-        lock_file = self.journal.with_suffix(".lock")
         try:
-            held = FileLock(lock_file).acquire(timeout=_SECONDS_TO_LET_GO)
+            held = FileLock(self._lock).acquire(timeout=_LOCK_TIMEOUT_SECONDS)
         except Timeout:
             raise OutputError(f"{self.path}: another run is writing it; wait for that one, or stop it") from None
         except OSError as error:
@@ -54,7 +60,7 @@ class UnfinishedFile:
             with held:
                 yield self
         finally:
-            lock_file.unlink(missing_ok=True)
+            self._lock.unlink(missing_ok=True)
 
     def checkpoint(self, run: str) -> Checkpoint:
         """Where an earlier run of the same command stopped; the beginning if none left anything to go on from."""
@@ -71,7 +77,7 @@ class UnfinishedFile:
     def writing(self, after: int = 0) -> Iterator[TextIO]:
         """Write on after that many bytes. On an error, the partial file stays only if a run can go on from it."""
         if not after:
-            self.journal.unlink(missing_ok=True)
+            self.discard()  # rather than truncate, since an old partial file may be a link to another file
         try:
             with open_to_append(self.partial) as stream:
                 stream.truncate(after)
@@ -84,9 +90,8 @@ class UnfinishedFile:
             raise
 
     def record(self, checkpoint: Checkpoint) -> None:
-        draft = self.journal.with_suffix(".draft")
-        draft.write_text(json.dumps(asdict(checkpoint)))
-        draft.replace(self.journal)
+        self._draft.write_text(json.dumps(asdict(checkpoint)))
+        self._draft.replace(self.journal)
 
     def finish(self) -> None:
         if self.path.exists():
@@ -95,12 +100,12 @@ class UnfinishedFile:
         self.discard()
 
     def discard(self) -> None:
-        for file in (self.journal, self.journal.with_suffix(".draft"), self.partial):
+        for file in (self.journal, self._draft, self.partial):
             file.unlink(missing_ok=True)
 
 
 def is_replaceable(path: Path) -> bool:
-    """Not so a device or a pipe, which is written to directly."""
+    """False for a device or a pipe, which is written to directly."""
     return (path.is_file() or not path.exists()) and not path.is_relative_to("/dev/fd") and path.parent != Path("/dev")
 
 

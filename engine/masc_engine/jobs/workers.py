@@ -24,7 +24,7 @@ class WorkerError(MascError):
 
 class Workers(NamedTuple):
     submit: Callable[..., Any]  # gives a future, of either library
-    how_many: Callable[[], int]  # Dask's come and go
+    how_many: Callable[[], int]  # asked anew each time, since Dask's workers join and leave
 
 
 def open_workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Workers]:
@@ -39,7 +39,7 @@ def _processes(jobs: int) -> Iterator[Workers]:
     except BrokenExecutor as error:
         raise WorkerError("a worker was killed, perhaps for lack of memory; try fewer --jobs, with --resume") from error
     finally:
-        # Nothing that a worker still does is wanted, and unloading a parser in good order takes it a second.
+        # Their results are no longer needed, and a worker that exits by itself takes a second to unload its parser.
         for worker in multiprocessing.active_children():
             worker.kill()
         executor.shutdown()
@@ -68,8 +68,8 @@ def _dask(address: str) -> Iterator[Workers]:
     except ImportError as error:
         raise WorkerError("--scheduler needs Dask; install it with: pip install distributed") from error
 
-    for chatter in ("distributed", "distributed.client", "tornado.application"):
-        logging.getLogger(chatter).setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     with dask.config.set({"distributed.comm.timeouts.connect": f"{_CONNECT_SECONDS}s"}):
         try:
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from masc_dsl.errors import InputError
-from masc_engine.corpus.files import Source, open_source, read_text
+from masc_engine.corpus.files import OpenFile, head_of, open_source, read_text
 from masc_engine.corpus.records import Record
 
 DOCUMENT_OPENING = r"<DOC[\s>]"
@@ -20,12 +20,12 @@ _DATE_IN_ID = re.compile(r"[A-Z_]{3,8}(\d{8})\.")
 _MARKUP = re.compile(r"</?[A-Za-z_]+(?:\s[^<>]*)?>|&(?:LR|UR|QL|QC|QR|HT|Cx\w+);")  # tags, and typesetting codes
 
 
-def read_sgml(source: Source, column: str | None) -> Iterator[Record | InputError]:
-    for part in re.split(rf"(?={DOCUMENT_OPENING})", source.text())[1:]:
+def read_sgml(file: OpenFile, column: str | None) -> Iterator[Record | InputError]:
+    for part in re.split(rf"(?={DOCUMENT_OPENING})", file.text())[1:]:
         named = re.match(r'<DOC\s[^>]*?id="([^"]+)"', part)
-        name = named[1] if named else _plain(_element("DOCNO", part)) or source.short_name
+        name = named[1] if named else _plain(_element("DOCNO", part)) or file.short_name
         if "</DOC>" not in part:
-            yield InputError(f"{source.name}: document {name} is cut short: it has no </DOC>")
+            yield InputError(f"{file.name}: document {name} is cut short: it has no </DOC>")
             continue
         body = _element("TEXT", part)
         paragraphs = re.split(r"</?P>" if "<P>" in body else r"\n(?=\t| {3})|\n\s*\n", _without("ANNOTATION", body))
@@ -35,7 +35,7 @@ def read_sgml(source: Source, column: str | None) -> Iterator[Record | InputErro
             "headline": _plain(_element("HEADLINE", part) or _element("HEAD", part) or _element("HL", part)),
             "date": date and date[1],
         }
-        yield Record(source.name, name, fields)
+        yield Record(file.name, name, fields)
 
 
 def _element(name: str, sgml: str) -> str:
@@ -95,7 +95,7 @@ class DucTree:
     def _topics(self) -> dict[str, dict[str, str]]:
         topics = {}
         for file in self.other_files:
-            if not _MODEL_FILE.match(file.name) and "<topic" in _head(file):
+            if not _MODEL_FILE.match(file.name) and "<topic" in head_of(file):
                 for topic in re.split(r"(?=<topic[\s>])", read_text(file))[1:]:
                     named = re.match(r'<topic\s+id\s*=\s*"([^"]+)"', topic)
                     topics[(named[1] if named else _plain(_element("num", topic))).upper()] = {
@@ -105,22 +105,14 @@ class DucTree:
         return topics
 
 
-def _head(file: Path) -> str:
-    try:
-        with open_source(file) as source:
-            return source.head
-    except InputError:
-        return ""
-
-
 def _is_newswire(file: Path) -> bool:
-    return re.match(DOCUMENT_OPENING, _head(file).lstrip()) is not None
+    return re.match(DOCUMENT_OPENING, head_of(file).lstrip()) is not None
 
 
 def _read_file(file: Path) -> list[Record | InputError]:
     try:
-        with open_source(file) as source:
-            return list(read_sgml(source, None)) or [InputError(f"{file}: holds no <DOC>; move it out of the cluster")]
+        with open_source(file) as opened:
+            return list(read_sgml(opened, None)) or [InputError(f"{file}: holds no <DOC>; move it out of the cluster")]
     except InputError as fault:
         return [fault]
 
