@@ -29,6 +29,7 @@ def sentences(file):
     [
         ("It holds 10<sup>6</sup> litres.", "It holds 10⁶ litres."),
         ("It leaks 10<sup>&minus;3</sup> m<sup>3</sup> a day.", "It leaks 10⁻³ m³ a day."),
+        ("Its CO<sub>2</sub> code is 101<sub>2</sub> now.", "Its CO2 code is 101₂ now."),
         ("It grows as 2<sup><i>k</i>+1</sup> does.", "It grows as 2^(k+1) does."),
         ("It was dated by <sup>14</sup>C on 4<sup>th</sup> May.", "It was dated by ¹⁴C on 4th May."),
         ('It is old.<sup><a href="#n1">1</a></sup> It leaks.', "It is old. It leaks."),
@@ -42,6 +43,11 @@ def test_an_exponent_stays_and_a_note_mark_goes(tmp_path, markup, text):
     paragraphs = "".join(f"<p>{each}</p>" for each in [*FILLER, markup])
     (tmp_path / "a.html").write_text(f"<html><body><article>{paragraphs}</article></body></html>", "utf-8")
     assert document(tmp_path / "a.html").text.split("\n\n") == [*FILLER, text]
+
+
+def test_markdown_has_superscripts_notes_and_struck_words_too(tmp_path):
+    (tmp_path / "a.md").write_text("It holds 10<sup>6</sup> litres.[^1] It is ~~not~~ old.<sup>2</sup> It leaks.\n")
+    assert sentences(tmp_path / "a.md") == ["It holds 10⁶ litres.", "It is old.", "It leaks."]
 
 
 def test_a_word_file_reads_as_with_its_changes_accepted(tmp_path):

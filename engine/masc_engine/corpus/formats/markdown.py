@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from masc_engine.corpus.files import OpenFile
 from masc_engine.corpus.formats.plain import document_record
+from masc_engine.corpus.formats.superscripts import superscript
 from masc_engine.corpus.records import Record
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 _FRONT_MATTER = re.compile(r"---\s*\n(?:\w+:.*\n(?:[ \t-].*\n|\s*\n)*?)+?---")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
+_NOTE_MARK = re.compile(r"(?<=\S)\[\^[\w-]+\]|^\[\^[\w-]+\]:")
 _LINE_START = re.compile(r"\r\n?|\n")
 
 
@@ -51,8 +53,19 @@ def _blank(text: str) -> str:
 
 
 def _plain(inline: "Token") -> str:
-    visible = {"text": None, "code_inline": None, "softbreak": " ", "hardbreak": " "}
-    return "".join(visible[each.type] or each.content for each in inline.children or () if each.type in visible)
+    text, raised_from, is_struck_out = "", None, False
+    for token in inline.children or ():
+        if token.type in ("s_open", "s_close"):
+            is_struck_out = token.type == "s_open"
+        elif token.type in ("text", "code_inline") and not is_struck_out:
+            text += token.content
+        elif token.type in ("softbreak", "hardbreak"):
+            text += " "
+        elif token.type == "html_inline" and token.content.lower().startswith("<sup"):
+            raised_from = len(text)
+        elif token.type == "html_inline" and token.content.lower() == "</sup>" and raised_from is not None:
+            text, raised_from = text[:raised_from] + superscript(text[raised_from:], text[:raised_from]), None
+    return _NOTE_MARK.sub("", text)
 
 
 def _overlay(plain: str, raw: str) -> str:

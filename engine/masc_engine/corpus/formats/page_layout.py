@@ -24,7 +24,7 @@ _PAGE_NUMBER = re.compile(r"[-–—\[ ]*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(
 _BULLET = re.compile(r"[•◦▪●■‣\uf0b7\uf0a7]\s*")  # the last two are Word's
 _NUMBERED = re.compile(r"(?:\(?\d{1,2}[.)]|[-–*])\s")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
-_BROKEN_WORD = re.compile(r"([^\W\d]*)-\n(?=([^\W\d]*))")
+_BROKEN_WORD = re.compile(r"(?<![^\W\d])([^\W\d]*)-\n(?=([^\W\d]*))")
 _PARAGRAPH_GAP = 1.3  # times the usual distance between lines
 _SHORT_LINE = 0.7  # of the usual width
 _RARER_THAN_ITS_PARTS = 2.0  # on the Zipf scale: "longterm" is, and "rebuild" is not
@@ -51,10 +51,17 @@ def _without_running_heads(pages: Sequence[Sequence[PrintedLine]]) -> Iterator[P
 
     edges = [_at_edges(page) for page in pages]
     recurring = Counter(key for lines in edges for key in set(map(likeness, lines)))
+    heights = {height for (_, height), times in recurring.items() if times > 1}
+
+    def is_running_head(line: PrintedLine) -> bool:
+        # The head of a chapter of one page does not recur, but it stands where the others do, with the page's number.
+        is_numbered = line.text[:1].isdigit() or line.text[-1:].isdigit()
+        if recurring[likeness(line)] > 1 or (is_numbered and round(line.baseline) in heights):
+            return True
+        return _PAGE_NUMBER.fullmatch(line.text) is not None
+
     for page, edge in zip(pages, edges, strict=True):
-        heads = [line for line in edge if recurring[likeness(line)] > max(1, len(pages) // 4)]
-        numbers = [line for line in edge if _PAGE_NUMBER.fullmatch(line.text)]
-        yield from (line for line in page if line not in heads and line not in numbers)
+        yield from (line for line in page if not (line in edge and is_running_head(line)))
 
 
 def _at_edges(page: Sequence[PrintedLine]) -> list[PrintedLine]:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 _RAISED = dict(zip("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ", strict=True))
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PART_OF_WORD = re.compile(r"st|nd|rd|th|[®™©°º]", re.IGNORECASE)
 _SIGNS = {"TM": "™", "SM": "℠"}
 _NOTE_MARK = re.compile(r"(?:\[[^\]]*\]\s*)+|[*†‡§¶,\s]+")
@@ -37,13 +38,16 @@ def _is_note_mark(text: str, before: str) -> bool:
 
 
 def flatten_superscripts(page: Any) -> None:
-    """Rewrites the `sup` elements of an lxml tree as plain text, and removes the links to its notes."""
+    """Rewrites the `sup` and `sub` elements of an lxml tree as plain text, and removes the links to its notes."""
     links = filter(_is_link_to_note, page.xpath("//a[contains(@href, '#')]"))
     for mark in dict.fromkeys((link.xpath("ancestor::sup") or [link])[0] for link in links):
         mark.drop_tree()
-    for element in page.xpath("//sup"):
-        before = "".join(element.xpath("preceding::text()[1]"))
-        text = superscript(element.text_content(), before)
+    for element in page.xpath("//sup | //sub"):
+        text, before = element.text_content(), "".join(element.xpath("preceding::text()[1]"))
+        if element.tag == "sup":
+            text = superscript(text, before)
+        elif before[-1:].isdigit():  # "101₂" is not 1012, but "CO2" is as people type it
+            text = text.translate(_LOWERED)
         element.clear(keep_tail=True)
         element.text = text
         element.drop_tag()
