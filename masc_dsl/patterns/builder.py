@@ -7,7 +7,7 @@ from typing import Any
 import regex
 from lark import Token, Transformer, v_args
 
-from masc_dsl.diagnostics.suggestions import suggestion
+from masc_dsl.diagnostics.suggestions import one_slip_apart, suggestion
 from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES
 from masc_dsl.patterns.faults import Code
 from masc_dsl.patterns.form import (
@@ -34,6 +34,7 @@ from masc_dsl.patterns.regexes import compile_java, spelled_out
 from masc_dsl.patterns.relations import RELATIONS
 
 _COMPARISON = re.compile(r"(<=|>=|<|>|=)?([0-9]{1,9})")
+_FEATURE_NAME = re.compile(r"[A-Z][a-z0-9][A-Za-z0-9]*(?:\[[a-z0-9]+\])?")
 _NUMBERED = re.compile(r"(<<<|<|>)(-?[0-9]+)")
 
 Braces = tuple[tuple[Test, ...], Span]
@@ -96,19 +97,31 @@ class PatternBuilder(Transformer[Token, Any]):
         return Node((), span, name, Not(Relation("==", either_node(nodes), span), span))
 
     def described(
-        self, negation: Token | None, at: Token | None, labels: list[Value], braces: Braces | None, name: Name | None
+        self,
+        negation: Token | None,
+        at: Token | None,
+        labels: list[Value],
+        captures: Regex | None,
+        braces: Braces | None,
+        name: Name | None,
     ) -> Node:
         tests, end = braces or ((), None)
-        span = span_of(*labels)
+        span, attribute = span_of(*labels), "category" if at else "label"
+        if captures:
+            tests = (Test(attribute, (captures,), captures.span), *tests)
         spelled = [label.text for label in labels if isinstance(label, Literal)]
         if spelled == ["_ROOT_"] and len(labels) == 1:
             tests = (_is_top(span), *tests)
         elif "__" not in spelled:
-            tests = (Test("category" if at else "label", tuple(labels), span), *tests)
-        return Node(tests, span_of(negation, at, span, end, name), name, negated=bool(negation))
+            tests = (Test(attribute, tuple(labels), span), *tests)
+        return Node(tests, span_of(negation, at, span, captures, end, name), name, negated=bool(negation))
+
+    def captures(self, *groups: Token) -> Regex:
+        """After `__` or a plain label, as in `__#0%x`, a variable takes the whole label."""
+        return Regex("^.*$", span_of(*groups), tuple((0, group.partition("%")[2]) for group in groups))
 
     def passed(self, negation: Token | None, at: Token | None, labels: list[Value], braces: Braces | None) -> Node:
-        return self.described(negation, at, labels, braces, None)
+        return self.described(negation, at, labels, None, braces, None)
 
     def link(self, negation: Token | None, at: Token | None, linked: Token, name: Name | None) -> Node:
         span = span_of(linked)
@@ -164,6 +177,9 @@ class PatternBuilder(Transformer[Token, Any]):
         if sign is None:
             span = span_of(key)
             return [_is_top(span) if key == "$" else Test("idx", (Comparison("=", 0, span),), span)]
+        if key not in ATTRIBUTES and _may_be_feature(key) and len(rest) == 1:
+            feature = Literal(str(key), span_of(key))
+            return [Test("morphofeatures", tuple(rest[0]), feature.span, sign == "!:", feature)]
         if key not in ATTRIBUTES:
             advice = suggestion(key, ATTRIBUTES, "the commonest are `word`, `lemma`, `tag`, `cpos` and `ent`")
             raise BuildError(span_of(key), "unknown-attribute", f"there is no attribute `{key}`; {advice}")
@@ -172,12 +188,12 @@ class PatternBuilder(Transformer[Token, Any]):
                 raise BuildError(span_of(rest[0]), "pattern-syntax", "only `morphofeatures:` takes values in braces")
             return list(rest[1:-1])
         values = tuple(_checked(key, value) for value in rest[0])
-        feature = Literal(str(key), span_of(key)) if key in FEATURES else None
-        return [Test(str(key), values, span_of(key), sign == "!:", feature)]
+        named = Literal(str(key), span_of(key)) if key in FEATURES else None
+        return [Test(str(key), values, span_of(key), sign == "!:", named)]
 
     def feature(self, key: Token | Regex, sign: Token, values: list[Value]) -> Test:
         feature = key if isinstance(key, Regex) else Literal(str(key), span_of(key))
-        return Test("morphofeatures", tuple(values), feature.span, sign == "!:", feature)
+        return Test("morphofeatures", tuple(values), span_of(feature, sign), sign == "!:", feature)
 
     def any_of(self, *parts: Constraint) -> Constraint:
         return AnyOf(parts)
@@ -225,6 +241,13 @@ class PatternBuilder(Transformer[Token, Any]):
         numbers = tuple(map(int, depths.split(","))) if depths else ()
         names = str(variable) if variable else None, edge.text if edge else None
         return Relation(str(symbol), target, span_of(depths, symbol), label, numbers, None, *names)
+
+
+def _may_be_feature(key: str) -> bool:
+    """Whether a key is spelled as Universal Dependencies spells features, and is not a slip for an attribute."""
+    folded = key.lower()
+    is_slip = any(folded == known or one_slip_apart(folded, known) for known in map(str.lower, ATTRIBUTES))
+    return bool(_FEATURE_NAME.fullmatch(key)) and not is_slip
 
 
 def _checked(key: Token, value: Value) -> Value:

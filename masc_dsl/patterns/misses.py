@@ -27,30 +27,13 @@ from masc_dsl.patterns.form import (
 )
 from masc_dsl.patterns.loosening import Loosened, Step, name_of
 from masc_dsl.patterns.query import ROOT, Query
+from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest
 
 _FOUND = " found"  # a name that no rule can have
 _MAX_FAILURES = 3
 _MAX_STEPS_TO_WEIGH = 40  # each is left out in turn, which takes the square of their number
-# For each relation, the wider or opposite ones that a writer may have meant.
-_KINDRED: dict[On, dict[str, str]] = {
-    "tree": {
-        **dict.fromkeys(("<,", "<-", "<`", "<:", "<i", "<#"), "< <<"),
-        **dict.fromkeys((">,", ">-", ">`", ">:", ">i", ">#"), "> >>"),
-        **dict.fromkeys(("<<,", "<<-", "<<:", "<<#", "<+"), "<<"),
-        **dict.fromkeys((">>,", ">>-", ">>:", ">>#", ">+"), ">>"),
-        **dict.fromkeys(("$+", "$."), "$++ $- ."),
-        **dict.fromkeys(("$-", "$,"), "$-- $+ ,"),
-        **dict.fromkeys(("$++", "$.."), "$-- .."),
-        **dict.fromkeys(("$--", "$,,"), "$++ ,,"),
-        **{"<": "<< >", ">": ">> <", "<<": ">>", ">>": "<<", ".": "..", ",": ",,"},
-    },
-    "deps": {
-        **{">": "< >>", "<": "> <<", ">>": "<<", "<<": ">>", ".": "..", "-": "--", "$+": "$++", "$-": "$--"},
-        **{">++": ">", ">--": ">", "<++": "<", "<--": "<"},
-    },
-}
 
 
 class Spot(NamedTuple):
@@ -119,7 +102,7 @@ def rejections(query: Query, forest: Forest) -> list[Rejection]:
 
 def nearest_miss(query: Query, forest: Forest, at: Spot | None = None) -> Miss:
     """For a query that has no match, or none at that spot."""
-    return _Inquiry(forest, at).miss(query)
+    return _NearestMiss(forest, at).miss(query)
 
 
 def _own_names(row: Row) -> Row:
@@ -134,7 +117,7 @@ class _Attempt(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class _Inquiry:
+class _NearestMiss:
     forest: Forest
     at: Spot | None
 
@@ -196,7 +179,7 @@ class _Inquiry:
     def _remedy(self, pattern: Loosened, step: Step) -> str | None:
         if not step.relation or step.relation.span == step.relation.target.span:
             return None
-        for symbol in _KINDRED[step.clause.on].get(step.relation.symbol, "").split():
+        for symbol in RELATIONS[step.clause.on][step.relation.symbol].similar.split():
             changed = pattern.replacing(step.relation, replace(step.relation, symbol=symbol, numbers=(), via=None))
             if self._holds(changed.only(changed.steps())):
                 return symbol

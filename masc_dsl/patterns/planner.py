@@ -59,7 +59,7 @@ class Planner:
         self._slots: dict[Slot, int] = {}
         self._filled: set[Slot] = set()  # the slots that may be bound at the point reached
         self._mentions: Counter[Slot] = Counter()
-        self._optionals = 0  # around the point reached
+        self._optionals = 0  # those around the point reached that bind their first candidate
 
     def plan(self, clauses: Sequence[Pattern], unless: Sequence[Pattern]) -> Plan:
         self._mentions = Counter(slot for pattern in (*clauses, *unless) for slot in _mentions(pattern))
@@ -104,9 +104,11 @@ class Planner:
             case AllOf(parts):
                 return Every([self._condition(part, on) for part in parts])
             case Maybe(part):
-                self._optionals += 1
-                optional = Optional(self._condition(part, on), self._first_only)
-                self._optionals -= 1
+                # In Tregex `?< A` binds its first candidate, but `?[< A < B]` and `?[< A | < B]` bind each.
+                first_only = self._first_only and not isinstance(part, AllOf | AnyOf)
+                self._optionals += first_only
+                optional = Optional(self._condition(part, on), first_only)
+                self._optionals -= first_only
                 return optional
             case Not(part):
                 negated, self._filled = Negated(self._condition(part, on)), before
@@ -132,7 +134,7 @@ class Planner:
         elif label and kind.label == "path":
             through, label = self._description([label], on, False), None
         target = self._node(relation.target, on, label, relation)
-        order = kind.order if self._first_only and self._optionals else None
+        order = kind.order if self._optionals else None
         is_bound = self._is_bound(relation.target, on)
         return Related(on, kind.route, target, relation.numbers, through, binds_target=is_bound, order=order)
 

@@ -12,11 +12,11 @@ from masc_dsl.patterns.bindings import Bindings
 from masc_dsl.patterns.evaluator import MAX_CELLS, Search, distinct
 from masc_dsl.patterns.expansion import expand
 from masc_dsl.patterns.faults import PatternError, check_nesting
-from masc_dsl.patterns.form import Literal, Name, On, Pattern, Reference, Span, Test, walk
+from masc_dsl.patterns.form import Literal, Name, On, Pattern, Reference, Relation, Span, Test, walk
 from masc_dsl.patterns.paths import MAX_BINDINGS, NO_NODES, TooManyRowsError, mask_of, without_repeats
 from masc_dsl.patterns.planner import Plan, Planner
 from masc_dsl.patterns.regexes import MAX_SECONDS
-from masc_dsl.patterns.relations import graph_of
+from masc_dsl.patterns.relations import RELATIONS, graph_of
 from masc_dsl.trees.columns import Ints, Mask
 from masc_dsl.trees.forest import Forest
 
@@ -68,6 +68,21 @@ class Query:
                 if test.attribute == "was":
                     needs.update(f"was:{value.text}" for value in test.values if isinstance(value, Literal))
         return frozenset(needs - {""}).union(*(self.patterns[reference.name].needs for _, reference in self._uses))
+
+    @cached_property
+    def reads_heads(self) -> bool:
+        """Whether it asks about dependencies. `{upos:NOUN} . {}` does not, and can search a file without heads."""
+        self.check()
+        for pattern in (*self.clauses, *self.unless):
+            attributes = {test.attribute for test in pattern.every(Test)}
+            if pattern.on == "tree":
+                asks = "dep" in attributes
+            else:
+                relations = (RELATIONS["deps"][relation.symbol] for relation in pattern.every(Relation))
+                asks = bool(attributes & {"dep", "depth", "length"}) or any(kind.reads_heads for kind in relations)
+            if asks:
+                return True
+        return any(self.patterns[reference.name].reads_heads for _, reference in self._uses)
 
     @cached_property
     def marks(self) -> frozenset[str]:

@@ -11,7 +11,7 @@ from masc_dsl.trees.columns import Vocabulary
 MAX_SECONDS = 2
 CASELESS = "(?i)"
 
-_ASCII_CLASSES = {"w": "a-zA-Z0-9_", "d": "0-9", "s": r" \t\n\x0b\f\r", "h": r"\t\p{Zs}"}
+_ASCII_CLASSES = {"w": "a-zA-Z0-9_", "d": "0-9", "s": r" \t\n\x0b\f\r", "h": r"\t\p{Zs}", "v": r"\n-\r\x85\u2028\u2029"}
 _POSIX_CLASSES = {
     "Lower": "a-z",
     "Upper": "A-Z",
@@ -26,13 +26,45 @@ _POSIX_CLASSES = {
     "Cntrl": r"\x00-\x1f\x7f",
     "Graph": "!-~",
     "Print": " -~",
+}
+_JAVA_CLASSES = {
     "javaLowerCase": r"\p{Lowercase}",
     "javaUpperCase": r"\p{Uppercase}",
     "javaLetter": r"\p{L}",
     "javaDigit": r"\p{Nd}",
     "javaLetterOrDigit": r"\p{L}\p{Nd}",
+    "javaTitleCase": r"\p{Lt}",
+    "javaAlphabetic": r"\p{Alphabetic}",
+    "javaIdeographic": r"\p{Ideographic}",
+    "javaDefined": r"\P{Cn}",
+    "javaSpaceChar": r"\p{Z}",
+    "javaWhitespace": r"\t-\r\x1c-\x20\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000",
+    "javaISOControl": r"\p{Cc}",
+    "javaMirrored": r"\p{Bidi_Mirrored}",
+    "javaJavaIdentifierStart": r"\p{L}\p{Nl}\p{Sc}\p{Pc}",
+    "javaJavaIdentifierPart": r"\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{Mn}\p{Mc}\p{Cf}",
+    "javaUnicodeIdentifierStart": r"\p{ID_Start}",
+    "javaUnicodeIdentifierPart": r"\p{ID_Continue}",
+    "LD": r"\p{L}\p{Nd}",
+    "L1": r"\x00-\xff",
+    "all": r"\x00-\U0010ffff",
+    "IsPunct": r"\p{P}",
+    "IsDigit": r"\p{Nd}",
+    "IsAlnum": r"\p{Alphabetic}\p{Nd}",
 }
-_ESCAPE = re.compile(r"\\(?:Q(?P<quoted>.*?)(?:\\E|$)|(?P<sign>[pP])\{(?P<posix>\w+)\}|k<(?P<group>\w+)>|(?P<one>.))")
+_TOKEN = re.compile(
+    r"""\\(?: Q(?P<quoted>.*?)(?:\\E|$)
+            | (?P<sign>[pP])\{(?P<property>[^{}]+)\}
+            | k<(?P<group>\w+)>
+            | x\{(?P<hexadecimal>[0-9a-fA-F]{1,6})\}
+            | u(?P<high>[dD][89abAB][0-9a-fA-F]{2})\\u(?P<low>[dD][c-fC-F][0-9a-fA-F]{2})
+            | 0(?P<octal>[0-3][0-7]{2}|[0-7]{1,2})
+            | c(?P<control>[@-_])
+            | (?P<one>.))
+    | \(\?(?P<flags>[a-zA-Z]+)(?=[-:)])
+    | \[\^?\]? | --+ | [\]|~:]""",
+    re.VERBOSE,
+)
 _PLAIN = r"(?:[^\\.^$*+?()\[\]{}|]|\\[^\w])*"
 _WORDS = re.compile(rf"\^?(?:\((?:\?:)?(?P<group>{_PLAIN}(?:\|{_PLAIN})*)\)|(?P<bare>{_PLAIN}(?:\|{_PLAIN})*))\$?")
 # Nothing in such a regex can match a line break or look past one, so it can run over values joined as lines.
@@ -46,19 +78,69 @@ def compile_java(source: str) -> "regex.Pattern[str]":
     if _HUGE_REPEAT.search(source):
         raise regex.error("it repeats something too many times")
     try:
-        return regex.compile("(?-f)" + _ESCAPE.sub(_translate, source), regex.V1)
+        return regex.compile("(?-f)" + _JavaTranslator().translate(source), regex.V1)
     except (RecursionError, ValueError, KeyError):  # the library's answers to deep nesting and to some odd flags
         raise regex.error("it cannot be compiled") from None
 
 
-def _translate(escape: re.Match[str]) -> str:
-    if escape["quoted"] is not None:
-        return re.escape(escape["quoted"])
-    if escape["group"]:
-        return f"(?P={escape['group']})"
-    letter = escape["one"] or escape["sign"]
-    members = _POSIX_CLASSES.get(escape["posix"]) or _ASCII_CLASSES.get(letter.lower())
-    return f"[{'^' * letter.isupper()}{members}]" if members else escape[0]
+class _JavaTranslator:
+    r"""Respells a Java regex for the `regex` library: `[\d||]\x{E9}` becomes `[[0-9]\|\|]é`."""
+
+    def __init__(self) -> None:
+        self._open_classes = 0
+        self._is_unicode = False  # after (?U), \w and \p{Lower} are not limited to ASCII
+
+    def translate(self, source: str) -> str:
+        return _TOKEN.sub(self._token, source)
+
+    def _token(self, token: re.Match[str]) -> str:
+        text = token[0]
+        if text.startswith("\\"):
+            return self._escape(token)
+        if token["flags"] and not self._open_classes:
+            self._is_unicode |= "U" in token["flags"]
+            return "(?" + (re.sub("[Ud]", "", token["flags"]) or "u")
+        if text.startswith("["):
+            self._open_classes += 1
+            return text.replace("]", r"\]")
+        if not self._open_classes or token["flags"]:
+            return text
+        if text == "]":
+            self._open_classes -= 1
+            return text
+        # In a class, the library would read ||, ~~ and -- as operators and [:alpha:] as a name. Java has only &&.
+        if text.startswith("--"):
+            opens_class = token.string.endswith(("[", "[^"), 0, token.start())
+            return (r"\--" if opens_class else r"-\-") + r"\-" * (len(text) - 2)
+        return "\\" + text
+
+    def _escape(self, escape: re.Match[str]) -> str:
+        if escape["quoted"] is not None:
+            return re.escape(escape["quoted"])
+        if escape["group"]:
+            return f"(?P={escape['group']})"
+        if (code := _code_point(escape)) is not None:
+            return f"\\U{code:08x}"
+        letter, name = escape["one"] or escape["sign"], escape["property"] or ""
+        if self._is_unicode and (letter in "wWdDsS" or name in _POSIX_CLASSES):
+            members = _JAVA_CLASSES.get(f"Is{name}")
+        else:
+            members = _POSIX_CLASSES.get(name) or _JAVA_CLASSES.get(name) or _ASCII_CLASSES.get(letter.lower())
+        if members:
+            return f"[{'^' * letter.isupper()}{members}]"
+        return f"\\{letter}{{{name.removeprefix('Is')}}}" if name else escape[0]
+
+
+def _code_point(escape: re.Match[str]) -> int | None:
+    if escape["hexadecimal"]:
+        return int(escape["hexadecimal"], 16)
+    if escape["high"]:
+        return ord(bytes.fromhex(escape["high"] + escape["low"]).decode("utf-16-be"))
+    if escape["octal"]:
+        return int(escape["octal"], 8)
+    if escape["control"]:
+        return ord(escape["control"]) - ord("@")
+    return ord("\x1b") if escape["one"] == "e" else None
 
 
 def spelled_out(source: str, whole: bool) -> list[str] | None:
@@ -87,7 +169,7 @@ def matching_values(source: str, whole: bool, vocabulary: Vocabulary) -> list[in
 
 @lru_cache(maxsize=1024)
 def _for_lines(source: str, whole: bool) -> "regex.Pattern[str]":
-    """It begins with the line break where it can, since a first character is quick to find."""
+    """The regex for values joined as lines. Where possible it starts with the line break, which is quick to find."""
     if whole:
         return compile_java(f"(?m)\n(?:{source})$")
     anchored = re.match(r"\^[\w(\[\\]", source) and "|" not in re.sub(r"\([^()\\\[]*\)", "", source)

@@ -1,4 +1,7 @@
-"""Every relation of Tregex and of Semgrex: what it means, and the path that it follows."""
+"""Every relation of Tregex and of Semgrex: what it means, and the path that it follows.
+
+A relation is one entry in `_TREGEX` or `_SEMGREX`. The matcher, `explain` and the editor's help all read it there.
+"""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -63,6 +66,8 @@ class RelationKind(NamedTuple):
     route: Route
     label: Literal["target", "path"] | None = None  # whether it takes a dependency label, and what that tests
     order: Order = _forwards  # in which Tregex or Semgrex meets the candidates, of which `?` binds the first
+    similar: str = ""  # the wider or opposite relations that `explain` tries when this one fails
+    reads_heads: bool = True  # false for a relation of word order, which holds in a file without heads too
 
     @property
     def runs_backwards(self) -> bool:
@@ -207,41 +212,49 @@ def _later_words(forest: Forest, _: Arguments) -> Reversible:
 
 _children = _reverse(_step("parent"))
 _TREGEX = {
-    "<": RelationKind("A is the parent of B", _children),
-    ">": RelationKind("A is a child of B", _step("parent")),
-    "<<": RelationKind("A dominates B", _descendants),
-    ">>": RelationKind("A is dominated by B", _reverse(_descendants), order=_upwards),
-    "<,": RelationKind("B is the first child of A", _step("first_child")),
-    ">,": RelationKind("A is the first child of B", _reverse(_step("first_child"))),
-    "<-": RelationKind("B is the last child of A", _step("last_child")),
-    ">-": RelationKind("A is the last child of B", _reverse(_step("last_child"))),
-    "<i": RelationKind("B is child number i of A; -1 is the last", _nth_child),
-    ">i": RelationKind("A is child number i of B; -1 is the last", _reverse(_nth_child)),
-    "<:": RelationKind("B is the only child of A", _step("only_child")),
-    ">:": RelationKind("A is the only child of B", _reverse(_step("only_child"))),
-    "<<,": RelationKind("B is a leftmost descendant of A", _walk("first_child")),
-    ">>,": RelationKind("A is a leftmost descendant of B", _reverse(_walk("first_child")), order=_upwards),
-    "<<-": RelationKind("B is a rightmost descendant of A", _walk("last_child")),
-    ">>-": RelationKind("A is a rightmost descendant of B", _reverse(_walk("last_child")), order=_upwards),
-    "<<:": RelationKind("A dominates B through only children", _walk("only_child")),
-    ">>:": RelationKind("B dominates A through only children", _reverse(_walk("only_child")), order=_upwards),
+    "<": RelationKind("A is the parent of B", _children, similar="<< >"),
+    ">": RelationKind("A is a child of B", _step("parent"), similar=">> <"),
+    "<<": RelationKind("A dominates B", _descendants, similar=">>"),
+    ">>": RelationKind("A is dominated by B", _reverse(_descendants), order=_upwards, similar="<<"),
+    "<,": RelationKind("B is the first child of A", _step("first_child"), similar="< <<"),
+    ">,": RelationKind("A is the first child of B", _reverse(_step("first_child")), similar="> >>"),
+    "<-": RelationKind("B is the last child of A", _step("last_child"), similar="< <<"),
+    ">-": RelationKind("A is the last child of B", _reverse(_step("last_child")), similar="> >>"),
+    "<i": RelationKind("B is child number i of A; -1 is the last", _nth_child, similar="< <<"),
+    ">i": RelationKind("A is child number i of B; -1 is the last", _reverse(_nth_child), similar="> >>"),
+    "<:": RelationKind("B is the only child of A", _step("only_child"), similar="< <<"),
+    ">:": RelationKind("A is the only child of B", _reverse(_step("only_child")), similar="> >>"),
+    "<<,": RelationKind("B is a leftmost descendant of A", _walk("first_child"), similar="<<"),
+    ">>,": RelationKind(
+        "A is a leftmost descendant of B", _reverse(_walk("first_child")), order=_upwards, similar=">>"
+    ),
+    "<<-": RelationKind("B is a rightmost descendant of A", _walk("last_child"), similar="<<"),
+    ">>-": RelationKind(
+        "A is a rightmost descendant of B", _reverse(_walk("last_child")), order=_upwards, similar=">>"
+    ),
+    "<<:": RelationKind("A dominates B through only children", _walk("only_child"), similar="<<"),
+    ">>:": RelationKind(
+        "B dominates A through only children", _reverse(_walk("only_child")), order=_upwards, similar=">>"
+    ),
     "<<<": RelationKind("B is a leaf under A", _leaves),
     "<<<i": RelationKind("B is leaf number i under A; -1 is the last", _nth_leaf),
-    "<#": RelationKind("B is the head child of A", _head),
-    ">#": RelationKind("A is the head child of B", _reverse(_head)),
-    "<<#": RelationKind("B heads A, at any depth", _heads),
-    ">>#": RelationKind("A heads B, at any depth", _reverse(_heads), order=_upwards),
+    "<#": RelationKind("B is the head child of A", _head, similar="< <<"),
+    ">#": RelationKind("A is the head child of B", _reverse(_head), similar="> >>"),
+    "<<#": RelationKind("B heads A, at any depth", _heads, similar="<<"),
+    ">>#": RelationKind("A heads B, at any depth", _reverse(_heads), order=_upwards, similar=">>"),
     "$": RelationKind("A is a sister of B", _either(_sisters("tree", 1), _sisters("tree", -1))),
-    "$+": RelationKind("B is the next sister of A", _step("next_sister")),
-    "$-": RelationKind("B is the sister just before A", _step("previous_sister")),
-    "$++": RelationKind("B is a later sister of A", _sisters("tree", 1), order=_backwards),
-    "$--": RelationKind("B is an earlier sister of A", _sisters("tree", -1)),
-    ".": RelationKind("B begins just after A ends", _next),
-    ",": RelationKind("B ends just before A begins", _reverse(_next)),
+    "$+": RelationKind("B is the next sister of A", _step("next_sister"), similar="$++ $- ."),
+    "$-": RelationKind("B is the sister just before A", _step("previous_sister"), similar="$-- $+ ,"),
+    "$++": RelationKind("B is a later sister of A", _sisters("tree", 1), order=_backwards, similar="$-- .."),
+    "$--": RelationKind("B is an earlier sister of A", _sisters("tree", -1), similar="$++ ,,"),
+    ".": RelationKind("B begins just after A ends", _next, similar=".."),
+    ",": RelationKind("B ends just before A begins", _reverse(_next), similar=",,"),
     "..": RelationKind("B begins after A ends", _later, order=_outermost_first),
     ",,": RelationKind("B ends before A begins", _reverse(_later), order=_outermost_first),
-    "<+": RelationKind("A <+(C) B: A dominates B, with only C between them", _chain(_children)),
-    ">+": RelationKind("A >+(C) B: B dominates A, with only C between them", _chain(_step("parent")), order=_upwards),
+    "<+": RelationKind("A <+(C) B: A dominates B, with only C between them", _chain(_children), similar="<<"),
+    ">+": RelationKind(
+        "A >+(C) B: B dominates A, with only C between them", _chain(_step("parent")), order=_upwards, similar=">>"
+    ),
     ".+": RelationKind("A .+(C) B: B follows A, with only C between them", _chain(_next)),
     ",+": RelationKind("A ,+(C) B: B precedes A, with only C between them", _chain(_opening_of_previous)),
     "==": RelationKind("A and B are the same node", _same),
@@ -259,25 +272,31 @@ SYNONYMS = {
     "$,,": "$--",
 }
 _SEMGREX = {
-    ">": RelationKind("A is the governor of B", _reverse(_governor()), "target"),
-    "<": RelationKind("A is a dependent of B", _governor(), "path"),
-    ">>": RelationKind("B is below A, at any depth; a label tests B's own", _reverse(_governors), "target"),
-    "<<": RelationKind("B is above A, at any depth; a label tests the edge from B", _governors, "path", order=_upwards),
+    ">": RelationKind("A is the governor of B", _reverse(_governor()), "target", similar="< >>"),
+    "<": RelationKind("A is a dependent of B", _governor(), "path", similar="> <<"),
+    ">>": RelationKind(
+        "B is below A, at any depth; a label tests B's own", _reverse(_governors), "target", similar="<<"
+    ),
+    "<<": RelationKind(
+        "B is above A, at any depth; a label tests the edge from B", _governors, "path", order=_upwards, similar=">>"
+    ),
     "<>": RelationKind("B is the governor or a dependent of A", _either(_governor(), _reverse(_governor())), "path"),
-    ">++": RelationKind("B is a dependent of A, to its right", _reverse(_governor(-1)), "target"),
-    ">--": RelationKind("B is a dependent of A, to its left", _reverse(_governor(1)), "target"),
-    "<++": RelationKind("B is the governor of A, to its right", _governor(1), "path"),
-    "<--": RelationKind("B is the governor of A, to its left", _governor(-1), "path"),
-    "$+": RelationKind("B is the word after A, and has the same governor", _neighbour(1, "parent")),
-    "$-": RelationKind("B is the word before A, and has the same governor", _neighbour(-1, "parent")),
+    ">++": RelationKind("B is a dependent of A, to its right", _reverse(_governor(-1)), "target", similar=">"),
+    ">--": RelationKind("B is a dependent of A, to its left", _reverse(_governor(1)), "target", similar=">"),
+    "<++": RelationKind("B is the governor of A, to its right", _governor(1), "path", similar="<"),
+    "<--": RelationKind("B is the governor of A, to its left", _governor(-1), "path", similar="<"),
+    "$+": RelationKind("B is the word after A, and has the same governor", _neighbour(1, "parent"), similar="$++"),
+    "$-": RelationKind("B is the word before A, and has the same governor", _neighbour(-1, "parent"), similar="$--"),
     "$++": RelationKind("B is a later word with the same governor as A", _sisters("deps", 1)),
     "$--": RelationKind("B is an earlier word with the same governor as A", _sisters("deps", -1)),
-    ".": RelationKind("B is the word after A", _neighbour(1, "tree")),
-    "-": RelationKind("B is the word before A", _neighbour(-1, "tree")),
-    "..": RelationKind("B is a later word than A", _later_words),
-    "--": RelationKind("B is an earlier word than A", _reverse(_later_words)),
-    "==": RelationKind("A and B are the same word", _same),
-    ":": RelationKind("B is anywhere in the same sentence", lambda forest, _: same_tree(forest.deps, forest.deps)),
+    ".": RelationKind("B is the word after A", _neighbour(1, "tree"), similar="..", reads_heads=False),
+    "-": RelationKind("B is the word before A", _neighbour(-1, "tree"), similar="--", reads_heads=False),
+    "..": RelationKind("B is a later word than A", _later_words, reads_heads=False),
+    "--": RelationKind("B is an earlier word than A", _reverse(_later_words), reads_heads=False),
+    "==": RelationKind("A and B are the same word", _same, reads_heads=False),
+    ":": RelationKind(
+        "B is anywhere in the same sentence", lambda forest, _: same_tree(forest.deps, forest.deps), reads_heads=False
+    ),
 }
 
 RELATIONS: dict[On, dict[str, RelationKind]] = {

@@ -1,9 +1,9 @@
 """One pattern by itself, as `grep` and Python users search with it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -14,10 +14,18 @@ from masc_dsl.patterns.parsing import parse_pattern
 from masc_dsl.patterns.query import Query
 from masc_dsl.patterns.relations import graph_of
 from masc_dsl.trees.forest import Forest
-from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.tree import Tree, wrong_type
 
-if TYPE_CHECKING:
-    from masc_dsl.rules.model import RuleSet
+
+@runtime_checkable
+class Definitions(Protocol):
+    """What `%name` can stand for. A `RuleSet` is one."""
+
+    @property
+    def words(self) -> Mapping[str, frozenset[str]]: ...
+
+    @property
+    def patterns(self) -> Mapping[str, Query]: ...
 
 
 class Match(NamedTuple):
@@ -90,11 +98,11 @@ class CompiledPattern:
     def __repr__(self) -> str:
         return f"compile_pattern({self.pattern.text!r}, on={self.pattern.on!r})"
 
-    def count(self, trees: Iterable[Tree]) -> int:
+    def count(self, trees: Tree | Iterable[Tree]) -> int:
         """The number of distinct matched roots."""
         return len(self.query.roots(self._forest(trees)))
 
-    def find(self, trees: Iterable[Tree]) -> Matches:
+    def find(self, trees: Tree | Iterable[Tree]) -> Matches:
         """Each distinct root and binding of the names, in the order of the trees."""
         return Matches(partial(self._matches, self._forest(trees)))
 
@@ -124,23 +132,32 @@ class CompiledPattern:
             names = ({name: node for name, node in zip(named, row, strict=True) if node >= 0} for row in rows)
             yield from map(Match, trees.tolist(), (roots - first).tolist(), names, repeat(forest), repeat(on))
 
-    def _forest(self, trees: Iterable[Tree]) -> Forest:
+    def _forest(self, trees: Tree | Iterable[Tree]) -> Forest:
         forest = trees if isinstance(trees, Forest) else Forest.of(trees)
         if "tree" in self.query.needs and not forest.has_phrases and len(forest):
             raise InputError('these sentences have no phrase trees; search them with Semgrex, and on="deps"')
         if "deps" in self.query.needs and not forest.has_deps and len(forest):
-            raise InputError('these sentences have no dependencies; search them with Tregex, and on="tree"')
+            if forest.has_phrases:
+                raise InputError('these sentences have no dependencies; search them with Tregex, and on="tree"')
+            if self.query.reads_heads:
+                raise InputError("these sentences have no dependencies; test words and their order alone")
         return forest
 
 
 def compile_pattern(
-    text: str, on: On = "tree", each_optional: bool = False, rules: "RuleSet | None" = None
+    text: str, on: On = "tree", each_optional: bool = False, rules: Definitions | None = None
 ) -> CompiledPattern:
     """A Tregex pattern, or with `on="deps"` a Semgrex pattern. Raises RuleError.
 
-    An optional relation binds its first candidate, as in those tools; with `each_optional` it binds each, as in a rule.
+    One optional relation binds its first candidate, as in those tools; with `each_optional` each, as in a rule.
     `rules` holds the word lists and named patterns that `%name` stands for.
     """
+    if not isinstance(text, str):
+        raise wrong_type("compile_pattern", "one pattern as a string", text)
+    if rules is not None and not isinstance(rules, Definitions):
+        raise wrong_type("compile_pattern", "a RuleSet as `rules`", rules, "load_rules(path) gives one")
+    if not isinstance(each_optional, int):
+        raise wrong_type("compile_pattern", "True or False as `each_optional`", each_optional, "write rules=...")
     if on not in ("tree", "deps"):
         raise ValueError(f"on must be 'tree' or 'deps', not {on!r}")
     pattern = parse_pattern(text, on)

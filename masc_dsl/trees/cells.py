@@ -4,10 +4,10 @@ import numpy as np
 
 from masc_dsl.trees.columns import Column, Ints, Vocabulary, encode, offsets, spread
 
-_KEY_BYTES, _SLOT_BITS = 8, 17
+_KEY_BYTES, _SLOTS = 8, 2**17
 # What fills a key beyond a short cell. No UTF-8 text holds the byte FF, so cells that differ have keys that differ.
-_FILLING = np.array([(2**64 - 1) >> (8 * size) << (8 * size) for size in range(_KEY_BYTES + 1)], np.uint64)
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)
+_FILLING = np.array([2**64 - 256**size for size in range(_KEY_BYTES + 1)], np.uint64)
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
 
 class Cells:
@@ -17,14 +17,14 @@ class Cells:
         self.data = data + b"\n" * _KEY_BYTES
 
     def column(self, starts: Ints, ends: Ints) -> Column:
-        """A short cell is its own key in a hash table. Long cells, and those that lose their slot, go to a dict."""
+        """A cell of up to 8 bytes is hashed as one number. Longer cells, and those that collide, go through a dict."""
         sizes, rows = ends - starts, np.arange(len(starts))
         words = np.ndarray(len(self.data) - _KEY_BYTES + 1, "<u8", self.data, strides=1)
         keys = words[starts] | _FILLING.take(sizes, mode="clip")
-        slots = ((keys * _SCATTER) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        slots = (keys * _SCATTER // np.uint64(2**64 // _SLOTS)).view(np.int64)
         is_long = sizes > _KEY_BYTES
         slots[is_long] = -1
-        table = np.empty(2**_SLOT_BITS + 1, np.int32)
+        table = np.empty(_SLOTS + 1, np.int32)
         table[slots] = rows
         holders = table.take(slots).astype(np.intp)
         others = (is_long | (keys.take(holders) != keys)).nonzero()[0]

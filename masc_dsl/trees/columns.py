@@ -48,14 +48,15 @@ class Vocabulary:
 
     @cached_property
     def features(self) -> "Features":
-        """The values read as morphology, such as Number=Sing|Person=3."""
+        """The values read as morphology. PronType=Int,Rel has the values Int, Rel and Int,Rel."""
         pairs = [
-            (number, pair.partition("="))
-            for number, value in enumerate(self.values)
-            for pair in value.split("|")
-            if "=" in pair
+            (number, (name, each))
+            for number, morphology in enumerate(self.values)
+            for name, sign, value in (pair.partition("=") for pair in morphology.split("|"))
+            for each in dict.fromkeys([value, *value.split(",")])
+            if sign
         ]
-        names, values = Column.of(pair[0] for _, pair in pairs), Column.of(pair[2] for _, pair in pairs)
+        names, values = Column.of(pair[0] for _, pair in pairs), Column.of(pair[1] for _, pair in pairs)
         rows = zip((number for number, _ in pairs), names.ids.tolist(), values.ids.tolist(), strict=True)
         return Features(names.vocabulary, values.vocabulary, list(rows))
 
@@ -138,7 +139,7 @@ def spread(lows: Ints, sizes: Ints) -> tuple[Ints, Ints]:
 
 
 def chain_ends(step: Ints) -> Ints:
-    """Where each node comes to rest if it follows `step` until that gives -1."""
+    """The last node that each node reaches by taking `step` again and again, until that gives -1."""
     ends = np.where(step < 0, np.arange(len(step)), step)
     while ((further := ends[ends]) != ends).any():
         ends = further

@@ -1,100 +1,197 @@
-"""CoNLL-U: basic dependencies, a word a line. Enhanced dependencies and their empty nodes are passed over."""
+"""Reads CoNLL-U and CoNLL-U Plus straight into columns.
+
+Patterns see the words and their basic dependencies. Everything else (comments, ranges, empty nodes, DEPS and MISC)
+stays in the sentence's `ConlluBlock`, from which `conllu_writing` writes it again.
+"""
 
 import re
 from collections.abc import Callable
 from functools import cached_property
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from masc_dsl.trees.cells import Cells
 from masc_dsl.trees.columns import Column, Ints, Mask, Vocabulary, follow, offsets, owners
-from masc_dsl.trees.faults import TreeFault
-from masc_dsl.trees.forest import Field, Forest
+from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import Graph
-from masc_dsl.trees.tree import MAX_DEPTH, Scheme, Tree, Word
+from masc_dsl.trees.tree import MAX_DEPTH, ConlluBlock, Scheme, Tree, Word
 
-_WIDTH = 10
-_ID, _HEAD, _MISC = 0, 6, 9
-_POSITIONS: dict[Field, int] = {"text": 1, "lemma": 2, "pos": 3, "tag": 4, "morph": 5, "dep": 7}
+STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+COLUMN_OF: dict[Field, str] = {
+    "text": "FORM",
+    "lemma": "LEMMA",
+    "pos": "UPOS",
+    "tag": "XPOS",
+    "morph": "FEATS",
+    "dep": "DEPREL",
+}
+ENTITY_KEYS = ("NER", "ner", "NE")
+DECLARATION = re.compile(r"^#[ \t]*global\.columns[ \t]*=(.*)", re.MULTILINE)
+
 _ABSENT, _RANGE, _EMPTY_NODE, _NO_NUMBER = -1, -2, -3, -4  # what a cell holds in place of a number
-_SPACY_ONLY = frozenset({"ROOT", "dobj", "pobj", "prep", "nsubjpass", "auxpass", "npadvmod", "relcl", "poss", "attr"})
+_NUMBERING = re.compile(r"([0-9]{1,9})(?:(-)[0-9]{1,9}|(\.)[0-9]+)?")
+_OPENING = re.compile(r"(?:\s|#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]*){9}|\s*#\s*global\.columns\s*=")
+_LAST_SENTENCE_END = re.compile(r"(?s:.*)^[^#\s].*\n[ \t]*(?=\n)", re.MULTILINE)
+
+_SPACY_ONLY = ("ROOT", "prep", "pobj", "pcomp", "poss", "attr", "acomp", "relcl", "npadvmod", "dative", "agent")
+_UD_ONLY = ("obj", "obl", "flat", "fixed", "mwe", "nmod:poss", "nmod:tmod", "acl:relcl", "nsubj:pass", "aux:pass")
+_SPACY_AND_UD_1 = ("dobj", "nsubjpass", "auxpass")
+
 _SPACE_ESCAPES = {" ": "\\s", "\t": "\\t", "\n": "\\n", "\r": "\\r", "|": "\\p", "\\": "\\\\"}
 _SPACE_MEANINGS = {escape: space for space, escape in _SPACE_ESCAPES.items()}
-_BLANK_LINE = re.compile(r"\n[ \t]*(?=\n)")
-_NUMBERING = re.compile(r"([0-9]{1,9})(?:(-)[0-9]{1,9}|(\.)[0-9]+)?")
+
+
+class ConlluReader:
+    """Reads a file a batch at a time. Its columns and its label scheme carry over from one batch to the next."""
+
+    suffixes: tuple[str, ...] = (".conllu", ".conllup", ".conll")
+
+    def __init__(self) -> None:
+        self._columns: tuple[str, ...] = STANDARD_COLUMNS
+        self._scheme: Scheme | None = None
+
+    @staticmethod
+    def recognises(opening: str) -> bool:
+        return bool(_OPENING.match(opening))
+
+    @staticmethod
+    def end_of_whole_trees(text: str) -> int:
+        found = _LAST_SENTENCE_END.match(text)
+        return found.end() if found else 0
+
+    def read(self, text: str) -> tuple[Forest, list[TreeFault]]:
+        table = _ConlluTable(text.encode(errors="replace"), self._columns)
+        forest = ConlluForest(table, self._scheme)
+        self._columns, self._scheme = table.layouts[-1], forest.scheme
+        return forest, sorted(table.faults)
 
 
 def read_conllu(text: str) -> tuple[Forest, list[TreeFault]]:
     """The sound sentences of a text, and what is wrong with the others."""
-    table = _Table(text.encode(errors="replace"))
-    forest = table.forest()
-    return forest, sorted(table.faults)
+    return ConlluReader().read(text)
 
 
-def end_of_whole_sentences(text: str) -> int:
-    """How much of the start of a longer text can be read by itself."""
-    return text.rfind("\n\n") + 1 or max((found.end() for found in _BLANK_LINE.finditer(text)), default=0)
+def label_scheme(labels: Column) -> Scheme:
+    """The scheme that more of the labels belong to."""
+    spacy, ud = int(labels.is_in(_SPACY_ONLY).sum()), int(labels.is_in(_UD_ONLY).sum())
+    if spacy != ud:
+        return "spacy" if spacy > ud else "ud"
+    # spaCy has `case` only beside `poss`, so here it is the label that UD gives to a preposition.
+    return "spacy" if labels.is_in(_SPACY_AND_UD_1).any() and not labels.is_in(["case"]).any() else "ud"
 
 
-def write_conllu(tree: Tree) -> str:
-    lines = [f"# text = {' '.join(tree.text.split())}"]
-    for index, (word, after) in enumerate(zip(tree.words, tree.gaps(), strict=True)):
-        notes = {
-            "NER": word.ent,
-            "SpaceAfter": "" if after else "No",
-            "SpacesAfter": "" if after == " " else _escape_spaces(after),
-            "SpacesBefore": "" if index else _escape_spaces(tree.text[: word.start]),
-        }
-        misc = "|".join(f"{key}={value}" for key, value in notes.items() if value)
-        head = str(word.head + 1) if tree.scheme else ""
-        cells = (str(index + 1), word.text, word.lemma, word.pos, word.tag, word.morph, head, word.dep, "", misc)
-        lines.append("\t".join(re.sub(r"[\t\n\r]", " ", cell) or "_" for cell in cells))
-    return "\n".join(lines) + "\n\n"
-
-
-class _Table:
+class _ConlluTable:
     """The lines of a text, numbered from 0. Each check leaves out the sentences that fail it."""
 
-    def __init__(self, data: bytes) -> None:
-        self.cells, self.faults = Cells(data), list[TreeFault]()
-        self._bytes = raw = np.frombuffer(self.cells.data, np.uint8, len(data) + 1)
+    def __init__(self, data: bytes, columns: tuple[str, ...]) -> None:
+        self._cells, self.faults = Cells(data), list[TreeFault]()
+        self._bytes = raw = np.frombuffer(self._cells.data, np.uint8, len(data) + 1)
         self._edges = np.append(-1, ((raw == ord("\t")) | (raw == ord("\n"))).nonzero()[0])  # the byte before each cell
         self._first_cell = np.append(0, (raw[self._edges[1:]] == ord("\n")).nonzero()[0] + 1)
-        starts = self._edges[self._first_cell] + 1
+        self._line_starts = starts = self._edges[self._first_cell] + 1
         opening = raw[starts[:-1]]
-        blank = opening == ord("\n")
+        self._blank = blank = opening == ord("\n")
         for line in ((opening == ord(" ")) | (opening == ord("\t"))).nonzero()[0].tolist():
             blank[line] = data[starts[line] : starts[line + 1]].isspace()
         self._sentence = blank.cumsum()
         self._rows = (~blank & (opening != ord("#"))).nonzero()[0]
+        self.layouts = [columns]  # and then those that the text declares
+        self._declarations = self._declare_layouts((opening == ord("#")).nonzero()[0])
 
-    def column(self, lines: Ints, position: int, absent: str = "_") -> Column:
-        cells = self._first_cell[lines] + position
+    def _declare_layouts(self, comments: Ints) -> Ints:
+        """Note the columns that each `# global.columns` names, and return those lines."""
+        lines = []
+        for line in comments.tolist() if b"global.columns" in self._cells.data else ():
+            if found := DECLARATION.match(self._text(line, line)):
+                self.layouts.append(tuple(found[1].split()))
+                lines.append(line)
+        return np.array(lines, np.intp)
+
+    def _by_layout(self, lines: Ints, values: list[int]) -> Ints:
+        """For each line, the value that stands for its layout."""
+        layout = self._declarations.searchsorted(lines) if len(self._declarations) else [0]
+        return np.array(values, np.intp)[layout]
+
+    def _text(self, first_line: int, last_line: int) -> str:
+        return self._cells.data[self._line_starts[first_line] : self._line_starts[last_line + 1] - 1].decode()
+
+    def _bounds(self, lines: Ints, name: str) -> tuple[Ints, Ints]:
+        """Where a column's cells start and end. They are empty where the file lacks that column."""
+        positions = self._by_layout(lines, [each.index(name) if name in each else -1 for each in self.layouts])
+        cells = self._first_cell[lines] + np.maximum(positions, 0)
         starts, ends = self._edges[cells] + 1, self._edges[cells + 1]
-        if not absent:
+        return starts, np.where(positions < 0, starts, ends) if (positions < 0).any() else ends
+
+    def column(self, lines: Ints, name: str) -> Column:
+        """`_` is the empty string, except as a word."""
+        starts, ends = self._bounds(lines, name)
+        if name != "FORM":
             ends = np.where((ends - starts == 1) & (self._bytes[starts] == ord("_")), starts, ends)
-        return self.cells.column(starts, ends)
+        return self._cells.column(starts, ends)
 
-    def cell(self, line: int, position: int) -> str:
-        cell = self._first_cell[line] + position
-        return self.cells.data[self._edges[cell] + 1 : self._edges[cell + 1]].decode()
+    def cell(self, line: int, name: str) -> str:
+        columns = self._layout_at(line)
+        return self._text(line, line).split("\t")[columns.index(name)] if name in columns else "_"
 
-    def forest(self) -> Forest:
-        lines, widths = self._rows, np.diff(self._first_cell)
-        reason = f"CoNLL-U has {_WIDTH} columns with tabs between them, but this line has"
-        lines = lines[self._sound(lines, widths[lines] != _WIDTH, lambda row: f"{reason} {widths[self._rows[row]]}")]
-        forms = self._first_cell[lines] + _POSITIONS["text"]
-        is_formless = self._edges[forms + 1] - self._edges[forms] == 1
-        lines = lines[self._sound(lines, is_formless, lambda _: "the second column is empty; put the word there, or _")]
-        words, tokens = self._words(lines)
+    def _layout_at(self, line: int) -> tuple[str, ...]:
+        return self.layouts[self._declarations.searchsorted(line)]
+
+    def block(self, line: int) -> ConlluBlock:
+        """The sentence that a line belongs to, with any comments that stand apart above it."""
+        number = self._all_sentences.searchsorted(self._sentence[line])
+        first, last = self._block_bounds[0][number], self._block_bounds[1][number]
+        return ConlluBlock(self._text(first, last), self._layout_at(last))
+
+    @cached_property
+    def _block_bounds(self) -> tuple[list[int], list[int]]:
+        filled = (~self._blank).nonzero()[0]
+        ends = self._sentence[filled].searchsorted(self._all_sentences, "right")
+        return filled[np.append(0, ends[:-1])].tolist(), filled[ends - 1].tolist()
+
+    @cached_property
+    def _all_sentences(self) -> Ints:
+        return self._sentence[self._rows[self.starts(self._rows)[:-1]]]
+
+    def sentence_numbers(self, lines: Ints) -> Ints:
+        """From 0, with the faulty sentences counted."""
+        return self._all_sentences.searchsorted(self._sentence[lines])
+
+    def starts(self, lines: Ints) -> Ints:
+        """Where among the lines each sentence starts, and last where they end."""
+        return np.flatnonzero(np.diff(self._sentence[lines], prepend=-1, append=-2))
+
+    def sound_lines(self) -> tuple[Ints, Ints, Ints]:
+        """The lines of words, the number in the HEAD of each, and the lines of multiword tokens."""
+        words, tokens = self._numbered(self._filled(self._rows))
         words, heads = self._attached(words)
-        tokens = tokens[np.isin(self._sentence[tokens], self._sentence[words])]
-        return _ConlluForest(self, words, tokens, self._starts(words), heads)
+        return words, heads, tokens[np.isin(self._sentence[tokens], self._sentence[words])]
 
-    def _words(self, lines: Ints) -> tuple[Ints, Ints]:
-        """The lines of words, and those of multiword tokens."""
-        numbers, starts = self._numbers(lines, _ID), self._starts(lines)
+    def _filled(self, rows: Ints) -> Ints:
+        """The lines of the sentences that have all their cells."""
+        usable = [int({"ID", "FORM"} <= set(each) and len(set(each)) == len(each)) for each in self.layouts]
+        if not all(usable):
+            reason = "`# global.columns` must name ID and FORM, and no column twice"
+            rows = rows[self._sound(rows, self._by_layout(rows, usable) == 0, lambda _: reason)]
+        widths = np.diff(self._first_cell)[rows]
+
+        def wrong_width(row: int) -> str:
+            layout = self._layout_at(rows[row])
+            owner = "CoNLL-U" if layout == STANDARD_COLUMNS else "this file"
+            return f"{owner} has {len(layout)} columns with tabs between them, but this line has {widths[row]}"
+
+        lines = rows[self._sound(rows, widths != self._by_layout(rows, list(map(len, self.layouts))), wrong_width)]
+
+        def no_form(row: int) -> str:
+            column = "second" if self._layout_at(lines[row]).index("FORM") == 1 else "FORM"
+            return f"the {column} column is empty; put the word there, or _"
+
+        return lines[self._sound(lines, np.equal(*self._bounds(lines, "FORM")), no_form)]
+
+    def _numbered(self, lines: Ints) -> tuple[Ints, Ints]:
+        """The lines of words, and those of multiword tokens, in the sentences that are numbered in order."""
+        numbers, starts = self._numbers(lines, "ID"), self.starts(lines)
         is_word = (numbers != _RANGE) & (numbers != _EMPTY_NODE)
         before, sentence = offsets(is_word), owners(starts)
         due = before[1:] - before[starts][sentence]
@@ -104,14 +201,14 @@ class _Table:
             if is_wordless[row]:
                 return "this sentence has no words"
             remedy = "put a blank line between sentences" if numbers[row] == 1 else "number the words in order"
-            return f"word {due[row]} should come here, not {self.cell(lines[row], _ID)[:20]!r}; {remedy}"
+            return f"word {due[row]} should come here, not {self.cell(lines[row], 'ID')[:20]!r}; {remedy}"
 
         sound = self._sound(lines, is_wordless | (is_word & (numbers != due)), reason)
         return lines[sound & is_word], lines[sound & (numbers == _RANGE)]
 
     def _attached(self, words: Ints) -> tuple[Ints, Ints]:
         """The words of the sentences that are trees, or have no heads at all, and the number in each HEAD."""
-        heads, starts = self._numbers(words, _HEAD), self._starts(words)
+        heads, starts = self._numbers(words, "HEAD"), self.starts(words)
         sentence = owners(starts)
         sizes, is_parsed = np.diff(starts)[sentence], (np.diff(offsets(heads != _ABSENT)[starts]) > 0)[sentence]
         strays = is_parsed & ((heads < 0) | (heads > sizes))
@@ -122,7 +219,7 @@ class _Table:
 
         def reason(row: int) -> str:
             if strays[row]:
-                return f"the head must be a number from 0 to {sizes[row]}, not {self.cell(words[row], _HEAD)[:20]!r}"
+                return f"the head must be a number from 0 to {sizes[row]}, not {self.cell(words[row], 'HEAD')[:20]!r}"
             return f"this word's heads run in a circle, or more than {MAX_DEPTH:,} deep; they must lead to 0"
 
         sound = self._sound(words, strays | (above >= 0), reason)
@@ -135,81 +232,124 @@ class _Table:
         self.faults += [TreeFault(int(lines[row]) + 1, reason(row)) for row in rows[firsts].tolist()]
         return ~np.isin(self._sentence[lines], sentences)
 
-    def _starts(self, lines: Ints) -> Ints:
-        return np.flatnonzero(np.diff(self._sentence[lines], prepend=-1, append=-2))
-
-    def _numbers(self, lines: Ints, position: int) -> Ints:
-        column = self.column(lines, position)
+    def _numbers(self, lines: Ints, name: str) -> Ints:
+        column = self._cells.column(*self._bounds(lines, name))
         numbers: Ints = np.fromiter(map(_number, column.vocabulary.values), np.intp)
         return numbers[column.ids]
 
 
 def _number(cell: str) -> int:
     if not (found := _NUMBERING.fullmatch(cell)):
-        return _ABSENT if cell == "_" else _NO_NUMBER
+        return _ABSENT if cell in ("_", "") else _NO_NUMBER
     return _RANGE if found[2] else _EMPTY_NODE if found[3] else int(cell)
+
+
+def is_word_id(cell: str) -> bool:
+    return _number(cell) > 0
 
 
 def _parents(starts: Ints, heads: Ints) -> Ints:
     return np.where(heads > 0, heads - 1 + starts[owners(starts)], -1)
 
 
-def _note(misc: str, *keys: str) -> str | None:
-    notes = (note.partition("=") for note in misc.strip().split("|"))
-    return next((value for key, _, value in notes if key in keys), None)
+class _MultiwordToken(NamedTuple):
+    """Such as "del", for the words "de" and "el"."""
+
+    last_word: int
+    form: str
+    after: str
 
 
-def _entity(misc: str) -> str:
-    return re.sub(r"^(?:[BIESLU]-|O$)", "", _note(misc, "NER", "ner", "NE") or "")
+class ConlluForest(Forest):
+    def __init__(self, table: _ConlluTable, scheme: Scheme | None) -> None:
+        self._table = table
+        self._words, self._heads, self._token_lines = table.sound_lines()
+        starts, is_empty = table.starts(self._words), not len(self._words)
+        has_heads = bool(self._heads.max(initial=-1) >= 0)
+        super().__init__(starts, has_phrases=is_empty, has_deps=is_empty or has_heads or bool(scheme))
+        self.deps = Graph(starts, _parents(starts, self._heads))
+        self.numbers = table.sentence_numbers(self._words[starts[:-1]])
+        self.scheme = scheme or (label_scheme(self.column("dep")) if has_heads else None)
 
-
-def _after(misc: str) -> str:
-    spaces = _note(misc, "SpacesAfter")
-    return _unescape_spaces(spaces) if spaces else "" if _note(misc, "SpaceAfter") == "No" else " "
-
-
-def _escape_spaces(spaces: str) -> str:
-    return spaces.translate(str.maketrans(_SPACE_ESCAPES))
-
-
-def _unescape_spaces(spaces: str) -> str:
-    return re.sub(r"\\.", lambda found: _SPACE_MEANINGS.get(found[0], found[0]), spaces)
-
-
-class _ConlluForest(Forest):
-    def __init__(self, table: _Table, words: Ints, tokens: Ints, starts: Ints, heads: Ints) -> None:
-        self._table, self._words, self._tokens, self._heads = table, words, tokens, heads
-        super().__init__(starts, has_phrases=not len(words), has_deps=not len(words) or bool(heads.max() >= 0))
-        self.deps = Graph(starts, _parents(starts, heads))
-
-    @cached_property
-    def _misc(self) -> Column:
-        return self._table.column(self._words, _MISC)
+    def cells(self, name: str) -> Column:
+        """Any column of the file, such as DEPS or MISC, for each word."""
+        return self.remember(("cells", name), lambda: self._table.column(self._words, name))
 
     def _column(self, field: Field) -> Column:
-        if field in _POSITIONS:
-            return self._table.column(self._words, _POSITIONS[field], absent="_" if field == "text" else "")
-        return self._misc.map(_entity) if field == "ent" else self._spacing()
+        if field in COLUMN_OF:
+            return self.cells(COLUMN_OF[field])
+        return self.cells("MISC").map(entity_in) if field == "ent" else self._spacing()
+
+    @cached_property
+    def _tokens(self) -> dict[int, _MultiwordToken]:
+        """By their first words. A range that leaves its sentence or overlaps another is no token."""
+        tokens, covered, lines = {}, 0, self._token_lines
+        cells = [self._table.column(lines, name).strings(0, len(lines)) for name in ("ID", "FORM", "MISC")]
+        for first, ids, form, misc in zip(self._words.searchsorted(lines).tolist(), *cells, strict=True):
+            low, high = map(int, ids.split("-"))
+            last = first + high - low
+            if covered <= first < last < len(self._words) and self.deps.tree[first] == self.deps.tree[last]:
+                tokens[first], covered = _MultiwordToken(last, form, _space_after(misc)), last + 1
+        return tokens
 
     def _spacing(self) -> Column:
-        """Nothing parts the words of a multiword token, and what follows the token follows the last of them."""
-        own = self._misc.map(_after)
+        """The words of a multiword token have no space between them, and the last takes the token's."""
+        own = self.cells("MISC").map(_space_after)
         numbers = own.vocabulary.numbers
-        for line, first in zip(self._tokens.tolist(), self._words.searchsorted(self._tokens).tolist(), strict=True):
-            low, high = map(int, self._table.cell(line, _ID).split("-"))
-            last = first + high - low
-            if first <= last < len(self._words) and self.deps.tree[first] == self.deps.tree[last]:
-                own.ids[first:last] = numbers.setdefault("", len(numbers))
-                if (after := _after(self._table.cell(line, _MISC))) != " ":
-                    own.ids[last] = numbers.setdefault(after, len(numbers))
+        for first, token in self._tokens.items():
+            own.ids[first : token.last_word] = numbers.setdefault("", len(numbers))
+            if token.after != " ":
+                own.ids[token.last_word] = numbers.setdefault(token.after, len(numbers))
         return Column(own.ids, Vocabulary(list(numbers)))
 
     def _tree(self, number: int) -> Tree:
         start, end = self.word_starts[number : number + 2].tolist()
         fields: tuple[Field, ...] = ("text", "lemma", "tag", "pos", "morph", "ent", "dep", "after")
-        texts, *known, deps, afters = (self.column(field).strings(start, end) for field in fields)
+        forms, *known, deps, afters = (self.column(field).strings(start, end) for field in fields)
         heads = np.maximum(self._heads[start:end] - 1, -1).tolist()
-        words = list(map(Word, texts, repeat(0), repeat(0), *known, heads, deps))
-        before = _unescape_spaces(_note(self._table.cell(self._words[start], _MISC), "SpacesBefore") or "")
-        scheme: Scheme = "ud" if _SPACY_ONLY.isdisjoint(deps) else "spacy"
-        return Tree.from_words(words, scheme=scheme if self._heads[start] >= 0 else None, gaps=[before, *afters[:-1]])
+        text, starts, ends = self._laid_out(start, forms, afters)
+        words = tuple(map(Word, forms, starts, ends, *known, heads, deps))
+        scheme = self.scheme if self._heads[start] >= 0 else None
+        return Tree(text, words, scheme=scheme, block=self._table.block(self._words[start]))
+
+    def _laid_out(self, first_word: int, forms: list[str], afters: list[str]) -> tuple[str, list[int], list[int]]:
+        """A sentence's text, and where each word starts and ends. "de" and "el" both stand where "del" does."""
+        text = _unescape_spaces(_note(self.cells("MISC").at(first_word), "SpacesBefore") or "")
+        starts: list[int] = []
+        ends: list[int] = []
+        while (index := len(starts)) < len(forms):
+            form, size = forms[index], 1
+            if token := self._tokens.get(first_word + index):
+                parts = forms[index : token.last_word - first_word + 1]
+                if token.form not in ("_", "".join(parts)):
+                    form, size = token.form, len(parts)
+            starts += repeat(len(text), size)
+            ends += repeat(len(text) + len(form), size)
+            text += form + afters[index + size - 1]
+        return text[: ends[-1]], starts, ends
+
+
+def _note(misc: str, *keys: str) -> str | None:
+    notes = (note.partition("=") for note in misc.strip(" ").split("|"))
+    return next((value for key, _, value in notes if key in keys), None)
+
+
+def entity_in(misc: str) -> str:
+    """PERSON for NER=B-PERSON."""
+    return re.sub(r"^(?:[BIESLU]-|O$)", "", _note(misc, *ENTITY_KEYS) or "")
+
+
+def _space_after(misc: str) -> str:
+    spaces = _note(misc, "SpacesAfter")
+    return _unescape_spaces(spaces) if spaces else "" if _note(misc, "SpaceAfter") == "No" else " "
+
+
+def escape_spaces(spaces: str) -> str:
+    return re.sub(r"[\s|\\]", lambda found: _SPACE_ESCAPES.get(found[0]) or f"\\u{ord(found[0]):04X}", spaces)
+
+
+def _unescape_spaces(spaces: str) -> str:
+    def meaning(escape: re.Match[str]) -> str:
+        return chr(int(escape["code"], 16)) if escape["code"] else _SPACE_MEANINGS.get(escape[0], escape[0])
+
+    return re.sub(r"\\(?:u(?![dD][89a-fA-F])(?P<code>[0-9a-fA-F]{4})|.)", meaning, spaces)

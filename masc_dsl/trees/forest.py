@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
-from typing import Any, Literal, TypeVar, overload
+from os import PathLike
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 import numpy as np
 
@@ -13,10 +14,18 @@ from masc_dsl.trees.columns import Column, Ints, Mask, chain_ends, offsets, owne
 from masc_dsl.trees.graphs import Graph, PhraseGraph
 from masc_dsl.trees.heads import collins_heads, dependency_heads
 from masc_dsl.trees.spelling import ANNOTATION, basic_category
-from masc_dsl.trees.tree import Tree, Word
+from masc_dsl.trees.tree import Tree, Word, wrong_type
 
 Field = Literal["text", "lemma", "tag", "pos", "morph", "ent", "dep", "after"]
 T = TypeVar("T")
+
+
+class TreeFault(NamedTuple):
+    """Why a part of a treebank cannot be read."""
+
+    line: int  # counted from 1 in the text that was read
+    reason: str
+    is_tree: bool = True  # false for stray text between trees
 
 
 class Forest(Sequence[Tree]):
@@ -31,8 +40,12 @@ class Forest(Sequence[Tree]):
         self._derived: dict[Hashable, Any] = {}
 
     @staticmethod
-    def of(trees: Iterable[Tree]) -> "Forest":
-        return _ListedForest(tuple(trees))
+    def of(trees: Tree | Iterable[Tree]) -> "Forest":
+        """Of one tree or of several. A forest among them, as `stream_treebank` yields, gives its trees."""
+        if isinstance(trees, Tree | str | bytes) or hasattr(trees, "label") or not isinstance(trees, Iterable):
+            return _ListedForest((_checked(trees),))
+        parts: Iterator[Iterable[object]] = (each if isinstance(each, Forest) else (each,) for each in trees)
+        return _ListedForest(tuple(map(_checked, chain.from_iterable(parts))))
 
     def restrict(self, tree_numbers: Sequence[int] | Ints, kept: Sequence[int]) -> "Forest":
         """A trimmed copy of each numbered tree, with word i where bit i of its `kept` is set."""
@@ -93,6 +106,11 @@ class Forest(Sequence[Tree]):
         return Graph(self.word_starts, np.full(self.word_starts[-1], -1))
 
     @cached_property
+    def numbers(self) -> Ints:
+        """Each tree's number in its file, from 0. A malformed tree is left out, but keeps its number."""
+        return np.arange(len(self))
+
+    @cached_property
     def origins(self) -> Ints:
         """Each word's index in the untrimmed sentence."""
         return np.arange(self.word_starts[-1]) - self.word_starts[owners(self.word_starts)]
@@ -129,6 +147,18 @@ class Forest(Sequence[Tree]):
         return tuple(self.labels.strings(start, end)), tuple(parents.tolist())
 
 
+def _checked(tree: object) -> Tree:
+    if isinstance(tree, Tree):
+        return tree
+    if hasattr(tree, "label"):
+        remedy = "convert each with Tree.from_nltk"
+    elif isinstance(tree, str | PathLike):
+        remedy = "read a file with read_treebank, or brackets with Tree.from_penn"
+    else:
+        remedy = "read_treebank gives a forest"
+    raise wrong_type("this", "a Forest, a masc_dsl.Tree or a list of them", tree, remedy)
+
+
 def joined_parents(starts: Ints, parents: Iterable[int]) -> Ints:
     """Parents that are numbered within their trees, renumbered through the forest."""
     within = np.fromiter(parents, np.intp, starts[-1])
@@ -157,6 +187,9 @@ class _ListedForest(Forest):
     @cached_property
     def deps(self) -> Graph:
         return Graph(self.word_starts, joined_parents(self.word_starts, self._values("head")))
+
+    def penn(self, number: int) -> str:
+        return self._trees[number].penn()
 
     def _tree(self, number: int) -> Tree:
         return self._trees[number]

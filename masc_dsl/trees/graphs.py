@@ -54,7 +54,7 @@ class PhraseGraph(Graph):
 
     @cached_property
     def is_leaf(self) -> Mask:
-        """A top node is no leaf even where it is all that an empty sentence has."""
+        """The top node of an empty sentence has no children, but is not a leaf."""
         return ~self.has_children & (self.parent >= 0)
 
     @cached_property

@@ -13,7 +13,7 @@ def tree_html(tree: Tree, on: On | None = None, marks: Marks | None = None) -> s
     """The sentence over its tree, which scrolls sideways where it would otherwise shrink past reading."""
     drawing = tree_svg(tree, on, marks).replace("<svg ", '<svg style="max-width:none" ', 1)
     figure = f'<p>{escape(tree.text)}</p><div style="overflow-x:auto">{drawing}</div>'
-    return f'<div class="tex2jax_ignore mathjax_ignore">{figure}</div>'  # or two dollar signs would make a formula
+    return f'<div class="tex2jax_ignore mathjax_ignore">{figure}</div>'  # MathJax would read $...$ as a formula
 
 
 def forest_html(forest: Sequence[Tree]) -> str:
@@ -21,6 +21,6 @@ def forest_html(forest: Sequence[Tree]) -> str:
 
 
 def gallery_html(figures: Sequence[str], things: str) -> str:
-    """One figure more than is shown tells that there are others."""
+    """Give one figure more than is shown, if there are more, and the heading says so."""
     heading = f"The first {SHOWN}" if len(figures) > SHOWN else len(figures)
     return f"<p><b>{heading} {things}</b></p>{''.join(figures[:SHOWN])}"

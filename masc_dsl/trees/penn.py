@@ -1,4 +1,8 @@
-"""Penn Treebank brackets, read straight into columns."""
+"""Reads Penn Treebank brackets straight into columns.
+
+A text that holds sound trees and nothing else is read at once. Any other is first cleared of comments and SGML tags,
+and then tried a tree at a time, so that a malformed tree costs only itself.
+"""
 
 import re
 from itertools import accumulate
@@ -7,19 +11,34 @@ import numpy as np
 
 from masc_dsl.trees.cells import Cells
 from masc_dsl.trees.columns import Column, Ints, Vocabulary
-from masc_dsl.trees.faults import TreeFault
-from masc_dsl.trees.forest import Field, Forest
+from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import PhraseGraph
-from masc_dsl.trees.spelling import TRACE_TAG, unescape
+from masc_dsl.trees.spelling import word_at_leaf
 from masc_dsl.trees.tree import MAX_DEPTH, Tree
 
 _SPACE, _OPEN, _CLOSE, _LETTER = range(4)
 _KINDS = bytes(
     _SPACE if chr(byte) in " \t\n\r\f\v" else {"(": _OPEN, ")": _CLOSE}.get(chr(byte), _LETTER) for byte in range(256)
 )
+_OPENING_SIZE = 100_000  # characters from which the format is told
 _TOP = rb"\((?:\s*\(|(?:ROOT|TOP)\s)"
 _CERTAIN_START = re.compile(rb"\n" + _TOP)
-_COMMENT = re.compile(rb"^(?:\*x\*|#|%|;;).*", re.MULTILINE)
+# Prose may open with brackets too, so labels that are not capitals need one more bracket to count.
+_OPENING = re.compile(
+    r"\s*\(\s*(?:(?:[A-Z][^\s()]*\s*)?\([A-Z`'.,:$#-][^\s()]*\s+[^\s)]"
+    r"|[^\s()]*\s*\([^\s()]+\s*(?:[^\s()]+\)\s*)?\()"
+)
+_BLOCK_COMMENT = re.compile(r"^[ \t]*/(~?)\*(?=\s)(?s:.*?)(?:(?P<close>\*\1/)|\Z)", re.MULTILINE)
+_LINE_OF_MARKUP = re.compile(
+    r"""^(?:\*x\*|\#|%|;;|//).*                     # a comment
+    | ^[ \t]*+<[^()\n]*$                            # <DOC>, or <DATE> 1997 </DATE>
+    | ^[ \t]*+<(\w+)[^<>\n]*+>[ \t]*+[^<(\s].*</\1>[ \t]*$  # <HEADLINE> Prose (with brackets) </HEADLINE>
+    | ^(?:[ \t]*+<[^<>()\n]*+>)++[ \t]*+(?=\()      # <S ID=1> before a tree
+    | (?<=\))(?:[ \t]*+</[^<>()\n]*+>)++[ \t]*$     # </S> after it
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_ESCAPED_SIGN = re.compile(r"(?<!\\)\\++(?=[/*])")  # the Penn Treebank writes 1\/2 and \*
 _BEFORE_UNINDENTED_BRACKET = re.compile(rb"(?<=\n)(?=\()")
 # Words that a careless program left unescaped, where there is no other way to read them: ( and :-( ) :-) f(x)
 _WORD_WITH_BRACKET = re.compile(
@@ -30,30 +49,51 @@ _WORD_WITH_BRACKET = re.compile(
 )
 
 
+class PennReader:
+    suffixes: tuple[str, ...] = (".ptb", ".mrg", ".penn", ".psd", ".tree", ".trees", ".fid")
+
+    @staticmethod
+    def recognises(opening: str) -> bool:
+        return bool(_OPENING.match(_without_markup(opening[:_OPENING_SIZE])))
+
+    @staticmethod
+    def end_of_whole_trees(text: str) -> int:
+        if "/*" in text or "/~*" in text:
+            text = _BLOCK_COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+        cut = text.rfind("\n(") + 1
+        is_balanced = text.count("(", 0, cut) == text.count(")", 0, cut)
+        if cut and (is_balanced or re.match(_TOP, text[cut : cut + 99].encode())):
+            return cut
+        brackets = _PennTokens(_LINE_OF_MARKUP.sub(lambda markup: " " * len(markup[0]), text).encode())
+        closed = (brackets.kinds == _CLOSE) & (brackets.level <= np.minimum.accumulate(np.minimum(brackets.level, 0)))
+        return len(brackets.data[: brackets.offsets[closed].max(initial=-1) + 1].decode())
+
+    def read(self, text: str) -> tuple[Forest, list[TreeFault]]:
+        return read_penn(text)
+
+
 def read_penn(text: str) -> tuple[Forest, list[TreeFault]]:
     """The sound trees of a text, and what is wrong with the others. An unlabelled top node is called ROOT."""
-    brackets = _Brackets(text.encode(errors="replace"))
-    if not brackets.fault() and not brackets.has_childless_node():
-        return brackets.forest(), []
-    sound, faults = _sort_out(_WORD_WITH_BRACKET.sub(_escape_word, _COMMENT.sub(b"", brackets.data)))
-    return _Brackets(sound).forest(), faults
+    if "\\" in text:
+        text = _ESCAPED_SIGN.sub("", text)
+    tokens = _PennTokens(text.encode(errors="replace"))
+    if not tokens.fault() and not tokens.has_childless_node():
+        return tokens.forest(), []
+    tokens = _PennTokens(_WORD_WITH_BRACKET.sub(_escape_word, _without_markup(text).encode(errors="replace")))
+    return _read_tree_by_tree(tokens.data) if tokens.fault() else (tokens.forest(), [])
+
+
+def _without_markup(text: str) -> str:
+    """Without comments and SGML tags, but with every line break, so that faults keep their lines."""
+    text = _BLOCK_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n") if comment["close"] else comment[0], text)
+    return _LINE_OF_MARKUP.sub("", text)
 
 
 def _escape_word(found: re.Match[bytes]) -> bytes:
     return found["tag"] + re.sub(rb"\\?\)", b"-RRB-", re.sub(rb"\\?\(", b"-LRB-", found["word"]))
 
 
-def end_of_whole_trees(text: str) -> int:
-    """How much of the start of a longer text can be read by itself."""
-    cut = text.rfind("\n(") + 1
-    if cut and (text.count("(", 0, cut) == text.count(")", 0, cut) or re.match(_TOP, text[cut : cut + 99].encode())):
-        return cut
-    brackets = _Brackets(text.encode())
-    closed = (brackets.kinds == _CLOSE) & (brackets.level <= np.minimum.accumulate(np.minimum(brackets.level, 0)))
-    return len(brackets.data[: brackets.offsets[closed].max(initial=-1) + 1].decode())
-
-
-class _Brackets:
+class _PennTokens:
     """The tokens of a text: brackets, and the labels and words between them."""
 
     def __init__(self, data: bytes) -> None:
@@ -117,21 +157,28 @@ def parents_by_depth(depth: np.ndarray) -> Ints:
     return parent
 
 
-def _sort_out(data: bytes) -> tuple[bytes, list[TreeFault]]:
-    """Try each tree by itself, taking an unindented bracket for a start unless an earlier tree closes around it."""
-    if not _Brackets(data).fault():
-        return data, []
+def _read_tree_by_tree(data: bytes) -> tuple[Forest, list[TreeFault]]:
+    """An unindented bracket starts a tree, unless an earlier tree closes around it."""
     blocks = _BEFORE_UNINDENTED_BRACKET.split(data)
     lines = list(accumulate((block.count(b"\n") for block in blocks), initial=1))
     ends = _tree_ends(blocks)
-    trees, first = [], 0
+    sound, faults = list[bytes](), list[TreeFault]()
+    is_sound: list[bool] = []  # for each tree
+    first = 0
     while first < len(blocks):
         text = b"".join(blocks[first : ends[first]])
-        trees.append((lines[first] + text.count(b"\n", 0, len(text) - len(text.lstrip())), text))
+        tokens = _PennTokens(text)
+        if reason := tokens.fault():
+            line = lines[first] + text.count(b"\n", 0, len(text) - len(text.lstrip()))
+            faults.append(TreeFault(line, reason, is_tree=text.lstrip().startswith(b"(")))
+            is_sound += [False] * faults[-1].is_tree
+        else:
+            sound.append(text)
+            is_sound += [True] * int((tokens.opens & (tokens.level == 1)).sum())
         first = ends[first]
-    faults = [TreeFault(line, reason) for line, text in trees if (reason := _Brackets(text).fault())]
-    faulty = {fault.line for fault in faults}
-    return b"".join(text for line, text in trees if line not in faulty), faults
+    forest = _PennTokens(b"".join(sound)).forest()
+    forest.numbers = np.flatnonzero(is_sound)
+    return forest, faults
 
 
 def _tree_ends(blocks: list[bytes]) -> list[int]:
@@ -157,13 +204,20 @@ class _PennForest(Forest):
     def _tree(self, number: int) -> Tree:
         return Tree.from_phrases(*self._phrase_tree(number))
 
+    def _texts(self) -> Column:
+        """Each distinct pair of a leaf and its tag is spelled once."""
+        labels, leaves = self.labels.vocabulary.values, self.phrases.leaves
+        pairs = self.labels.ids[leaves] * len(labels) + self.column("tag").ids
+        distinct, rows = np.unique(pairs, return_inverse=True)
+        numbers = (divmod(pair, len(labels)) for pair in distinct.tolist())
+        return Column.of(word_at_leaf(labels[leaf], labels[tag]) for leaf, tag in numbers).take(rows)
+
     def _column(self, field: Field) -> Column:
         leaves = self.phrases.leaves
         if field == "tag":
             return self.labels.take(self.phrases.parent[leaves])
         if field == "text":
-            spelled = Column.of(["", *map(unescape, self.labels.vocabulary.values)])
-            return spelled.take(np.where(self.column("tag").is_in([TRACE_TAG]), 0, self.labels.ids[leaves] + 1))
+            return self._texts()
         if field == "after":
             return Forest.of(self).column(field)
         return Column(np.zeros(len(leaves), np.intp), Vocabulary([""]))

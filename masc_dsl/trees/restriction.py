@@ -11,9 +11,9 @@ from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.graphs import Graph, PhraseGraph
 from masc_dsl.trees.tree import Tree
 
-# Which dependent steps into the place of a governor that went. A lower rank has the better claim.
+# When a governor is cut, the dependent with the lowest rank takes its place.
 _ORDINARY, _NEVER = 2, 3
-_CLAIMS = {
+_RANKS = {
     "conj": 0,
     **dict.fromkeys(("ccomp", "xcomp", "pcomp", "pobj", "appos", "parataxis"), 1),
     **dict.fromkeys(("punct", "cc", "preconj", "det", "predet", "case", "mark", "aux", "auxpass", "neg"), _NEVER),
@@ -25,7 +25,7 @@ class RestrictedForest(Forest):
 
     def __init__(self, source: Forest, numbers: Ints, kept: Sequence[int]) -> None:
         self._source, self._numbers = source, numbers
-        # First every word of every copy is laid out, and then those that went are left out.
+        # First every word of every copy is laid out, and then those that are cut are left out.
         self._copy_starts, self._all_words, self._shift = _copies(source.word_starts, numbers)
         self._kept = _bits(kept, np.diff(self._copy_starts))
         self._kept_before = offsets(self._kept)
@@ -64,7 +64,7 @@ class RestrictedForest(Forest):
         attached = zip(indices.tolist(), heads.tolist(), self.column("dep").strings(start, end), strict=True)
         words = tuple(whole.words[index]._replace(head=head, dep=dep) for index, head, dep in attached)
         labels, parents = self._phrase_tree(number)
-        return replace(whole, words=words, labels=labels, parents=parents)
+        return replace(whole, words=words, labels=labels, parents=parents, block=None)
 
     @cached_property
     def _phrases(self) -> tuple[PhraseGraph, Ints]:
@@ -101,10 +101,10 @@ class RestrictedForest(Forest):
     def _heirs(self, orphans: Ints, topmost: Ints, must_succeed: Mask) -> Ints:
         """For each orphan, the word that takes the place of its topmost dropped governor; -1 if none is fit to."""
         labels, words = self._source.column("dep"), self._all_words[orphans]
-        claims = np.array([_CLAIMS.get(label, _ORDINARY) for label in labels.vocabulary.values])[labels.ids[words]]
-        order = np.lexsort((self._source.deps.depth[words], claims, topmost))
+        ranks = np.array([_RANKS.get(label, _ORDINARY) for label in labels.vocabulary.values])[labels.ids[words]]
+        order = np.lexsort((self._source.deps.depth[words], ranks, topmost))
         best = order[topmost[order].searchsorted(topmost)]
-        return np.where(must_succeed | (claims[best] < _NEVER), orphans[best], -1)
+        return np.where(must_succeed | (ranks[best] < _NEVER), orphans[best], -1)
 
 
 def _copies(starts: Ints, numbers: Ints) -> tuple[Ints, Ints, Ints]:
@@ -118,7 +118,7 @@ def _bits(numbers: Sequence[int], sizes: Ints) -> Mask:
     """The lowest `sizes[i]` bits of each number, end to end."""
     widths = sizes // 8 + 1
     packed = b"".join(
-        (number & ((1 << 8 * width) - 1)).to_bytes(width, "little")
+        (int(number) % 256**width).to_bytes(width, "little")
         for number, width in zip(numbers, widths.tolist(), strict=True)
     )
     bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little").view(bool)

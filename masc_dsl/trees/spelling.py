@@ -13,6 +13,10 @@ _ESCAPES = str.maketrans(_BRACKETS | dict.fromkeys(" \t\n\r\f\v", "\N{NO-BREAK S
 _MEANINGS = {escape: bracket for bracket, escape in _BRACKETS.items()} | {"\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, _MEANINGS)))
 _QUOTES = {"``": '"', "''": '"', "`": "'"}
+# The Penn historical corpora give an empty category the label of what it stands for, as in (NP-SBJ *T*-1) and (C 0).
+_NOT_SPOKEN = frozenset((TRACE_TAG, "ID", "CODE"))
+_EMPTY_CATEGORY = re.compile(r"\*(?:T|ICH|CL|PRO|pro|con|exp|arb)\*(?:-\d+)?|\*-\d+")
+_MAY_BE_ELIDED = re.compile(r"C|P|TO|MD|W?(?:N|P|Q|ADJ|ADV|NUM|X)P|[IC]P|(?:VB|BE|HV|DO)[DGINP]?|[VBHD]A[GN]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _CATEGORY = re.compile(r"(?:([-=|#^~_])(?:[^-=|#^~_]+\1)?)?[^-=|#^~_]*")
 _HUGS_LEFT = re.compile(r"[.,;:!?%)\]}”’…]+|(?i:n['’]t|['’](?:s|m|d|re|ve|ll)?)")
@@ -26,8 +30,22 @@ def escape(word: str) -> str:
 
 @lru_cache(maxsize=_REMEMBERED)
 def unescape(leaf: str) -> str:
-    """The word that a leaf stands for."""
+    """A leaf with its brackets and quotation marks as people write them."""
     return _QUOTES.get(leaf) or _ESCAPE.sub(lambda found: _MEANINGS[found[0]], leaf)
+
+
+def is_empty_element(leaf: str, tag: str) -> bool:
+    """Whether a leaf is a trace or an annotator's note, and so no part of the text."""
+    if tag in _NOT_SPOKEN:
+        return True
+    if leaf in ("0", "*"):
+        return bool(_MAY_BE_ELIDED.fullmatch(basic_category(tag)))
+    return leaf.startswith("*") and bool(_EMPTY_CATEGORY.fullmatch(leaf))
+
+
+def word_at_leaf(leaf: str, tag: str) -> str:
+    """The text that a leaf adds to its sentence."""
+    return "" if is_empty_element(leaf, tag) else unescape(leaf)
 
 
 def printable(text: str) -> str:

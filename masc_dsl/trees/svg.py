@@ -33,7 +33,8 @@ def tree_svg(tree: Tree, on: On | None = None, marks: Marks | None = None, faded
 
 def _phrases(tree: Tree, marks: Marks, faded: set[int]) -> tuple[float, int, list[str]]:
     children, leaves = tree.children("tree"), tree.leaves()
-    labels = [label + marks.get(node, "") for node, label in enumerate(tree.labels)]
+    spelled = tree.spelled_leaves()
+    labels = [spelled.get(node, label) + marks.get(node, "") for node, label in enumerate(tree.labels)]
     widths, gone = list(map(_width, labels)), {leaves[word] for word in faded}
     for node in reversed(range(len(labels))):
         widths[node] = max(widths[node], sum(widths[child] for child in children[node]))
@@ -63,7 +64,7 @@ def _phrases(tree: Tree, marks: Marks, faded: set[int]) -> tuple[float, int, lis
 
 def _dependencies(tree: Tree, marks: Marks, faded: set[int]) -> tuple[float, int, list[str]]:
     """An arc's label stands at its dependent, where it has room however short the arc is."""
-    texts = [word.text + marks.get(index, "") for index, word in enumerate(tree.words)]
+    texts = [spelling + marks.get(index, "") for index, spelling in enumerate(tree.spellings())]
     widths = [max(map(_width, (text, word.tag, word.dep))) for text, word in zip(texts, tree.words, strict=True)]
     xs = [right - width / 2 for right, width in zip(accumulate(widths), widths, strict=True)]
     levels = dict(_arc_levels(tree))

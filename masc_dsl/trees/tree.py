@@ -1,12 +1,13 @@
 """One sentence with its phrase tree, its dependency tree, or both over the same words."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from dataclasses import dataclass, field
 from itertools import pairwise
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from masc_dsl.errors import InputError
-from masc_dsl.trees.spelling import TRACE_TAG, escape, natural_gaps, unescape
+from masc_dsl.trees.spelling import escape, natural_gaps, word_at_leaf
 
 if TYPE_CHECKING:
     import nltk
@@ -21,7 +22,7 @@ class Word(NamedTuple):
     """A token. An attribute that the source does not give is the empty string."""
 
     text: str
-    start: int  # `Tree.text[start:end]` is the word; a trace has no width
+    start: int  # where it stands in `Tree.text`, which may spell it otherwise; a trace has no width
     end: int
     lemma: str = ""
     tag: str = ""  # Penn Treebank
@@ -30,6 +31,13 @@ class Word(NamedTuple):
     ent: str = ""
     head: int = -1  # the index of the governing word; -1 for the root
     dep: str = ""
+
+
+class ConlluBlock(NamedTuple):
+    """A sentence as a CoNLL-U file has it: comments, ranges, words and empty nodes."""
+
+    text: str  # its lines, without the line break after the last
+    columns: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,16 +54,22 @@ class Tree:
     labels: tuple[str, ...] = ()
     parents: tuple[int, ...] = ()  # -1 for the top node
     scheme: Scheme | None = None
+    block: ConlluBlock | None = field(default=None, compare=False, repr=False)  # if it was read from CoNLL-U
 
     @staticmethod
     def from_words(
-        words: Sequence[Word],
+        words: Iterable[Word | str],
         labels: Iterable[str] = (),
         parents: Iterable[int] = (),
         scheme: Scheme | None = None,
         gaps: Iterable[str] | None = None,
     ) -> "Tree":
         """Give words a text and their offsets in it. `gaps` holds the space before each; it is natural by default."""
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            raise wrong_type("from_words", "a list of words", words)
+        words = [Word(word, 0, 0) if isinstance(word, str) else word for word in words]
+        for word in (word for word in words if not isinstance(word, Word)):
+            raise wrong_type("from_words", "a list of strings or of Word", word)
         if gaps is None:
             gaps = natural_gaps([word.text for word in words], [word.tag for word in words])
         text, placed = "", []
@@ -68,9 +82,12 @@ class Tree:
     @staticmethod
     def from_phrases(labels: Sequence[str], parents: Sequence[int]) -> "Tree":
         """A phrase tree, with the words that its leaves spell."""
+        for given in labels, parents:
+            if isinstance(given, str) or not isinstance(given, Sized):
+                raise wrong_type("from_phrases", "a list of labels and a list of their parents", given)
         leaves = _leaves(parents)
         tags = [labels[parents[leaf]] for leaf in leaves]
-        texts = ["" if tag == TRACE_TAG else unescape(labels[leaf]) for leaf, tag in zip(leaves, tags, strict=True)]
+        texts = [word_at_leaf(labels[leaf], tag) for leaf, tag in zip(leaves, tags, strict=True)]
         text, words = "", []
         for gap, word, tag in zip(natural_gaps(texts, tags), texts, tags, strict=True):
             text += gap + word
@@ -81,6 +98,9 @@ class Tree:
     def from_penn(text: str) -> "Tree":
         from masc_dsl.trees.penn import read_penn
 
+        if not isinstance(text, str):
+            remedy = "for a file, call read_treebank" if isinstance(text, PathLike) else ""
+            raise wrong_type("from_penn", "one bracketed tree as a string", text, remedy)
         forest, faults = read_penn(text)
         if faults or len(forest) != 1:
             raise InputError(faults[0].reason if faults else f"expected one bracketed tree, but found {len(forest)}")
@@ -88,6 +108,10 @@ class Tree:
 
     @staticmethod
     def from_nltk(tree: "nltk.Tree") -> "Tree":
+        """A chunk tree too, whose leaves are pairs of a word and its tag."""
+        if not hasattr(tree, "label"):
+            remedy = "for brackets, call Tree.from_penn" if isinstance(tree, str) else ""
+            raise wrong_type("from_nltk", "one nltk.Tree", tree, remedy)
         labels: list[str] = []
         parents: list[int] = []
         waiting: list[tuple[Any, int]] = [(tree, -1)]
@@ -96,6 +120,10 @@ class Tree:
             if hasattr(node, "label"):
                 waiting.extend((child, len(labels)) for child in reversed(node))
                 labels.append(str(node.label()) or "ROOT")
+            elif isinstance(node, tuple) and len(node) == 2:
+                word, tag = node
+                waiting.append((str(word), len(labels)))
+                labels.append(escape(str(tag)))
             else:
                 labels.append(escape(str(node)))
             parents.append(parent)
@@ -105,8 +133,10 @@ class Tree:
         import nltk
 
         self._require_phrases()
-        leaves = set(self.leaves())
-        nodes: list[Any] = [label if node in leaves else nltk.Tree(label, []) for node, label in enumerate(self.labels)]
+        leaves = self.spelled_leaves()
+        nodes: list[Any] = [
+            leaves[node] if node in leaves else nltk.Tree(label, []) for node, label in enumerate(self.labels)
+        ]
         for node, parent in zip(nodes[1:], self.parents[1:], strict=True):
             nodes[parent].append(node)
         return nodes[0]
@@ -114,7 +144,7 @@ class Tree:
     def penn(self, node: int = 0) -> str:
         """The tree, or the subtree at a node, in brackets on one line."""
         self._require_phrases()
-        leaves = set(self.leaves())
+        leaves = self.spelled_leaves()
         pieces: list[str] = []
         unclosed: list[int] = []
         for inner in self.subtree(node):
@@ -122,7 +152,7 @@ class Tree:
                 pieces.append(")")
                 unclosed.pop()
             if inner in leaves:
-                pieces.append(f" {self.labels[inner]}")
+                pieces.append(f" {leaves[inner]}")
             else:
                 pieces.append(f" ({self.labels[inner]}")
                 unclosed.append(inner)
@@ -130,9 +160,25 @@ class Tree:
 
     def conllu(self) -> str:
         """The sentence's block of a CoNLL-U file, with the blank line that ends it."""
-        from masc_dsl.trees.conllu import write_conllu
+        from masc_dsl.trees.conllu_writing import ConlluWriter
 
-        return write_conllu(self)
+        return ConlluWriter().write(self)
+
+    def spellings(self) -> list[str]:
+        """Each word as the source spells it. Words that share a token, as "de" and "el" share "del", keep their own."""
+        spellings = [self.text[word.start : word.end] or word.text for word in self.words]
+        for index, (word, following) in enumerate(pairwise(self.words)):
+            if word.end > following.start:
+                spellings[index : index + 2] = word.text, following.text
+        return spellings
+
+    def spelled_leaves(self) -> dict[int, str]:
+        """What to print for each leaf: its label, but in the source's spelling."""
+        leaves = {leaf: self.labels[leaf] for leaf in self.leaves()}
+        for leaf, word, spelling in zip(leaves, self.words, self.spellings(), strict=False):
+            if spelling != word.text:
+                leaves[leaf] = escape(spelling)
+        return leaves
 
     def leaves(self) -> list[int]:
         """The phrase node of each word."""
@@ -172,7 +218,7 @@ class Tree:
         return spans
 
     def text_at(self, node: int, on: On) -> str:
-        return self.text[slice(*self.spans(on)[node])]
+        return self.spellings()[node] if on == "deps" else self.text[slice(*self.spans(on)[node])]
 
     def gaps(self) -> list[str]:
         """What stands between each word and the next. A space follows the last."""
@@ -188,6 +234,11 @@ class Tree:
     def _require_phrases(self) -> None:
         if not self.labels:
             raise InputError("this sentence has dependencies but no phrase tree; write it with conllu()")
+
+
+def wrong_type(function: str, wanted: str, given: object, remedy: str = "") -> TypeError:
+    kind = "None" if given is None else type(given).__name__
+    return TypeError(f"{function} takes {wanted}, not {kind}" + (f"; {remedy}" if remedy else ""))
 
 
 def _leaves(parents: Sequence[int]) -> list[int]:

@@ -2,17 +2,18 @@
 
 import codecs
 import io
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
+from os import PathLike
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, Protocol
 
 from masc_dsl.errors import InputError
 from masc_dsl.streams import decode, name_of, open_bytes
-from masc_dsl.trees.conllu import end_of_whole_sentences, read_conllu
-from masc_dsl.trees.faults import TreeFault
-from masc_dsl.trees.forest import Forest
-from masc_dsl.trees.penn import end_of_whole_trees, read_penn
+from masc_dsl.trees.conllu import ConlluReader
+from masc_dsl.trees.forest import Forest, TreeFault
+from masc_dsl.trees.penn import PennReader
+from masc_dsl.trees.tree import wrong_type
 
 BATCH_BYTES = 2**20
 MAX_TREE_BYTES = 8 * BATCH_BYTES
@@ -20,34 +21,27 @@ MAX_FILE_BYTES = 512 * BATCH_BYTES  # of a file that is read whole
 
 Format = Literal["ptb", "conllu"]
 FaultHandler = Callable[[InputError], object]
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
-class _Reader(NamedTuple):
+class TreebankReader(Protocol):
+    """A treebank format. One reader reads the batches of one file, in order."""
+
     suffixes: tuple[str, ...]
-    opening: re.Pattern[str]
-    read: Callable[[str], tuple[Forest, list[TreeFault]]]
-    end_of_whole: Callable[[str], int]
+
+    @staticmethod
+    def recognises(opening: str) -> bool:
+        """Whether a file that begins so is in this format."""
+
+    @staticmethod
+    def end_of_whole_trees(text: str) -> int:
+        """How much of the start of a longer text can be read by itself."""
+
+    def read(self, text: str) -> tuple[Forest, list[TreeFault]]:
+        """The sound trees of a text, and what is wrong with the others."""
 
 
-_READERS: dict[Format, _Reader] = {
-    "ptb": _Reader(
-        (".ptb", ".mrg", ".penn", ".psd", ".tree", ".trees"),
-        # Prose may open with brackets too, so labels that are not capitals need one more bracket to count.
-        re.compile(
-            r"(?:\s|(?:\*x\*|#|%|;;).*\n)*+\(\s*"
-            r"(?:(?:[A-Z][^\s()]*\s*)?\([A-Z`'.,:$#-][^\s()]*\s+[^\s)]"
-            r"|[^\s()]*\s*\([^\s()]+\s*(?:[^\s()]+\)\s*)?\()"
-        ),
-        read_penn,
-        end_of_whole_trees,
-    ),
-    "conllu": _Reader(
-        (".conllu", ".conll"),
-        re.compile(r"(?:\s|#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]*){9}"),
-        read_conllu,
-        end_of_whole_sentences,
-    ),
-}
+_READERS: dict[Format, Callable[[], TreebankReader]] = {"ptb": PennReader, "conllu": ConlluReader}
 
 
 def treebank_format(path: str | Path) -> Format | None:
@@ -59,33 +53,77 @@ def treebank_format(path: str | Path) -> Format | None:
         return _format(path, _opening(stream))
 
 
-def read_treebank(path: str | Path, on_fault: FaultHandler | None = None) -> Forest:
-    """Penn brackets or CoNLL-U. A malformed tree raises InputError, or is left out and given to `on_fault`."""
-    path = Path(path)
+def read_treebank(path: Paths, on_fault: FaultHandler | None = None) -> Forest:
+    """Penn brackets or CoNLL-U, from a file or several.
+
+    A malformed tree raises InputError, or is left out and given to `on_fault`.
+    """
+    forests = [_whole(each, on_fault) for each in _paths("read_treebank", path, on_fault)]
+    return forests[0] if len(forests) == 1 else Forest.of(chain.from_iterable(forests))
+
+
+def stream_treebank(path: Paths, on_fault: FaultHandler | None = None) -> Iterator[Forest]:
+    """The same trees as `read_treebank` gives, in batches, so that a file of any size can be searched."""
+    return (forest for each in _paths("stream_treebank", path, on_fault) for forest in _batches(each, on_fault))
+
+
+def _paths(function: str, given: Paths, on_fault: FaultHandler | None) -> list[Path]:
+    if on_fault is not None and not callable(on_fault):
+        raise wrong_type(function, "a function as `on_fault`", on_fault, "put several paths in a list")
+    is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | io.IOBase)
+    paths = list(given) if is_several and isinstance(given, Iterable) else [given]
+    for path in paths:
+        if not isinstance(path, str | PathLike):
+            raise wrong_type(function, "the path of a file, or a list of paths", path)
+        if isinstance(path, str) and ("\n" in path or PennReader.recognises(path)):
+            raise TypeError(f"{function} takes the path of a file, not its text; for one tree, call Tree.from_penn")
+    return [Path(path) for path in paths if isinstance(path, str | PathLike)]
+
+
+def _whole(path: Path, on_fault: FaultHandler | None) -> Forest:
     with open_bytes(path) as stream:
         data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{name_of(path)}: over {MAX_FILE_BYTES >> 20} MB, too much at once; use stream_treebank")
+        raise InputError(f"{name_of(path)}: over {MAX_FILE_BYTES // 2**20} MB, too much at once; use stream_treebank")
     text = _with_plain_line_ends(decode(data))
-    return _read(_reader(path, text), text, path, 1, on_fault)
+    return _TreebankFile(path, text, on_fault).read(text)
 
 
-def stream_treebank(path: str | Path, on_fault: FaultHandler | None = None) -> Iterator[Forest]:
-    """The same trees as `read_treebank` gives, in batches, so that a file of any size can be searched."""
-    path = Path(path)
-    reader, text, line = None, "", 1
+def _batches(path: Path, on_fault: FaultHandler | None) -> Iterator[Forest]:
+    file, text = None, ""
     with open_bytes(path) as stream:
         for block in _blocks(stream):
             text += block
-            reader = reader or _reader(path, text)
-            end = reader.end_of_whole(text)
+            file = file or _TreebankFile(path, text, on_fault)
+            end = file.reader.end_of_whole_trees(text)
             if not end and len(text) > MAX_TREE_BYTES:
                 end = text.rfind("\n") + 1 or len(text)
             if end:
-                yield _read(reader, text[:end], path, line, on_fault)
-                text, line = text[end:], line + text.count("\n", 0, end)
-    if reader and text.strip():
-        yield _read(reader, text, path, line, on_fault)
+                yield file.read(text[:end])
+                text = text[end:]
+    if file and text.strip():
+        yield file.read(text)
+
+
+class _TreebankFile:
+    """Counts the lines and the trees of a file as its batches are read."""
+
+    def __init__(self, path: Path, opening: str, on_fault: FaultHandler | None) -> None:
+        self.reader = _reader(path, opening)
+        self._name, self._on_fault = name_of(path), on_fault
+        self._lines = self._trees = 0
+
+    def read(self, text: str) -> Forest:
+        forest, faults = self.reader.read(text)
+        for fault in faults:
+            error = InputError(f"{self._name}:{self._lines + fault.line}: {fault.reason}")
+            if self._on_fault is None:
+                raise error
+            self._on_fault(error)
+        forest.numbers = forest.numbers + self._trees
+        self._trees += len(forest) + sum(fault.is_tree for fault in faults)
+        self._lines += text.count("\n")
+        return forest
 
 
 def _blocks(stream: io.BufferedReader) -> Iterator[str]:
@@ -108,25 +146,15 @@ def _with_plain_line_ends(text: str) -> str:
 
 def _format(path: Path, opening: str) -> Format | None:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    by_opening = (name for name, reader in _READERS.items() if reader.opening.match(opening))
-    by_suffix = (name for name, reader in _READERS.items() if suffix in reader.suffixes)
+    by_opening = (name for name, reader in _READERS.items() if reader().recognises(opening))
+    by_suffix = (name for name, reader in _READERS.items() if suffix in reader().suffixes)
     return next(by_opening, None) or next(by_suffix, None)
 
 
-def _reader(path: Path, opening: str) -> _Reader:
+def _reader(path: Path, opening: str) -> TreebankReader:
     if "\0" in opening[:1000]:
         raise InputError(f"{name_of(path)}: is binary data, or UTF-16 without a byte-order mark; save it as UTF-8")
     found = _format(path, opening) or ("ptb" if opening.lstrip()[:1] in "(" else None)
     if found is None:
         raise InputError(f"{name_of(path)}: this is neither Penn brackets nor CoNLL-U; `masc-dsl parse` makes them")
-    return _READERS[found]
-
-
-def _read(reader: _Reader, text: str, path: Path, first_line: int, on_fault: FaultHandler | None) -> Forest:
-    forest, faults = reader.read(text)
-    for fault in faults:
-        error = InputError(f"{name_of(path)}:{first_line + fault.line - 1}: {fault.reason}")
-        if on_fault is None:
-            raise error
-        on_fault(error)
-    return forest
+    return _READERS[found]()

@@ -189,6 +189,8 @@ class Is:
         if self.wanted.startswith("/"):
             test = re.search if self.attribute in ("label", "category") else re.fullmatch
             found = value != "0" and bool(test(self.wanted[1:-1], value))
+        elif self.attribute == "Number":
+            found = self.wanted in value.split(",")
         else:
             found = int(value) > int(self.wanted[1:]) if self.wanted[0] == ">" else value in self.wanted.split("|")
         return found != self.negated
@@ -207,6 +209,7 @@ class Node:
     same_as: str = ""
     labelled_as: str = ""
     variable: str = ""  # takes the first letter of the label
+    whole_label: bool = False  # or all of it
     constraint: object = None
 
     def fits(self, s, node):
@@ -221,7 +224,7 @@ class Node:
         else:
             fits = self.fits(s, node)
         if self.variable:
-            names = bind(names, ("variable", self.variable), s.value(node, "label")[0])
+            names = bind(names, ("variable", self.variable), s.value(node, "label")[: None if self.whole_label else 1])
         if self.name:
             names = bind(bind(names, (self.on, self.name), node), ("deps", self.name), s.head_word(node))
         if fits and names is not None:
@@ -230,7 +233,7 @@ class Node:
     def __str__(self):
         braces = "{" + ";".join(map(str, self.tests)) + "}"
         if self.same_as or self.labelled_as or self.variable:
-            text = self.variable and f"/^(.)/#1%{self.variable}"
+            text = self.variable and f"{'__#0' if self.whole_label else '/^(.)/#1'}%{self.variable}"
             text = text or (f"={self.same_as}" if self.same_as else f"~{self.labelled_as}")
         elif self.on == "tree":
             text = "@" * (self.label.attribute == "category") + self.label.wanted if self.label else "__"

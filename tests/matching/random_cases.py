@@ -8,7 +8,10 @@ from matching.naive import CHAINS, SEMGREX_EDGES, SEMGREX_ORDER, TREGEX, Group, 
 PHRASES, TAGS, WORDS = ("NP", "NP-SBJ", "VP", "S"), ("NN", "NNS", "VB", "CC"), ("a", "b", "Ab")
 LABELS = ("nsubj", "nsubj:pass", "obj")
 LABEL_TESTS = (
-    *(("label", wanted) for wanted in (*PHRASES, "NN", "a", "NP|VP|NN", "/^N/", "/P$/", "/^(a|VB)$/", "/(?i)^ab$/")),
+    *(
+        ("label", wanted)
+        for wanted in (*PHRASES, "NN", "a", "NP|VP|NN", "NP||S", "/^N/", "/P$/", "/^(a|VB)$/", "/(?i)^ab$/")
+    ),
     *(("category", wanted) for wanted in ("NP", "NP|S", "/^.P$/")),
     ("label", "/[^A-Z]/"),
 )
@@ -40,7 +43,15 @@ def sentence(random):
     order = random.sample(range(len(tagged)), len(tagged))
     heads = {word: random.choice(order[max(at - 2, 0) : at] or [-1]) for at, word in enumerate(order)}
     words = [
-        Word(text, 0, 0, random.choice(("", text)), tag, "", random.choice(("", "Case=Nom|Number=Sing", "Number=Plur")))
+        Word(
+            text,
+            0,
+            0,
+            random.choice(("", text)),
+            tag,
+            "",
+            random.choice(("", "Case=Nom|Number=Sing", "Number=Plur,Sing")),
+        )
         for text, tag in tagged
     ]
     words = [word._replace(head=heads[at], dep=random.choice(LABELS)) for at, word in enumerate(words)]
@@ -69,7 +80,7 @@ class Patterns:
             fields = {"on": on, self.random.choice(("same_as", "labelled_as")): self.random.choice(phrases)}
         else:
             is_variable = on == "tree" and self.chance(0.1)
-            fields = {"on": on, "variable": "x"} if is_variable else self.described(on)
+            fields = {"on": on, "variable": "x", "whole_label": self.chance(0.4)} if is_variable else self.described(on)
             if self.names and self.chance(reuse):
                 fields["name"] = self.random.choice(self.names)[0]
             elif len(self.names) < 4 and self.chance(0.5):

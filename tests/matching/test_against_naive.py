@@ -41,6 +41,15 @@ def test_count_and_find_agree_when_optionals_bind_their_first_candidate(on, rand
     assert compile_pattern(str(pattern), on).count(trees) == len(roots), str(pattern)
 
 
+@settings(max_examples=50)
+@given(RANDOMS)
+def test_an_optional_group_binds_each_candidate_even_in_grep(random):
+    relations = [naive.Relation(random.choice(list(naive.TREGEX)), naive.Node("tree", name=name)) for name in "ab"]
+    pattern = naive.Node("tree", constraint=naive.Group("?", tuple(relations)))
+    trees = random.sample(TREES, 2)
+    assert set(found(pattern, trees, each_optional=False)) == naive.find(pattern, trees), str(pattern)
+
+
 @settings(max_examples=250)
 @given(RANDOMS)
 def test_clauses_join_on_their_names_across_both_trees(random):

@@ -7,9 +7,6 @@ import pytest
 
 from masc_dsl import compile_pattern, read_treebank
 
-# Semgrex does not know `upos`, and so finds nothing. Here it is another name for `cpos`, on purpose.
-DIFFERS_ON_PURPOSE = "{upos:NOUN}"
-
 
 @pytest.fixture(scope="module")
 def forests(folder):
@@ -24,11 +21,9 @@ def test_the_recorded_cases_hold(tool, forests, folder):
     cases = list(map(json.loads, (folder("MASC_CONFORMANCE") / f"{tool}.jsonl").read_text("utf-8").splitlines()))
     faults = {case["pattern"]: judge["fault"](case, tool, forests) for case in cases}
     assert len(faults) > 50
-    assert {pattern: fault for pattern, fault in faults.items() if fault and pattern != DIFFERS_ON_PURPOSE} == {}
+    assert {pattern: fault for pattern, fault in faults.items() if fault} == {}
 
 
 def test_upos_finds_what_cpos_finds(forests):
-    upos, cpos = (
-        compile_pattern(text, "deps").count(forests["semgrex"]) for text in (DIFFERS_ON_PURPOSE, "{cpos:NOUN}")
-    )
+    upos, cpos = (compile_pattern(text, "deps").count(forests["semgrex"]) for text in ("{upos:NOUN}", "{cpos:NOUN}"))
     assert upos == cpos == 4210

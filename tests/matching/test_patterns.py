@@ -35,6 +35,10 @@ def texts(pattern, on="tree", name=None, **options):
         ("PRP$ $+ JJ", ["Her"]),
         ("JJ $- PRP$", ["old"]),
         ("NP<(NP<NN)$--VBD", ["tea and hot soup"]),
+        ("CC||VBD", ["sold", "and"]),
+        ("NP < (CC|)", ["tea and hot soup"]),
+        ("__#0%label < (__#0%label <: NN)", ["tea and hot soup"]),
+        ("@NP|VP#1%category=a >> (@__#1%category !== =a)", ["tea"]),
         ("CC | VBD", ["sold", "and"]),
         ("@NP <... {PRP$; JJ; NN}", ["Her old café"]),
         ("@NP <... { PRP$ ; JJ }", []),
@@ -92,12 +96,76 @@ def test_semgrex_spellings(pattern, expected):
         ("PRP$ ?$++ __=x", "café"),
         ("PRP$ ?.. NN=x", "tea"),
         ("soup ?,, NN=x", "café"),
-        ("NML ?[< NN=x | < JJ=x]", "soup"),
+        ("NML ?[< __=x]", "hot"),
     ],
 )
 def test_an_optional_relation_binds_the_candidate_that_tregex_meets_first_or_else_each(pattern, first):
     assert texts(pattern, name="x") == [first]
     assert len(texts(pattern, name="x", each_optional=True)) > 1
+
+
+@pytest.mark.parametrize("group", ["?[< NN=x | < JJ=x]", "?[< __=x < NN]", "?(< __=x & < NN)"])
+def test_an_optional_group_of_relations_binds_each_candidate(group):
+    assert texts(f"NML {group}", name="x") == ["hot", "soup"]
+
+
+@pytest.mark.parametrize(
+    ("source", "matched", "other"),
+    [
+        (r"\p{IsLetter}", "é", "1"),
+        (r"\p{IsAlphabetic}", "é", "-"),
+        (r"\P{IsLu}", "é", "É"),
+        (r"\p{IsLatin}", "é", "β"),
+        (r"\p{InGreek}", "β", "é"),
+        (r"\p{script=Greek}", "β", "é"),
+        (r"\p{IsPunctuation}", "¿", "+"),
+        (r"\p{IsPunct}", "¿", "+"),
+        (r"\p{IsUppercase}", "É", "é"),
+        (r"\p{javaAlphabetic}", "é", "1"),
+        (r"\pL", "é", "1"),
+        (r"(?U)\w", "é", "-"),
+        (r"(?U)\p{Lower}", "é", "É"),
+        (r"(?U:\p{Punct})", "¿", "é"),
+        (r"\x{E9}", "é", "e"),
+        (r"[\x{1F600}-\x{1F64F}]", "😀", "e"),
+        (r"\uD83D\uDE00", "😀", "e"),
+        (r"\0101", "A", "1"),
+        ("[.||,]", "|", "a"),
+        ("[a~~b]", "~", "c"),
+        ("[+--]", ",", "."),
+        ("[--0]", ".", ","),
+        ("[a-c--]", "-", "d"),
+        ("[[:alpha:]]", ":", "b"),
+        ("[]a]", "]", "b"),
+        ("[a-d[m-p]]", "n", "e"),
+        (r"[\p{L}&&[^\p{Lu}]]", "é", "É"),
+        (r"[^\W\d]", "a", "1"),
+    ],
+)
+def test_a_regex_means_what_it_does_in_java(source, matched, other):
+    tree = Tree.from_penn(f"(S (X {matched}) (X {other}))")
+    assert [match.text for match in compile_pattern(f"X < /^{source}$/").find(tree)] == [matched]
+
+
+def test_trees_may_be_given_singly_in_a_list_or_in_batches():
+    pattern = compile_pattern("JJ")
+    assert [pattern.count(each) for each in (TREE, [TREE], iter([Forest.of([TREE])] * 2))] == [2, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("call", "remedy"),
+    [
+        (lambda: compile_pattern("NP").count("trees.mrg"), "read_treebank"),
+        (lambda: compile_pattern("NP").find(["(NN a)"]), "from_penn"),
+        (lambda: compile_pattern("NP").find(None), "not None"),
+        (lambda: compile_pattern("NP").find(TREE.to_nltk()), "from_nltk"),
+        (lambda: compile_pattern(["NP", "VP"]), "one pattern"),
+        (lambda: compile_pattern("NP", rules="mine.trim"), "load_rules"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_told_what_to_pass(call, remedy):
+    with pytest.raises(TypeError, match=remedy):
+        call()
 
 
 def test_uniq_keeps_one_match_for_each_wording():

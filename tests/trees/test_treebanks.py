@@ -65,7 +65,7 @@ def test_brackets_keep_their_traces_and_function_tags():
     assert forest[0].text_at(forest[0].labels.index("S", 2), "tree") == "to win (1/2)"
 
 
-def test_conllu_keeps_only_words_and_basic_dependencies():
+def test_patterns_see_the_words_and_basic_dependencies_of_conllu():
     tree = read_conllu(CONLLU)[0][0]
     assert [(word.text, word.head, word.dep) for word in tree.words][1:3] == [("ca", -1, "root"), ("n't", 1, "advmod")]
     assert (len(tree.words), tree.scheme, tree.words[0].morph, tree.words[1].morph) == (4, "ud", "Number=Sing", "")

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from masc_dsl.errors import InputError
 from masc_dsl.streams import name_of
 from masc_dsl.trees.forest import Field, Forest
@@ -36,17 +38,19 @@ _ANNOTATIONS: dict[str, tuple[Field, str]] = {
 _TO_CONLLU = "`masc-dsl parse FILE --format conllu`"
 
 
-class Stand(NamedTuple):
-    """Consecutive trees of one file."""
+class FileBatch(NamedTuple):
+    """Consecutive trees of one file. The forest's `numbers` are theirs in the file."""
 
     file: str
-    first: int  # how many of the file's trees come before them
     forest: Forest
 
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    """`needs` are those of the pattern. Raw text is parsed; a treebank that lacks them is a fault."""
+    """`needs` are those of the pattern, and "heads" if it reads them.
+
+    Raw text is parsed; a treebank that lacks them is a fault.
+    """
 
     paths: Sequence[Path]
     needs: frozenset[str]
@@ -55,12 +59,11 @@ class Corpus:
     jobs: int = 1
     column: str | None = None
 
-    def __iter__(self) -> Iterator[Stand | InputError]:
+    def __iter__(self) -> Iterator[FileBatch | InputError]:
         inputs = list_inputs(self.paths, self.column)
-        return iter(Items(lambda: ((found, 0.0) for each in inputs for found in self._stands(each))))
+        return iter(Items(lambda: ((found, 0.0) for each in inputs for found in self._batches(each))))
 
-    def _stands(self, given: Input) -> Iterator[Stand | InputError]:
-        first = 0
+    def _batches(self, given: Input) -> Iterator[FileBatch | InputError]:
         try:
             for found in (
                 self._read(given.path) if not given.tree and treebank_format(given.path) else self._parse(given)
@@ -68,8 +71,7 @@ class Corpus:
                 if isinstance(found, InputError):
                     yield found
                 elif len(found):
-                    yield Stand(name_of(given.path), first, found)
-                    first += len(found)
+                    yield FileBatch(name_of(given.path), found)
         except InputError as fault:
             yield fault
 
@@ -95,9 +97,10 @@ class Corpus:
     def _lack(self, forest: Forest, unseen: list[str]) -> str | None:
         if "tree" in self.needs and not forest.has_phrases:
             return "has no phrase trees; search its dependencies with --deps and a Semgrex pattern"
-        if "deps" in self.needs and not forest.has_deps:
-            return f"has no dependencies; search with a Tregex pattern, or add them with {_TO_CONLLU}"
-        if unseen and not forest.has_deps:
+        if "deps" in self.needs and not forest.has_deps and (forest.has_phrases or "heads" in self.needs):
+            instead = "search with a Tregex pattern" if forest.has_phrases else "test words and their order alone"
+            return f"has no dependencies; {instead}, or add them with {_TO_CONLLU}"
+        if unseen and forest.has_phrases:
             return f"brackets hold no {unseen[0]}; test words and tags, or search what {_TO_CONLLU} makes"
         return None
 
@@ -107,10 +110,15 @@ class Corpus:
 
         job = partial(_parse_rows, Parser(self.parser, self.cache), "ent" in self.needs)
         batches = in_batches((row for row, _ in given.converted(sentences_in)), _SENTENCES_AT_ONCE)
+        done = 0
         with closing(dispatch(job, batches, list, self.jobs)) as parsed:
             for _, results in parsed:
                 yield from (result for result in results if isinstance(result, InputError))
-                yield Forest.of(result for result in results if isinstance(result, Tree))
+                trees = {number: result for number, result in enumerate(results, done) if isinstance(result, Tree)}
+                forest = Forest.of(trees.values())
+                forest.numbers = np.array(list(trees), np.intp)
+                done += len(results)
+                yield forest
 
 
 def _parse_rows(parser: "Parser", entities: bool, rows: Sequence["SentenceRow"]) -> list[Tree]:

@@ -35,23 +35,27 @@ def draw_tree(tree: Tree, on: On = "tree", marks: Marks | None = None) -> Text:
 
 
 def _phrase_layout(tree: Tree, children: dict[int, list[int]], marks: Marks) -> _Layout:
+    labels = dict(enumerate(tree.labels)) | tree.spelled_leaves()
+
     def layout(node: int) -> tuple[list[int], Text, list[int]]:
-        line = _marked(tree.labels[node], node, marks, "cyan")
+        line = _marked(labels[node], node, marks, "cyan")
         while len(children[node]) == 1:
             (node,) = children[node]
             line.append(" ─ " if children[node] else " ", "dim")
-            line.append(_marked(tree.labels[node], node, marks, "cyan" if children[node] else ""))
+            line.append(_marked(labels[node], node, marks, "cyan" if children[node] else ""))
         return [], line, children[node]
 
     return layout
 
 
 def _word_layout(tree: Tree, children: dict[int, list[int]], marks: Marks) -> _Layout:
+    spellings = tree.spellings()
+
     def layout(index: int) -> tuple[list[int], Text, list[int]]:
         word, dependents = tree.words[index], children[index]
         names, _, pointer = marks.get(index, "").partition(" ")
         line = Text.assemble(
-            (printable(word.dep), "cyan"), " ", (printable(word.text + names), MARKED * (index in marks))
+            (printable(word.dep), "cyan"), " ", (printable(spellings[index] + names), MARKED * (index in marks))
         )
         line.append(printable(f" {word.tag or word.pos}"), "dim")
         line.append(f" {pointer}".rstrip(), MARKED)

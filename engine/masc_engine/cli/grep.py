@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple
@@ -15,10 +16,11 @@ import masc_dsl
 from masc_dsl.errors import InputError, MascError
 from masc_dsl.patterns.faults import PatternError
 from masc_dsl.patterns.search import CompiledPattern, Match, compile_pattern
+from masc_dsl.trees.conllu_writing import ConlluWriter
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Tree
-from masc_engine.authoring.searching import Corpus, Stand
-from masc_engine.authoring.strangers import Strangers
+from masc_engine.authoring.absent_labels import AbsentLabels
+from masc_engine.authoring.searching import Corpus, FileBatch
 from masc_engine.cli.drawing import draw_excerpt, draw_tree
 from masc_engine.cli.options import Column, Destination, Input, Parsing
 from masc_engine.cli.output import Row, console, write_rows
@@ -77,6 +79,7 @@ def grep(
             pattern, "deps" if deps else "tree", rules=masc_dsl.load_rules(rules) if rules else None
         )
         needs = compiled.query.needs | ({"tree"} if output.format == "ptb" else set())
+        needs |= {"heads"} if compiled.query.reads_heads else set()
         corpus = Corpus(inputs, needs, parsing.parser, parsing.cache, jobs, column)
         return write_rows(_outcomes(compiled, corpus, output, "count" if count else "tree" if tree else None), output)
     except PatternError as error:
@@ -89,32 +92,36 @@ def grep(
 def _outcomes(
     pattern: CompiledPattern, corpus: Corpus, output: MatchOutput, view: str | None
 ) -> Iterator[Iterable[Row] | InputError]:
-    strangers, total, searched, failed = Strangers(pattern.pattern), 0, False, False
+    absent, total, searched, failed = AbsentLabels(pattern.pattern), 0, False, False
+    show = _views()[view or output.format] if view != "count" else None
     wordings: set[tuple[str, ...]] = set()
-    for stand in corpus:
-        if isinstance(stand, InputError):
+    for batch in corpus:
+        if isinstance(batch, InputError):
             failed = True
-            yield stand
+            yield batch
             continue
-        searched, matches = True, iter(pattern.find(stand.forest))
+        searched, matches = True, iter(pattern.find(batch.forest))
         if pattern.pattern.unique:
             kept = list(pattern.unique(matches, wordings))
             found, matches = len({(match.tree, match.node) for match in kept}), iter(kept)
         else:
-            found = pattern.count(stand.forest)
+            found = pattern.count(batch.forest)
+        absent.see_features(batch.forest)
         if not (total := total + found):
-            strangers.see(stand.forest)
-        yield _rows(matches, stand, _VIEWS[view or output.format], output) if found and view != "count" else ()
+            absent.see_labels(batch.forest)
+        yield _rows(matches, batch, show, output) if found and show else ()
         sys.stdout.flush()
+    if searched:
+        absent.check_features()
     if view == "count" and (searched or not failed):
         yield [Row({"count": total}, str(total))]
-    for notice in strangers.notices() if searched and not total else ():
+    for notice in absent.notices() if searched and not total else ():
         log.warning("%s", notice)
 
 
-def _rows(found: Iterator[Match], stand: Stand, view: "View", output: MatchOutput) -> Iterator[Row]:
+def _rows(found: Iterator[Match], batch: FileBatch, view: "View", output: MatchOutput) -> Iterator[Row]:
     for number, matches in groupby(found, attrgetter("tree")):
-        yield from view(_Found(stand.file, stand.first + number, stand.forest[number], matches), output)
+        yield from view(_Found(batch.file, int(batch.forest.numbers[number]), batch.forest[number], matches), output)
 
 
 class _Found(NamedTuple):
@@ -130,11 +137,13 @@ class _Found(NamedTuple):
 
 
 def _as_json(found: _Found, _: MatchOutput) -> Iterator[Row]:
-    text, spans = found.tree.text, None
+    text, spans, words = found.tree.text, None, None
     for match in found.matches:
         spans = spans or found.tree.spans(match.on)
         start, end = spans[match.position()]
-        fields = {"tree": found.number, "node": match.node, "names": match.names, "text": text[start:end]}
+        words = words or (found.tree.spellings() if match.on == "deps" else None)
+        matched = words[match.position()] if words else text[start:end]
+        fields = {"tree": found.number, "node": match.node, "names": match.names, "text": matched}
         yield Row({**fields, "sentence": text, "file": found.file}, "")
 
 
@@ -193,15 +202,19 @@ def _as_brackets(found: _Found, _: MatchOutput) -> Iterator[Row]:
         yield Row({}, found.tree.penn(node))
 
 
-def _as_conllu(found: _Found, _: MatchOutput) -> Iterator[Row]:
-    yield Row({}, found.tree.conllu().removesuffix("\n"))
+def _as_conllu(writer: ConlluWriter, found: _Found, _: MatchOutput) -> Iterator[Row]:
+    yield Row({}, writer.write(found.tree).removesuffix("\n"))
 
 
 View = Callable[[_Found, MatchOutput], Iterator[Row]]
-_VIEWS: dict[str, View] = {
-    "text": _as_sentence,
-    "tree": _as_drawing,
-    "jsonl": _as_json,
-    "ptb": _as_brackets,
-    "conllu": _as_conllu,
-}
+
+
+def _views() -> dict[str, View]:
+    """For one run, since the CoNLL-U writer remembers which columns it has declared."""
+    return {
+        "text": _as_sentence,
+        "tree": _as_drawing,
+        "jsonl": _as_json,
+        "ptb": _as_brackets,
+        "conllu": partial(_as_conllu, ConlluWriter()),
+    }

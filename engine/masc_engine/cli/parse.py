@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 from masc_dsl.errors import InputError, MascError
+from masc_dsl.trees.conllu_writing import ConlluWriter
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Scheme, Tree
 from masc_engine.cli.options import Column, Destination, Input, Parsing, Running
@@ -42,11 +44,17 @@ class _Trees:
         texts = [source.sentence.text for source in sources if source.tree is None]
         parsed = iter(self.parser.parse(texts, self.entities, self.pretokenized))
         given = [source.tree for source in sources if source.tree]
-        scheme: Scheme = "ud" if any(tree.scheme == "ud" for tree in given) else "spacy"
-        completed = iter(
-            self.parser.complete(given, self.phrases, scheme if self.dependencies else None, self.entities)
-        )
+        completed = iter(self._completed(given))
         return [next(completed if source.tree else parsed) for source in sources]
+
+    def _completed(self, trees: list[Tree]) -> list[Tree]:
+        """A tree keeps its own label scheme. One that has no dependencies takes that of its neighbours."""
+        default: Scheme = "ud" if any(tree.scheme == "ud" for tree in trees) else "spacy"
+        completed = []
+        for scheme, alike in groupby(trees, lambda tree: tree.scheme or default):
+            wanted = scheme if self.dependencies else None
+            completed += self.parser.complete(list(alike), self.phrases, wanted, self.entities)
+        return completed
 
 
 def parse(
@@ -84,14 +92,15 @@ def parse(
         raise MascError("brackets cannot hold dependencies; for those, give --format conllu")
     phrases = form in ("ptb", "jsonl") or (form == "text" and not deps)
     job = _Trees(parsing.chosen(), pretokenized, entities, phrases, not phrases or form == "jsonl")
+    conllu = ConlluWriter()
 
     def render(source: Source, tree: Tree) -> Row:
         if form == "jsonl":
-            words = [word._asdict() for word in tree.words]
+            words = [word._asdict() | {"text": text} for word, text in zip(tree.words, tree.spellings(), strict=True)]
             return Row({"id": source.id, "text": tree.text, "tree": tree.penn(), "words": words}, "")
         if form == "text":
             return Row({}, _drawing(tree, deps, output.output))
-        return Row({}, tree.penn() if form == "ptb" else tree.conllu().removesuffix("\n"))
+        return Row({}, tree.penn() if form == "ptb" else conllu.write(tree).removesuffix("\n"))
 
     if sentence:
         given = Tree.from_penn(sentence) if is_tree(sentence) and not pretokenized else sentence
