@@ -50,7 +50,7 @@ class ConlluReader:
 
     def __init__(self) -> None:
         self._columns: tuple[str, ...] = STANDARD_COLUMNS
-        self._scheme: Scheme | None = None
+        self._first_with_heads: ConlluForest | None = None
 
     @staticmethod
     def recognises(opening: str) -> bool:
@@ -63,8 +63,10 @@ class ConlluReader:
 
     def read(self, text: str) -> tuple[Forest, list[TreeFault]]:
         table = _ConlluTable(text.encode(errors="replace"), self._columns)
-        forest = ConlluForest(table, self._scheme)
-        self._columns, self._scheme = table.layouts[-1], forest.scheme
+        forest = ConlluForest(table, self._first_with_heads)
+        self._columns = table.layouts[-1]
+        if not self._first_with_heads and forest.has_deps and len(forest):
+            self._first_with_heads = forest
         return forest, sorted(table.faults)
 
 
@@ -103,7 +105,8 @@ class _ConlluTable:
     def _declare_layouts(self, comments: Ints) -> Ints:
         """Note the columns that each `# global.columns` names, and return those lines."""
         lines = []
-        for line in comments.tolist() if b"global.columns" in self._cells.data else ():
+        second, third = (self._bytes.take(self._line_starts[comments] + at, mode="clip") for at in (1, 2))
+        for line in comments[(second == ord("g")) | (third == ord("g")) | (third == ord(" "))].tolist():
             if found := DECLARATION.match(self._text(line, line)):
                 self.layouts.append(tuple(found[1].split()))
                 lines.append(line)
@@ -261,15 +264,21 @@ class _MultiwordToken(NamedTuple):
 
 
 class ConlluForest(Forest):
-    def __init__(self, table: _ConlluTable, scheme: Scheme | None) -> None:
-        self._table = table
+    def __init__(self, table: _ConlluTable, earlier: "ConlluForest | None") -> None:
+        """`earlier` is the first batch of the same file that has heads."""
+        self._table, self._earlier = table, earlier
         self._words, self._heads, self._token_lines = table.sound_lines()
         starts, is_empty = table.starts(self._words), not len(self._words)
         has_heads = bool(self._heads.max(initial=-1) >= 0)
-        super().__init__(starts, has_phrases=is_empty, has_deps=is_empty or has_heads or bool(scheme))
+        super().__init__(starts, has_phrases=is_empty, has_deps=is_empty or has_heads or bool(earlier))
         self.deps = Graph(starts, _parents(starts, self._heads))
-        self.numbers = table.sentence_numbers(self._words[starts[:-1]])
-        self.scheme = scheme or (label_scheme(self.column("dep")) if has_heads else None)
+        if table.faults:
+            self.numbers = table.sentence_numbers(self._words[starts[:-1]])
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        """One for the whole file."""
+        return self._earlier.scheme if self._earlier else label_scheme(self.column("dep"))
 
     def cells(self, name: str) -> Column:
         """Any column of the file, such as DEPS or MISC, for each word."""

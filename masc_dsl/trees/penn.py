@@ -13,7 +13,7 @@ from masc_dsl.trees.cells import Cells
 from masc_dsl.trees.columns import Column, Ints, Vocabulary
 from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import PhraseGraph
-from masc_dsl.trees.spelling import word_at_leaf
+from masc_dsl.trees.spelling import EMPTY_TAGS, is_empty_element, unescape
 from masc_dsl.trees.tree import MAX_DEPTH, Tree
 
 _SPACE, _OPEN, _CLOSE, _LETTER = range(4)
@@ -58,7 +58,7 @@ class PennReader:
 
     @staticmethod
     def end_of_whole_trees(text: str) -> int:
-        if "/*" in text or "/~*" in text:
+        if "*" in text and ("/*" in text or "/~*" in text):
             text = _BLOCK_COMMENT.sub(lambda comment: " " * len(comment[0]), text)
         cut = text.rfind("\n(") + 1
         is_balanced = text.count("(", 0, cut) == text.count(")", 0, cut)
@@ -205,12 +205,13 @@ class _PennForest(Forest):
         return Tree.from_phrases(*self._phrase_tree(number))
 
     def _texts(self) -> Column:
-        """Each distinct pair of a leaf and its tag is spelled once."""
-        labels, leaves = self.labels.vocabulary.values, self.phrases.leaves
-        pairs = self.labels.ids[leaves] * len(labels) + self.column("tag").ids
-        distinct, rows = np.unique(pairs, return_inverse=True)
-        numbers = (divmod(pair, len(labels)) for pair in distinct.tolist())
-        return Column.of(word_at_leaf(labels[leaf], labels[tag]) for leaf, tag in numbers).take(rows)
+        """`word_at_leaf` for every leaf. Only those that look like an empty category are asked one by one."""
+        leaves, tags, labels = self.labels.take(self.phrases.leaves), self.column("tag"), self.labels.vocabulary.values
+        is_empty = tags.is_in(EMPTY_TAGS)
+        doubtful = leaves.is_in(label for label in labels if label[0] in "0*") & ~is_empty
+        for row in doubtful.nonzero()[0].tolist():
+            is_empty[row] = is_empty_element(leaves.at(row), tags.at(row))
+        return Column.of(["", *map(unescape, labels)]).take(np.where(is_empty, 0, leaves.ids + 1))
 
     def _column(self, field: Field) -> Column:
         leaves = self.phrases.leaves

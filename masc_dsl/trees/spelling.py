@@ -14,7 +14,7 @@ _MEANINGS = {escape: bracket for bracket, escape in _BRACKETS.items()} | {"\\/":
 _ESCAPE = re.compile("|".join(map(re.escape, _MEANINGS)))
 _QUOTES = {"``": '"', "''": '"', "`": "'"}
 # The Penn historical corpora give an empty category the label of what it stands for, as in (NP-SBJ *T*-1) and (C 0).
-_NOT_SPOKEN = frozenset((TRACE_TAG, "ID", "CODE"))
+EMPTY_TAGS = frozenset((TRACE_TAG, "ID", "CODE"))
 _EMPTY_CATEGORY = re.compile(r"\*(?:T|ICH|CL|PRO|pro|con|exp|arb)\*(?:-\d+)?|\*-\d+")
 _MAY_BE_ELIDED = re.compile(r"C|P|TO|MD|W?(?:N|P|Q|ADJ|ADV|NUM|X)P|[IC]P|(?:VB|BE|HV|DO)[DGINP]?|[VBHD]A[GN]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -36,7 +36,7 @@ def unescape(leaf: str) -> str:
 
 def is_empty_element(leaf: str, tag: str) -> bool:
     """Whether a leaf is a trace or an annotator's note, and so no part of the text."""
-    if tag in _NOT_SPOKEN:
+    if tag in EMPTY_TAGS:
         return True
     if leaf in ("0", "*"):
         return bool(_MAY_BE_ELIDED.fullmatch(basic_category(tag)))
