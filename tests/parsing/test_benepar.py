@@ -5,6 +5,7 @@ import string
 import pytest
 
 from masc_dsl.errors import MascError
+from masc_engine.parsing import benepar_backend
 from masc_engine.parsing.parser import Parser
 
 pytest.importorskip("benepar", reason="the extra `benepar` is not installed")
@@ -60,6 +61,11 @@ def test_a_sentence_that_is_too_long_is_projected_with_a_notice(model, long, cap
     assert "ZP" in short.labels
     assert fallen_back == Parser().parse([long])[0]
     assert "too long for benepar" in caplog.text
+
+
+def test_benepar_is_told_where_the_spaces_are():
+    [tree] = Parser().parse(["It didn't, I said."])
+    assert benepar_backend._sentence(tree).space_after == [True, False, False, True, True, False, False]
 
 
 def test_a_damaged_model_is_named(tmp_path):

@@ -2,6 +2,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,9 +15,11 @@ from importlib.util import find_spec
 
 import pytest
 
+from masc_dsl.trees.tree import Word
 from masc_engine.parsing import models
 from masc_engine.parsing.models import CondaPackage, ModelError
-from masc_engine.parsing.parser import Parser
+from masc_engine.parsing.parser import BACKENDS, Parser
+from masc_engine.parsing.projection import projected_tree
 from masc_engine.parsing.spacy_backend import SpacyBackend
 
 MODEL = CondaPackage("en_tiny", "0", 0, "")
@@ -138,6 +141,23 @@ def test_a_pipeline_in_a_folder_of_the_user_is_run_whole(tmp_path):
     expected = Parser(cache=False).parse(["The mice weren't running."])
     shutil.copytree(SpacyBackend.published("sm").folder, tmp_path / "mine")
     assert Parser(str(tmp_path / "mine"), cache=False).parse(["The mice weren't running."]) == expected
+
+
+def test_a_parser_is_one_entry_in_the_table(monkeypatch):
+    class RightBranching:
+        signature = "right-branching"
+
+        def parse(self, requests, entities):
+            return [projected_tree(request.text, list(self.words(request.text))) for request in requests]
+
+        def words(self, text):
+            for at, found in enumerate(re.finditer(r"\S+", text)):
+                yield Word(found[0], *found.span(), tag="NN", head=at - 1, dep="appos" if at else "ROOT")
+
+    monkeypatch.setitem(BACKENDS, "right", {"right": RightBranching()}.get)
+    [tree] = Parser("right", cache=False).parse(["THE DAM HELD"])
+    assert [(word.text, word.head) for word in tree.words] == [("The", -1), ("dam", 0), ("held", 1)]
+    assert tree.text == "THE DAM HELD"
 
 
 def test_a_damaged_pipeline_is_named(tmp_path):

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from masc_engine.parsing import models
 from masc_engine.parsing.models import ModelError
 from masc_engine.parsing.requests import Request
 from masc_engine.parsing.spacy_backend import SpacyBackend
+from masc_engine.parsing.startup import environment_kept
 
 PUBLISHED_MODEL = "benepar_en3"
 MAX_SUBWORDS = 500  # its models have 512 positions, a few of which are not for words
@@ -37,6 +39,8 @@ class BeneparBackend:
 
     def parse(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
         models.require_extra("benepar", "benepar")
+        with environment_kept():
+            import_module("benepar")
         if not self.folder.exists():
             _fetch(self.folder)
         return _with_benepar_phrases(self.folder, SpacyBackend.published("sm").parse(requests, entities))

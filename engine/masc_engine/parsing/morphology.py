@@ -1,7 +1,12 @@
 """Lemmas, universal tags and features, as a pipeline's attribute ruler and lemmatizer give them.
 
-Run as components, the two cost as much as the networks, since they try every rule on every token. What they say
-depends on little more than a word, its tag and its label, so here it is worked out once for each.
+Run as components, the two try every rule on every token, which adds a quarter to the time of `compress`. What they
+say depends on little more than a word, its tag and its label, so here it is worked out once for each such form:
+
+    ("held", "VBD", "ROOT")  ->  ("hold", "VERB", "Tense=Past|VerbForm=Fin")
+
+A few rules look at several tokens, and those are tried wherever their first token fits. A test compares the result
+with spaCy's own.
 """
 
 import re

@@ -10,9 +10,7 @@ from typing import Any, cast
 
 import numpy as np
 import spacy
-from spacy.attrs import IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 from threadpoolctl import ThreadpoolController
@@ -26,24 +24,16 @@ from masc_engine.parsing.requests import Request
 
 BATCH_CHARACTERS = 12_000  # larger batches are no faster, and take more memory
 LASTING_WORDS = 10_000  # spaCy keeps the first words that it meets, most of them common; later ones last for a batch
-NETWORK_INPUTS = (LOWER, NORM, PREFIX, SUFFIX, SHAPE, IS_SPACE)  # of the twenty that spaCy works out for each new word
 SPACING_TAGS = {"``": "``", "''": "''", "-": "HYPH"}
 LONE_UNDERSCORE = re.compile(r"(?<!\S)_(?!\S)")
 INNER_HYPHEN = re.compile(r"(?<=[A-Za-z0-9])(-)(?=[A-Za-z])")
 
 
-def _empty_tokenizer() -> Any:
-    """spaCy would build its default tokenizer, only to overwrite it with the model's."""
-    return lambda nlp: Tokenizer(nlp.vocab)
-
-
-spacy.util.registry.tokenizers.register("masc.EmptyTokenizer.v1", func=_empty_tokenizer)
-
-
 class Pipeline:
     def __init__(self, folder: Path, entities: bool, is_published: bool) -> None:
+        """`Morphology` knows the rules of spaCy's published pipelines; any other runs its own components."""
         self._folder = folder
-        self._nlp = _load(folder, entities, is_published)
+        self._nlp = _load(folder, entities)
         self._morphology = morphology.Morphology(self._nlp) if is_published else None
         self._threads = ThreadpoolController()
 
@@ -107,19 +97,15 @@ class Pipeline:
 load_pipeline = cache(Pipeline)
 
 
-def _load(folder: Path, entities: bool, is_published: bool) -> Language:
-    config = {"nlp": {"tokenizer": {"@tokenizers": "masc.EmptyTokenizer.v1"}}} if is_published else {}
+def _load(folder: Path, entities: bool) -> Language:
     try:
-        nlp = spacy.load(folder, exclude=["senter"] if entities else ["senter", "ner"], config=config)
+        nlp = spacy.load(folder, exclude=["senter"] if entities else ["senter", "ner"])
     except Exception as error:  # what spaCy raises depends on which of the model's files is damaged
         raise ModelError.unloadable(folder, error) from error
     if "obj" in nlp.pipe_labels.get("parser", ()):
         raise ModelError(f"{folder}: this pipeline gives UD labels; give one with those of spaCy's English models")
     if entities and not any("doc.ents" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         notice_once(f"{folder}: this pipeline finds no entities, so no test of `ent` will hold")
-    if is_published:
-        vocab = cast(Any, nlp.vocab)
-        vocab.lex_attr_getters = {attribute: vocab.lex_attr_getters[attribute] for attribute in NETWORK_INPUTS}
     operations = NumpyOps(use_blis=False)  # NumPy's own BLAS is twice as fast as the one that spaCy brings
     for _, component in nlp.pipeline:
         for layer in component.model.walk() if getattr(component, "model", None) else ():  # type: ignore[attr-defined]

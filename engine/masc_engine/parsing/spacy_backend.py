@@ -10,7 +10,7 @@ from masc_engine.parsing import models
 from masc_engine.parsing.models import CondaPackage
 from masc_engine.parsing.projection import projected_tree
 from masc_engine.parsing.requests import Request
-from masc_engine.parsing.startup import collector_paused, import_spacy
+from masc_engine.parsing.startup import environment_kept, import_spacy
 
 PIPELINES = {
     "sm": CondaPackage(
@@ -52,11 +52,10 @@ class SpacyBackend:
             models.require_extra("trf", "spacy_curated_transformers")
         if self._short_name and not self.folder.exists():
             models.fetch(PIPELINES[self._short_name], models.conda_forge(), self.folder)
-        with collector_paused():
+        with environment_kept():
             import_spacy(with_torch=self._short_name not in ("sm", "md"))
             from masc_engine.parsing.pipeline import load_pipeline
-
-            pipeline = load_pipeline(self.folder, entities, bool(self._short_name))
+        pipeline = load_pipeline(self.folder, entities, bool(self._short_name))
         analysed = pipeline.analyse(requests)
         return [projected_tree(request.text, words) for request, words in zip(requests, analysed, strict=True)]
 

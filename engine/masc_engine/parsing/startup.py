@@ -1,22 +1,50 @@
-"""Importing spaCy without the parts that parsing does not use."""
+"""Starting spaCy quickly, and without changing the settings of the process."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
-_COMMAND_LINE = "spacy.cli.info"
+_SPACY_COMMAND_LINE = "spacy.cli.info"  # `import spacy` takes one function from here, and with it all its commands
 
 
-class _LeftOut(ModuleType):
+class _EmptyCommandLine(ModuleType):
     info = None
 
 
 def own_process() -> None:
-    """Declare that nothing else here uses spaCy. Its own command line, a quarter of its import, is then left out."""
-    sys.modules.setdefault(_COMMAND_LINE, _LeftOut(_COMMAND_LINE))
+    """Declare that this is our own command or worker, where nothing else uses spaCy, so parts of it can be left out.
+
+    Leaving out spaCy's command line saves an eighth of a small run. A program that imports us gets spaCy whole.
+    """
+    sys.modules.setdefault(_SPACY_COMMAND_LINE, _EmptyCommandLine(_SPACY_COMMAND_LINE))
+
+
+def import_spacy(with_torch: bool) -> None:
+    """spaCy imports PyTorch wherever that is installed, although its small models never use it."""
+    is_own_process = isinstance(sys.modules.get(_SPACY_COMMAND_LINE), _EmptyCommandLine)
+    if with_torch or "torch" in sys.modules or not is_own_process:
+        import_module("spacy")
+        return
+    sys.modules["torch"] = None  # type: ignore[assignment]  # the documented way to make an import fail
+    try:
+        import_module("spacy")
+    finally:
+        del sys.modules["torch"]
+
+
+@contextmanager
+def environment_kept() -> Iterator[None]:
+    """Remove the variables that libraries set as they are imported, as threadpoolctl sets KMP_DUPLICATE_LIB_OK."""
+    known = set(os.environ)
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - known:
+            os.environ.pop(name, None)
 
 
 @contextmanager
@@ -29,15 +57,3 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def import_spacy(with_torch: bool) -> None:
-    """spaCy imports PyTorch wherever that is installed, which would double its start."""
-    if with_torch or "torch" in sys.modules or not isinstance(sys.modules.get(_COMMAND_LINE), _LeftOut):
-        import_module("spacy")
-        return
-    sys.modules["torch"] = None  # type: ignore[assignment]  # the documented way to make an import fail
-    try:
-        import_module("spacy")
-    finally:
-        del sys.modules["torch"]
