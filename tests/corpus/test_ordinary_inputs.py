@@ -65,8 +65,8 @@ def test_however_the_files_were_saved_the_summary_is_the_same(tmp_path, summariz
 def test_no_title_byline_or_dateline_reaches_a_summary():
     [cluster] = read_clusters(ARTICLES).strict()
     text = summarize(cluster.documents, words=2000).text
-    furniture = [document.headline for document in cluster.documents]
-    assert not [each for each in (*furniture, "By the", "PORT AVERLY", "(Courier)", "Published") if each in text]
+    headlines = [document.headline for document in cluster.documents]
+    assert not [each for each in (*headlines, "By the", "PORT AVERLY", "(Courier)", "Published") if each in text]
 
 
 def test_neither_an_earlier_call_nor_the_order_of_files_matters(summarizer):

@@ -5,13 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from masc_engine import Document, split_sentences
+from masc_engine.corpus.sentences import all_sentences
 
 BODY = ["The river rose two metres overnight.", "Crews closed the lower bridge at dawn."]
 PROSE = " ".join(BODY)
 
 
-def split(text, **options):
-    return [sentence.text for sentence in split_sentences(Document("d", text), **options)]
+def split(text):
+    return [sentence.text for sentence in split_sentences(Document("d", text))]
+
+
+def every(text):
+    return [sentence.text for sentence in all_sentences(Document("d", text))]
 
 
 @pytest.mark.parametrize(
@@ -30,6 +35,15 @@ def split(text, **options):
         ["See www.Example.org for the list.", "It is long."],
         ["The plan (it failed. Twice.) was dropped.", "A new one followed."],
         ["We waited ... and waited.", "Was it worth it?", "Yes!"],
+        ["We used kinase A.", "Mice were fed daily."],
+        ["They added medium B.", "Cells were counted by J. Smith and A. Jones."],
+        ["The dish was kept at 37 °C.", "Growth was slow for 5 h.", "Nothing died at 300 K.", "Samples stayed wet."],
+        ["The economist N. Gregory Hale lives at 800 W. Frontview Road.", "He agreed."],
+        ["The leaves carried Pseudomonas viridis pv. alba in June.", "Poa annua subsp. exilis did not."],
+        ["“The pier is shut.”.", "Boats wait outside."],
+        ["It was shut (for a week.).", "Boats waited."],
+        ["Q. Why did it fail?", "Myth 2. The wall was sound."],
+        ["The wall held.[not true]", "It fell in May."],
     ],
 )
 def test_splits_where_a_reader_would(sentences):
@@ -39,6 +53,14 @@ def test_splits_where_a_reader_would(sentences):
 @pytest.mark.parametrize("last", ["overnight", "on Jan. 5", "by 3.5%", "to $41.20", "(again)", "but the lake didn't"])
 def test_splits_at_a_full_stop_that_lacks_its_space(last):
     assert split(f"The river rose {last}.{BODY[1]}") == [f"The river rose {last}.", BODY[1]]
+
+
+@pytest.mark.parametrize(
+    "between",
+    ["[citation needed] ", "[note 1] ", "[1][2] ", "[3–5] ", "[1, 4]", "[by whom?] ", "² ", "   .   .   ", " . "],
+)
+def test_footnote_marks_and_stray_stops_belong_to_no_sentence(between):
+    assert split(f"{BODY[0]}{between}{BODY[1]}{between}") == BODY
 
 
 def test_a_long_row_of_dots_is_passed_over():
@@ -104,8 +126,8 @@ def test_lines_without_stops_are_sentences_where_the_document_has_none():
     assert split("\n".join(reviews)) == reviews
 
 
-def test_fragments_are_kept_on_request():
-    assert split(f"{BODY[0]}\n\nWhat comes next\n\n{BODY[1]}", fragments=True) == [BODY[0], "What comes next", BODY[1]]
+def test_a_heading_is_among_all_sentences():
+    assert every(f"{BODY[0]}\n\nWhat comes next\n\n{BODY[1]}") == [BODY[0], "What comes next", BODY[1]]
 
 
 def test_a_sentence_knows_that_a_quotation_runs_over_it():
@@ -120,7 +142,7 @@ PIECES = ["The", "river", "rose", "U.S.", "Dr.", "low-", "(AP)", "--", *".?\"'()
 def test_sentences_are_disjoint_ranges_of_the_text(pieces):
     text = "".join(word + gap for word, gap in pieces)
     end = 0
-    for sentence in split_sentences(Document("d", text), fragments=True):
+    for sentence in all_sentences(Document("d", text)):
         assert end <= sentence.start < sentence.end
         assert "".join(sentence.text.split()) == "".join(text[sentence.start : sentence.end].split())
         end = sentence.end

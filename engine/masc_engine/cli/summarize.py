@@ -14,8 +14,9 @@ from masc_engine.cli.options import Column, Destination, Input, Parsing, Report,
 from masc_engine.cli.output import Row, console, run
 from masc_engine.cli.reporting import reporting
 from masc_engine.corpus.clusters import read_clusters, read_documents
-from masc_engine.corpus.documents import Cluster, Query
+from masc_engine.corpus.documents import Cluster, Omission, Query
 from masc_engine.corpus.items import Items
+from masc_engine.corpus.sentences import all_sentences, lack_of_stops
 from masc_engine.selection.masc_options import MascOptions
 from masc_engine.selection.settings import Settings
 from masc_engine.summary import Summarizer, Summary
@@ -34,6 +35,18 @@ class _Job:
 
     def __call__(self, clusters: Sequence[Cluster]) -> list[Summary]:
         return [self.summarizer.summarize(cluster) for cluster in clusters]
+
+
+def _without_stops(cluster: Cluster) -> InputError | None:
+    """The fault of a cluster whose only content is text that cannot be split into sentences."""
+    unsplit = None
+    for document in cluster.documents:
+        for sentence in all_sentences(document):
+            if sentence.omission is None:
+                return None
+            if sentence.omission is Omission.UNPUNCTUATED:
+                unsplit = unsplit or sentence
+    return InputError(f"{unsplit.document.id}: {lack_of_stops(unsplit)}") if unsplit else None
 
 
 def summarize(
@@ -84,6 +97,7 @@ def summarize(
             if isinstance(cluster, Cluster):
                 asked = Query(query) if query else cluster.query
                 cluster = replace(cluster, query=asked, already_read=cluster.already_read + known)
+                cluster = _without_stops(cluster) or cluster
             yield cluster, progress
 
     def clusters() -> Iterator[tuple[Cluster | InputError, float]]:
@@ -96,8 +110,10 @@ def summarize(
 
     def render(cluster: Cluster, summary: Summary) -> Row:
         if trace:
+            from masc_engine.cli.left_out import draw_left_out
             from masc_engine.cli.trace import draw_summary
 
+            console().print(draw_left_out(cluster))
             console().print(draw_summary(summary))
         if output.format == "markdown":
             return Row(summary.fields(), markdown(summary))

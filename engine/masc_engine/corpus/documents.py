@@ -3,6 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 _UNPRINTED = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xa0\ufeff](?:(?<=\x1b)\[[\d;]*[A-Za-z])?")
 
@@ -36,6 +37,32 @@ class Cluster:
     references: tuple[str, ...] = ()
 
 
+class Omission(StrEnum):
+    """Why summaries and headlines leave a piece of text out."""
+
+    TITLE = "title"
+    HEADING = "heading"
+    BYLINE = "byline or date"
+    DATELINE = "dateline"
+    CAPTION = "caption"
+    NOTE = "publisher's note"
+    LEAD_IN = "lead-in"
+    TABLE = "table row"
+    FRAGMENT = "not a sentence"
+    UNPUNCTUATED = "no full stops"
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """Where a sentence stands in its document. All the sentences of a paragraph share one."""
+
+    heading: str | None = None  # of its section; the document's title is not one
+    list_item: bool = False
+    lead_in: str | None = None  # the line that introduces its list: "Do not:"
+    label: str | None = None  # what its paragraph opens with: "Myth", "Correction"
+    speaker: str | None = None  # of its turn in a transcript
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """`text` is `document.text[start:end]` with each run of white space made one space (or none, where a line
@@ -49,6 +76,8 @@ class Sentence:
     position: int = 0  # among the sentences of the document
     paragraph: int = 0
     quoted: bool = False  # a quotation runs over its start or its end, so that its own quote marks do not pair up
+    context: Context = Context()
+    omission: Omission | None = None  # None for content
 
     @classmethod
     def alone(cls, text: str, document_id: str = "") -> "Sentence":

@@ -22,11 +22,17 @@ def any_of(name: str) -> str:
     return rf"(?i:{'|'.join(map(re.escape, longest_first))})(?!\w)"
 
 
+def is_mostly_lower_case(text: str) -> bool:
+    """True of running text, and false of names and titles."""
+    words = [word for word in text.split() if not word[0].isdigit()]
+    return sum(word.islower() and word.rstrip(".,;:!?)").isalpha() for word in words) * 2 > len(words)
+
+
 def is_english(text: str) -> bool:
     """Text that is too short to judge passes."""
     words = _LETTERS.findall(text[:1000].lower())
-    telltales = word_lists()["telltales"]
-    if sum(word in telltales for word in words) * 16 >= len(words):
+    function_words = word_lists()["english-function-words"]
+    if sum(word in function_words for word in words) * 16 >= len(words):
         return True
     words = _LETTERS.findall(text[:10_000])
     letters = "".join(words)

@@ -7,20 +7,21 @@ by the words on either side of it, and by whether the line before it is full.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from masc_engine.corpus.boilerplate import BULLET, dateline_length, is_note_paragraph
+from masc_engine.corpus.boilerplate import is_note_paragraph
 from masc_engine.corpus.boundaries import CLOSING_MARKS, FOOTNOTE, needs_more
+from masc_engine.corpus.datelines import match_dateline
 from masc_engine.corpus.english import word_lists
+from masc_engine.corpus.labels import BULLET, is_claim_label, label_of
 
 _LINE = re.compile(r"\S[^\r\n\f\x85\u2028\u2029]*")
 _BREAK = re.compile(r"\r\n|[\r\n\f\x85\u2028\u2029]")
 _ENDS_IN_STOP = re.compile(
     rf"[.!?…。][{re.escape(CLOSING_MARKS)}\s]*+{FOOTNOTE}*+[^\w\s,;:]{{0,4}}\s?[^\w\s,;:]{{0,4}}$"
 )
-_OPENS_ITEM = re.compile(rf"{BULLET}\s|[A-Z][\w.]*(?: [A-Z][\w.]*){{0,2}}:\s|\[?\d+:\d\d")
+_OPENS_ITEM = re.compile(rf"{BULLET}|[A-Z][\w.]*(?: [A-Z][\w.]*){{0,2}}(?: \([\w ]+\))?:\s|\[?\d+:\d\d")
 _STANDS_APART = re.compile(r"#{1,6} |\|.*\||(?!\.)[\W_]{3,}$")
 _ADDRESS = re.compile(r"https?:|www\.|\S+@")
 _LEFT_OPEN = re.compile(r"\([^)]*$|(?:``|“)[^'”]*$")
@@ -58,7 +59,7 @@ def paragraph_ranges(text: str) -> Iterator[tuple[int, int]]:
     page = _measure(lines)
     first = lines[0]
     for line, following in pairwise(lines):
-        if not _goes_on(line, following, page, opens_paragraph=line is first):
+        if not _goes_on(line, following, page, first):
             yield first.start, line.start + len(line.text)
             first = following
     yield first.start, lines[-1].start + len(lines[-1].text)
@@ -72,8 +73,9 @@ def _lines(text: str) -> Iterator[_Line]:
         end = found.end()
 
 
-@lru_cache(maxsize=64)
 def _measure_gap(white_space: str) -> tuple[int, int]:
+    if not white_space.strip("\n"):
+        return len(white_space), 0
     *above, margin = _BREAK.split(white_space)
     return len(above), len(margin.expandtabs())
 
@@ -107,11 +109,19 @@ def _opens_in_lower_case(line: _Line) -> bool:
     return line.text[0].islower() and line.text.split(None, 1)[0].islower() and not _ADDRESS.match(line.text)
 
 
-def _goes_on(line: _Line, following: _Line, page: _Page, *, opens_paragraph: bool) -> bool:
+def _goes_on(line: _Line, following: _Line, page: _Page, first: _Line) -> bool:
+    """Whether `following` continues the paragraph that runs from `first` to `line`."""
+    if line is first and is_claim_label(line.text):
+        return not is_claim_label(following.text)
     last = line.text.rsplit(None, 1)[-1]
     if last.endswith(".") and needs_more(last[:-1]):
         return True
     if (line.finished and not page.wrapped) or _STANDS_APART.match(line.text) or _STANDS_APART.match(following.text):
+        return False
+    opens_item = _OPENS_ITEM.match(following.text) is not None
+    if opens_item and (line.finished or last[-1] == ":" or _is_same_kind_of_item(first, following)):
+        return False
+    if line is first and _both_have_labels(line, following):
         return False
     room = page.width - len(f"{line.text} {following.text.split(None, 1)[0]}") - max(line.indent - page.indent, 0)
     is_parted = following.breaks > page.breaks or following.indent > page.indent
@@ -122,20 +132,26 @@ def _goes_on(line: _Line, following: _Line, page: _Page, *, opens_paragraph: boo
         return is_wrap and room < 0 and _opens_in_lower_case(following)
     if _opens_in_lower_case(following):
         return not (is_parted and last[-1] in ":;") and not line.text.isupper()
-    opens_item = _OPENS_ITEM.match(following.text) is not None
     if last in word_lists()["unfinished"] and (is_wrap or not opens_item):
         return True
     if not is_wrap or (opens_item and room >= 0) or len(_COLUMN_GAP.findall(line.text)) > 1:
         return False
-    return not (opens_paragraph and _is_heading(line, following, room))
+    return not (line is first and _is_heading(line, following, room))
+
+
+def _is_same_kind_of_item(first: _Line, following: _Line) -> bool:
+    return _OPENS_ITEM.match(first.text) is not None and first.text[0].isalnum() == following.text[0].isalnum()
+
+
+def _both_have_labels(line: _Line, following: _Line) -> bool:
+    return is_claim_label(label_of(following.text) or "") and label_of(line.text) is not None
 
 
 def _is_heading(line: _Line, following: _Line, room: int) -> bool:
     """Whether a paragraph's first line is a heading that only happens to be full."""
     first = following.text.split(None, 1)[0].rstrip(",")
-    if line.text.endswith((",", ":", "-", "_", "—")) or dateline_length(line.text) or _LEFT_OPEN.search(line.text):
+    if line.text.endswith((",", ":", "-", "_", "—")) or match_dateline(line.text) or _LEFT_OPEN.search(line.text):
         return False
     if first != "I" and first.istitle() and first.lower() in word_lists()["openers"] - word_lists()["titles"]:
         return True
-    dateline = following.text[: dateline_length(following.text)].rstrip()
-    return room >= 0 or (bool(dateline) and not (dateline[0] == "(" and dateline[-1] == ")"))
+    return room >= 0 or match_dateline(following.text) is not None

@@ -7,11 +7,14 @@ from typing import Any
 
 from masc_dsl.errors import InputError
 from masc_engine.corpus.clusters import documents_in
-from masc_engine.corpus.documents import Sentence
+from masc_engine.corpus.content import LONGEST_SENTENCE
+from masc_engine.corpus.documents import Omission, Sentence
 from masc_engine.corpus.inputs import Input, convert, list_inputs
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import NothingToReadError, Record
-from masc_engine.corpus.sentences import split_sentences
+from masc_engine.corpus.sentences import all_sentences, lack_of_stops
+
+_NOT_FUSED = (Omission.TITLE, Omission.BYLINE, Omission.CAPTION, Omission.NOTE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,22 +64,31 @@ def read_summaries(paths: Iterable[str | Path]) -> Items[SummaryRow]:
 
 
 def sentences_in(record: Record, _: Input) -> Iterator[SentenceRow | InputError]:
-    """A row that has a `sentence`, or the sentences of any document."""
+    """A row that has a `sentence`, or every sentence of any document."""
     if "sentence" in record.fields or not record.fields.keys() & {"text", "documents"}:
-        yield SentenceRow(record.id, Sentence.alone(record.string("sentence"), record.id), record.fields)
+        sentence = Sentence.alone(record.string("sentence"), record.id)
+        yield _too_long(record, sentence) or SentenceRow(record.id, sentence, record.fields)
         return
     for document in documents_in(record):
         if isinstance(document, InputError):
             yield document
-        elif sentences := split_sentences(document, fragments=True):
-            yield from (SentenceRow(f"{document.id}:{each.position + 1}", each) for each in sentences)
+        elif sentences := all_sentences(document):
+            for each in sentences:
+                yield _too_long(record, each) or SentenceRow(f"{document.id}:{each.position + 1}", each)
         else:
             yield NothingToReadError(f"{record.place}: the document holds no sentence")
 
 
-def _group(record: Record, _: Input) -> Iterator[GroupRow]:
+def _too_long(record: Record, sentence: Sentence) -> InputError | None:
+    return InputError(f"{record.place}: {lack_of_stops(sentence)}") if len(sentence.text) > LONGEST_SENTENCE else None
+
+
+def _group(record: Record, _: Input) -> Iterator[GroupRow | InputError]:
     if "text" in record.fields and "sentences" not in record.fields:
-        yield GroupRow(record.id, tuple(each.text for each in split_sentences(record.document(), fragments=True)))
+        sentences = all_sentences(record.document())
+        fault = next(filter(None, (_too_long(record, each) for each in sentences)), None)
+        texts = tuple(each.text for each in sentences if each.omission not in _NOT_FUSED)
+        yield fault or GroupRow(record.id, texts)
     else:
         record.require("sentences")
         yield GroupRow(record.id, record.strings("sentences"), record.fields)
