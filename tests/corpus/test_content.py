@@ -118,8 +118,18 @@ def test_a_sentence_knows_its_speaker():
 
 
 def test_a_label_is_no_speaker_and_holds_for_its_paragraph():
-    text = "Myth: We need no wall. It costs too much.\n\nFact: We need it.\n\nMyth: It is ugly."
-    assert contexts(text) == [Context(label=label) for label in ("Myth", "Myth", "Fact", "Myth")]
+    text = "Myth: We need no wall.\n\nFact: We need it. It is cheap.\n\nMyth: It is ugly."
+    assert contexts(text) == [Context(label=label) for label in ("Myth", "Fact", "Fact", "Myth")]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["Myth: The wall is sound. ", "Do not:\n- ", "Residents must never:\n1. ", "Common myths\n\n- ", "Myth:\n- "],
+)
+def test_what_would_mislead_without_the_words_above_it_is_left_out(opening):
+    document = Document("d", f"{FIRST}\n\n{opening}Drink the tap water.\n\n{LAST}")
+    assert [each.text for each in left_out(document) if each.omission is Omission.DENIED] == ["Drink the tap water."]
+    assert content(document.text)[-1] == LAST
 
 
 def test_what_is_left_out_has_a_reason():

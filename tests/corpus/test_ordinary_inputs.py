@@ -127,3 +127,9 @@ def test_markup_stays_text_in_markdown():
     assert not re.search("<(script|i|a|em)[ >]", page)
     assert "&lt;script&gt; tag, a [bold] tag and two *stars* in its text. [1]" in page
     assert "<li>&lt;i&gt;[a](b)</li>" in page
+
+
+def test_a_label_stays_with_its_sentence():
+    text = summarize(["Myth - The vaccine causes autism. Vaccines alter genes.\n\nFact - The vaccine is safe."]).text
+    assert "vaccine is safe" in text
+    assert not re.search("^(The vaccine causes|Vaccines alter)", text, re.MULTILINE)

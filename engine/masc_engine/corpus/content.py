@@ -80,11 +80,30 @@ def omissions(paragraphs: Sequence[Paragraph]) -> list[list[Omission | None]]:
                 omission = _omission(segment, _Place(previous, paragraph, following, punctuated))
             reasons.append(omission)
         found.append(reasons)
+    _mark_denied(paragraphs, found)
     if any(None in each for each in found):
         return found
     # Where a document is nothing but fragments, they are all that it says.
     doubtful = (Omission.HEADING, Omission.LEAD_IN, Omission.TABLE, Omission.FRAGMENT)
     return [[None if omission in doubtful else omission for omission in each] for each in found]
+
+
+def _mark_denied(paragraphs: Sequence[Paragraph], found: list[list[Omission | None]]) -> None:
+    """Mark what says the opposite without the words above it: the rest of a "Myth:", and the items under "Do not:"."""
+    denied_list = False
+    for paragraph, reasons in zip(paragraphs, found, strict=True):
+        if paragraph.list_item and denied_list and not paragraph.label:
+            reasons[:] = [reason or Omission.DENIED for reason in reasons]
+        elif paragraph.label and _denies(paragraph.label):
+            reasons[1:] = [reason or Omission.DENIED for reason in reasons[1:]]
+        if not paragraph.list_item:
+            last = paragraph.segments[-1]
+            denied_list = not last.finished and _denies(last.text)
+
+
+def _denies(text: str) -> bool:
+    lists, words = word_lists(), _words(text)
+    return not lists["denials"].isdisjoint(words) or not lists["negations"].isdisjoint(words[-2:])
 
 
 def _with_neighbours(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph | None, Paragraph, Paragraph | None]]:
@@ -207,17 +226,24 @@ def _unfinished_omission(segment: Segment, place: _Place) -> Omission | None:
         return Omission.NOTE
     if paragraph.list_item:
         return Omission.BYLINE if _is_signature(text, place) else None
-    if is_claim_label(paragraph.label or ""):
+    if is_claim_label(paragraph.label or "") or _is_one_of_several_turns(place):
         return None
     if text.endswith(":"):
-        says_something = len(words) > _SHORTEST_CLAUSE or not word_lists()["negations"].isdisjoint(_words(text))
-        return None if says_something and following and following.list_item else Omission.LEAD_IN
+        return None if len(words) > _SHORTEST_CLAUSE and following and following.list_item else Omission.LEAD_IN
     if _is_statement(text, paragraph):
         return None
     if len(paragraph.segments) > 1 or following is None:
         return None if _is_clause(text) else Omission.FRAGMENT
     is_heading = len(words) <= _LONGEST_HEADING and not text[0].islower() and text[-1] not in ",;"
     return Omission.HEADING if is_heading else Omission.FRAGMENT
+
+
+def _is_one_of_several_turns(place: _Place) -> bool:
+    paragraph = place.paragraph
+    if not paragraph.label or is_lead_in(paragraph) or paragraph.segments[-1].text.isupper():
+        return False
+    neighbours = [each for each in (place.previous, place.following) if each and each.label and not each.omission]
+    return any(each.segments[-1].finished for each in neighbours)
 
 
 def _is_signature(text: str, place: _Place) -> bool:

@@ -49,6 +49,7 @@ class Omission(StrEnum):
     LEAD_IN = "lead-in"
     TABLE = "table row"
     FRAGMENT = "not a sentence"
+    DENIED = "misleads alone"
     UNPUNCTUATED = "no full stops"
 
 

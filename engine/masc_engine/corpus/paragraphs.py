@@ -14,7 +14,7 @@ from masc_engine.corpus.boilerplate import is_note_paragraph
 from masc_engine.corpus.boundaries import CLOSING_MARKS, FOOTNOTE, needs_more
 from masc_engine.corpus.datelines import match_dateline
 from masc_engine.corpus.english import word_lists
-from masc_engine.corpus.labels import BULLET, is_claim_label, label_of
+from masc_engine.corpus.labels import BULLET, is_claim_label, label_of, margin_at
 
 _LINE = re.compile(r"\S[^\r\n\f\x85\u2028\u2029]*")
 _BREAK = re.compile(r"\r\n|[\r\n\f\x85\u2028\u2029]")
@@ -112,7 +112,7 @@ def _opens_in_lower_case(line: _Line) -> bool:
 def _goes_on(line: _Line, following: _Line, page: _Page, first: _Line) -> bool:
     """Whether `following` continues the paragraph that runs from `first` to `line`."""
     if line is first and is_claim_label(line.text):
-        return not is_claim_label(following.text)
+        return not is_claim_label(following.text) and not margin_at(following.text, 0, len(following.text)).bullet
     last = line.text.rsplit(None, 1)[-1]
     if last.endswith(".") and needs_more(last[:-1]):
         return True
