@@ -54,6 +54,11 @@ def test_no_output_replaces_a_file_that_is_read(flag, link, arguments, target):
         refuse_to_overwrite(Invocation.of("any", arguments | {flag: Path("link" if link else target)}))
 
 
+def test_no_output_replaces_a_table_of_the_shipped_rules():
+    with pytest.raises(MascError, match="is an input as well"):
+        refuse_to_overwrite(Invocation.of("fuse", {"output": Path(__file__).parents[2] / "rules/synonyms.tsv"}))
+
+
 @pytest.mark.parametrize("name", ["in/a.txt", "notes.html"])
 def test_a_report_replaces_nothing_but_a_report(name):
     with pytest.raises(MascError, match="is not an earlier report"):

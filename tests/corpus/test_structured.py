@@ -43,6 +43,14 @@ def test_the_rest_of_a_bad_row_is_not_taken_for_a_row(tmp_path):
     assert read(tmp_path, "a.csv", f'id,text\n1,"A "big" flood.\nIt rose, and fell."\n2,{C}\n') == [2, 3, C]
 
 
+def test_short_rows_after_a_bad_row_are_read(tmp_path):
+    assert read(tmp_path, "a.csv", f'id,text,date\n1,{A}\n2,"Never closed.\n3,{B}\n4,{C}\n') == [A, 3, B, C]
+
+
+def test_a_missing_comma_in_indented_json_is_one_fault(tmp_path):
+    assert read(tmp_path, "a.json", json.dumps({"documents": ROWS}, indent=2).replace("},", "}", 1)) == [6]
+
+
 LAYOUTS = {
     "array": json.dumps(ROWS),
     "indented array": json.dumps(ROWS, indent=2),

@@ -30,6 +30,7 @@ def sentences(file):
         ("It holds 10<sup>6</sup> litres.", "It holds 10⁶ litres."),
         ("It leaks 10<sup>&minus;3</sup> m<sup>3</sup> a day.", "It leaks 10⁻³ m³ a day."),
         ("Its CO<sub>2</sub> code is 101<sub>2</sub> now.", "Its CO2 code is 101₂ now."),
+        ("It is <del>not</del><ins>now</ins> <s>new</s>old.", "It is now old."),
         ("It grows as 2<sup><i>k</i>+1</sup> does.", "It grows as 2^(k+1) does."),
         ("It was dated by <sup>14</sup>C on 4<sup>th</sup> May.", "It was dated by ¹⁴C on 4th May."),
         ('It is old.<sup><a href="#n1">1</a></sup> It leaks.', "It is old. It leaks."),

@@ -38,7 +38,7 @@ class Invocation:
         """Those named, those in the folders named, and those that rule files reach by `use` and `pairs from`."""
         for name, file in self._files_named():
             yield file
-            if name in _RULE_FILES and (reading := _read_rule_file(file)):
+            if reading := _read_rule_file(name, file):
                 yield from filter(Path.is_file, reading.paths())
 
     def reads_only_files(self) -> bool:
@@ -81,7 +81,9 @@ def _names_an_input(name: str, value: object) -> bool:
     return isinstance(value, Path) and name not in _OUTPUTS
 
 
-def _read_rule_file(file: Path) -> "Reading | None":
+def _read_rule_file(name: str, file: Path) -> "Reading | None":
+    if name not in _RULE_FILES:
+        return None
     from masc_dsl.rules.loading import read_rules
     from masc_dsl.rules.sources import read_source
 
@@ -92,7 +94,7 @@ def _read_rule_file(file: Path) -> "Reading | None":
 
 
 def _state_of(name: str, file: Path) -> object:
-    if name in _RULE_FILES and (reading := _read_rule_file(file)):
+    if reading := _read_rule_file(name, file):
         return reading.rules.digest  # which covers the files that it uses
     return file.stat().st_size, file.stat().st_mtime_ns
 

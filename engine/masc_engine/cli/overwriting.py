@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import resources
 from itertools import takewhile
 from pathlib import Path
 
@@ -45,10 +46,12 @@ def _check_file(invocation: Invocation, flag: str, path: Path, words: Sequence[s
 
 
 def _may_read(invocation: Invocation, file: Path) -> bool:
-    """Rule files are always the user's own work, and standard input may come from a file."""
-    is_rule_file = ".trim" in (file.suffix.lower(), file.resolve().suffix.lower())
+    """The shipped rules and their tables are read without being named, and standard input may come from a file."""
+    real = file.resolve()
+    is_rule_file = ".trim" in (file.suffix.lower(), real.suffix.lower())
+    is_shipped = real.parent == Path(str(resources.files("masc_rules"))).resolve()
     is_redirected = os.path.samestat(file.stat(), os.fstat(sys.__stdin__.fileno())) if sys.__stdin__ else False
-    return is_rule_file or is_redirected or any(map(file.samefile, invocation.files_read()))
+    return is_rule_file or is_shipped or is_redirected or any(map(file.samefile, invocation.files_read()))
 
 
 def _is_first_of_wildcard(path: Path, words: Sequence[str]) -> bool:

@@ -56,7 +56,8 @@ def _csv_rows(lines: Iterator[_Line], delimiter: str, columns: int, file: OpenFi
     """A quote that is never closed swallows the rows below it, so after a fault those lines are read again."""
     to_reread: deque[_Line] = deque()
     row: list[_Line] = []
-    reread, follows_fault = 0, False
+    reread, fewest_cells = 0, columns
+    is_quote_open = False  # by a bad row, whose text may go on in the next lines
 
     def take() -> Iterator[str]:
         while line := to_reread.popleft() if to_reread else next(lines, None):
@@ -69,16 +70,22 @@ def _csv_rows(lines: Iterator[_Line], delimiter: str, columns: int, file: OpenFi
             cells = _first_row(take(), delimiter, strict=True)
             if not row:
                 return
-            if follows_fault and cells and (len(cells) < columns or sum(text.count('"') for _, text in row) % 2):
+            if is_quote_open and cells and (len(cells) < fewest_cells or _has_odd_quotes(row)):
                 raise csv.Error("it seems to be the rest of the row above")
-            follows_fault = follows_fault and not cells
+            if cells:
+                is_quote_open, fewest_cells = False, min(fewest_cells, len(cells))
             yield row[0][0], cells
         except csv.Error as error:
             yield row[0][0], error
+            is_quote_open ^= _has_odd_quotes(row[:1])
             to_reread.extendleft(reversed(row[1:]))
-            reread, follows_fault = reread + len(row) - 1, True
-            if reread > _MAX_LINES_REREAD and len(to_reread) * 2 < reread:
+            if reread > _MAX_LINES_REREAD and len(row) > 1:
                 raise InputError(f"{file.name}:{row[0][0]}: too many quotes are left open; export it again") from None
+            reread += len(row) - 1
+
+
+def _has_odd_quotes(lines: list[_Line]) -> bool:
+    return sum(text.count('"') for _, text in lines) % 2 == 1
 
 
 def _first_row(lines: Iterable[str], delimiter: str, strict: bool) -> list[str]:

@@ -24,7 +24,7 @@ MAX_NESTING = 50
 MAX_CONTAINERS = 1_000_000  # arrays and objects in one JSON value; each takes 20 times its size in memory
 
 _DECODER = json.JSONDecoder(strict=False)
-_OPENS_VALUE = re.compile(r"\s*(?:\{|\[\s*(?:\{|$))")
+_OPENS_VALUE = re.compile(r"\{|\[\s*(?:\{|$)")
 _BLANK = " \t\r\n\x1a"  # DOS ends a file with the last
 _NOT_BLANK = re.compile(f"[^{_BLANK}]")
 
@@ -53,7 +53,7 @@ def _values_by_line(file: OpenFile) -> Iterator[tuple[int | None, _Values]]:
     first = size = 0
     last_mark = ""
     for number, line in enumerate(file.lines(), 1):
-        if unclosed and last_mark not in "[,:" and _OPENS_VALUE.match(line):
+        if unclosed and last_mark not in "[,:" and _opens_value(line, unclosed[0]):
             yield from _load_lines(unclosed, file, first)
             unclosed = []
         content = line.strip(_BLANK)
@@ -70,6 +70,12 @@ def _values_by_line(file: OpenFile) -> Iterator[tuple[int | None, _Values]]:
                 yield number, values
     if unclosed:
         yield from _load_lines(unclosed, file, first)
+
+
+def _opens_value(line: str, first_line: str) -> bool:
+    """A line that is indented further than the first belongs to its value, even where a comma is missing."""
+    margin = first_line[: len(first_line) - len(first_line.lstrip())]
+    return _OPENS_VALUE.match(line.removeprefix(margin)) is not None
 
 
 def _load_lines(lines: list[str], file: OpenFile, first: int) -> Iterator[tuple[int | None, _Values]]:

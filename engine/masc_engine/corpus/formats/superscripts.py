@@ -37,8 +37,10 @@ def _is_note_mark(text: str, before: str) -> bool:
     return _NOTE_NUMBERS.fullmatch(text) is not None and (follows_word or bool(_ENDS_IN_PUNCTUATION.search(before)))
 
 
-def flatten_superscripts(page: Any) -> None:
-    """Rewrites the `sup` and `sub` elements of an lxml tree as plain text, and removes the links to its notes."""
+def flatten_markup(page: Any) -> None:
+    """Rewrites the parts of an lxml tree that would read wrongly as bare text: raised, lowered and struck-out ones."""
+    for element in page.xpath("//del | //s | //strike"):
+        element.drop_tree()
     links = filter(_is_link_to_note, page.xpath("//a[contains(@href, '#')]"))
     for mark in dict.fromkeys((link.xpath("ancestor::sup") or [link])[0] for link in links):
         mark.drop_tree()

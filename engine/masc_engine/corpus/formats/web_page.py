@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from masc_dsl.errors import InputError
 from masc_engine.corpus.files import OpenFile
 from masc_engine.corpus.formats.plain import document_record
-from masc_engine.corpus.formats.superscripts import flatten_superscripts
+from masc_engine.corpus.formats.superscripts import flatten_markup
 from masc_engine.corpus.records import Record
 
 OPENING = r"(?is)(<[?!].{0,300}?>\s*)?<(!doctype\s+)?html\b"
@@ -19,7 +19,7 @@ def read_web_page(file: OpenFile, column: str | None) -> Iterator[Record]:
     no_article = InputError(f"{file.name}: the page holds no article text; save the article itself")
     if (page := load_html(file.text())) is None:
         raise no_article
-    flatten_superscripts(page)
+    flatten_markup(page)
     article = bare_extraction(
         page,
         with_metadata=True,

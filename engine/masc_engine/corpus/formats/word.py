@@ -8,24 +8,24 @@ from typing import Any
 from masc_dsl.errors import InputError
 from masc_engine.corpus.files import MAX_BYTES, TOO_LARGE, OpenFile
 from masc_engine.corpus.formats.plain import document_record
-from masc_engine.corpus.formats.superscripts import flatten_superscripts
+from masc_engine.corpus.formats.superscripts import flatten_markup
 from masc_engine.corpus.paragraphs import ends_in_stop
 from masc_engine.corpus.records import Record
 
 _STYLES = "p.Title => h1:fresh"
 _BLOCKS = ("p", "li", "h1", "h2", "h3", "h4", "h5", "h6")
-_STRUCK_OUT_OR_LINK_BACK = "//s | //a[contains(@href, 'note-ref-')]"  # each note ends in a link back to its mark
+_LINK_BACK = "//a[contains(@href, 'note-ref-')]"  # each note ends in a link back to its mark
 
 
 def read_word(file: OpenFile, column: str | None) -> Iterator[Record]:
     from lxml import html
 
     page = html.fragment_fromstring(_as_html(file), create_parent="div")
-    for element in page.xpath(_STRUCK_OUT_OR_LINK_BACK):
+    for element in page.xpath(_LINK_BACK):
         element.drop_tree()
     for line_break in page.iter("br"):
         line_break.text = "\n"
-    flatten_superscripts(page)
+    flatten_markup(page)
     paragraphs = [text for block in page.iter(*_BLOCKS) if (text := _text_of(block))]
     title = page[0].text_content().strip() if len(page) and page[0].tag == "h1" else None
     yield document_record(file, "\n\n".join(paragraphs), title)
