@@ -16,7 +16,7 @@ from statistics import median
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.shipped import SHIPPED
 
 MASC = str(Path(sys.executable).with_name("masc-dsl"))
 TIDY = """\

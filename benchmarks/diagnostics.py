@@ -12,7 +12,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.shipped import SHIPPED
 from masc_dsl.rules.syntax.embedded import without_comments
 from masc_dsl.rules.syntax.layout import split_blocks
 from masc_engine.authoring.checking import check_statically

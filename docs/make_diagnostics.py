@@ -11,12 +11,20 @@ from masc_engine.authoring.checking import Checker, check_statically
 from masc_engine.parsing.parser import Parser
 
 PAGE = Path(__file__).with_name("diagnostics.md")
-MARK = "<!-- What follows is made by make_diagnostics.py from masc_dsl/checks/data/catalogue.toml. -->\n"
+MARK = "<!-- What follows is made by make_diagnostics.py from masc_dsl/diagnostics/data/catalogue.toml. -->\n"
+NEIGHBOURS = {  # the files that a sample may name
+    "wide.tsv": "destroy\tdestruction\tnoun\n",
+    "days.trim": "words day = monday sunday\n",
+    "workdays.trim": "words day = monday friday\n",
+    "strict.trim": "use lexicon\noverride words weekday = monday\n",
+    "lenient.trim": "use lexicon\noverride words weekday = monday someday\n",
+}
 
 
 def diagnostics_of(text):
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "wide.tsv").write_text("destroy\tdestruction\tnoun\n", "utf-8")
+        for name, content in NEIGHBOURS.items():
+            Path(folder, name).write_text(content, "utf-8")
         (path := Path(folder, "sample.trim")).write_text(text, "utf-8")
         return Checker(Parser(notices=False)).test(check_statically(text, path)).reading.diagnostics
 

@@ -1,33 +1,34 @@
 """The checks that `check` adds to loading: vocabulary, patterns that cannot match, and idle definitions."""
 
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
+from masc_dsl.checks.actions import action_faults, unknown_guards, unknown_settings
 from masc_dsl.checks.contradictions import contradictions
 from masc_dsl.checks.names import namesakes, true_causes, unjoined_names
+from masc_dsl.checks.replacements import clash_faults, replacement_faults
 from masc_dsl.checks.spellings import bare_lists, odd_entries, odd_literals
 from masc_dsl.checks.unused import forgotten_names, idle_definitions, unused
-from masc_dsl.checks.vocabulary import Vocabulary, unknown_labels, unknown_setting, unknown_values
+from masc_dsl.checks.vocabulary import Vocabulary, unknown_labels, unknown_values
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import suggestion
-from masc_dsl.errors import Diagnostic, Name
-from masc_dsl.patterns import form
+from masc_dsl.errors import Diagnostic
 from masc_dsl.rules.loading import Reading
-from masc_dsl.rules.model import RuleTest, SetFeature
+from masc_dsl.rules.model import Key, RuleTest
+from masc_dsl.rules.scope import key_of
+from masc_dsl.rules.shipped import is_shipped
 from masc_dsl.rules.surgery.operands import Operation
-from masc_dsl.rules.syntax.compiled import SHIPPED
-from masc_dsl.rules.syntax.embedded import Embedded
-from masc_dsl.rules.syntax.statements import PatternText, RuleFile, RuleText
+from masc_dsl.rules.syntax.statements import Exemption, PatternText, RuleFile, RuleText
 
 _MAX_PARTS = 1000  # of a pattern that is searched for contradictions, in time that grows with the square
 
 
 def lint(reading: Reading, vocabulary: Vocabulary) -> Reading:
     """Add the faults of the file, and of the files that it uses, shipped ones aside."""
-    used = [file for file in reading.files[:-1] if Path(file.name).parent != SHIPPED]
+    used = [file for file in reading.files[:-1] if not is_shipped(file.name)]
     files = (*used, reading.files[-1])
-    return reading.with_diagnostics([fault for file in files for fault in _file_faults(file, reading, vocabulary)])
+    faults = [fault for file in files for fault in _file_faults(file, reading, vocabulary)]
+    return reading.with_diagnostics([*faults, *clash_faults(reading.graph)])
 
 
 def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> list[Diagnostic]:
@@ -35,20 +36,29 @@ def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> li
     patterns = [
         reading.patterns[text] for rule in rules for text in rule.parts(PatternText) if text in reading.patterns
     ]
-    defined = {name for kind, name in reading.definitions if kind == "pattern"}
-    marks = [*_marks(patterns)]
-    idle = idle_definitions(reading, {name.text for name in marks}) if file is reading.files[-1] else []
+    visible = reading.visible(file)
+    defined = {name for kind, name in visible if kind == "pattern"}
+    marks = [mark for pattern in patterns for mark in pattern.marks]
+    idle = idle_definitions(reading) if file is reading.files[-1] else []
     forgotten = forgotten_names(reading, file, idle)
 
     found = [fault for definition in file.definitions for fault in odd_entries(definition)]
     found += (fault for pattern in patterns for fault in odd_literals(pattern, forgotten, defined))
-    if Path(file.name).parent != SHIPPED:  # loading word frequencies would be much of a static check's time
-        lists = {name: words for name, words in reading.rules.words.items() if name not in forgotten}
+    if not is_shipped(file.name):  # loading word frequencies would be much of a static check's time
+        keys = {name: key_of(visible["pattern", name])[1] for name in defined - forgotten}
+        lists = {name: reading.rules.words[key] for name, key in keys.items() if key in reading.rules.words}
         found += (fault for pattern in patterns for fault in bare_lists(pattern, lists, vocabulary.is_common))
     found += namesakes(rules)
+    found += replacement_faults(file, reading.graph, _always_keys(file, vocabulary))
+    found += (
+        fault
+        for rule in reading.rules.rules
+        if rule.place.file == file.name
+        for fault in action_faults(rule, vocabulary)
+    )
     found += true_causes(file, reading.errors, vocabulary.is_english)
     for name in marks if file.complete else ():
-        if name.text not in defined and name.text not in (shipped := vocabulary.marks()):
+        if name.text not in defined and name.text not in (shipped := vocabulary.always().patterns):
             advice = suggestion(name.text, {*defined, *shipped}, "define it with `pattern`")
             found.append(report("unknown-name", name.place, noun="pattern", name=name.text, advice=advice))
     explained, meant = {fault.place for fault in found}, {fault.subject for fault in found}
@@ -57,9 +67,18 @@ def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> li
     return [*found, *unused(each for each in idle if each.name.text not in meant)]
 
 
+def _always_keys(file: RuleFile, vocabulary: Vocabulary) -> set[Key]:
+    """The shipped guards and repairs, which are loaded only for a file that might replace one."""
+    if is_shipped(file.name) or not any(each.kind in ("guard", "repair") for each in file.definitions):
+        return set()
+    return {rule.key for rule in vocabulary.always().of_kind("guard", "repair")}
+
+
 def _rule_faults(rule: RuleText, file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
-    for setting in rule.parts(SetFeature):
-        yield from unknown_setting(setting, vocabulary)
+    yield from unknown_settings(rule, vocabulary)
+    if rule.parts(Exemption) and file.complete:
+        guards = [each.name.text for each in reading.definitions.values() if each.kind == "guard"]
+        yield from unknown_guards(rule, [*guards, *vocabulary.guards()])
     if not any(fault.code == "unbound-name" for fault in reading.diagnostics):
         yield from unjoined_names(rule, vocabulary.is_english)
     # A treebank may have any labels, and a rewrite may make up more.
@@ -85,10 +104,3 @@ def _labels_in_trees(rules: list[RuleText]) -> set[str]:
     made = (clause.passage.text for clause in clauses if isinstance(clause.parts[0], Operation))
     given = (test.given for rule in rules for test in rule.parts(RuleTest))
     return {*re.findall(r"[\w$-]+", " ".join(made)), *re.findall(r"(?<=\()[^\s()]+(?= [^)]*\))", " ".join(given))}
-
-
-def _marks(patterns: Sequence[Embedded]) -> Iterator[Name]:
-    for embedded in patterns:
-        for test in embedded.pattern.every(form.Test) if "was" in embedded.passage.text else ():
-            if test.attribute == "was":
-                yield from (Name(v.text, embedded.place(v)) for v in test.values if isinstance(v, form.Literal))

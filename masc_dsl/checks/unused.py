@@ -1,7 +1,7 @@
 """Word lists, patterns and tables that nothing refers to."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,23 +9,26 @@ from masc_dsl.diagnostics.catalogue import MAX_FAULTS, report
 from masc_dsl.diagnostics.suggestions import closest
 from masc_dsl.errors import Diagnostic, InputError
 from masc_dsl.rules.loading import Reading
-from masc_dsl.rules.model import RuleTest, definition_key
-from masc_dsl.rules.sources import read_source, shipped_sets
-from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.model import RuleTest
+from masc_dsl.rules.scope import key_of
+from masc_dsl.rules.shipped import SHIPPED, defines, is_shipped, shipped_sets
+from masc_dsl.rules.sources import read_source
 from masc_dsl.rules.syntax.statements import Definition, Explanation, RuleFile, RuleText, Unreadable
 
 
-def idle_definitions(reading: Reading, marks: Collection[str]) -> list[Definition]:
-    """`marks` holds the patterns that `was:` names. What a library defines is for others to use."""
+def idle_definitions(reading: Reading) -> list[Definition]:
+    """What a library defines is for others to use, unless it is `local`; so is what replaces another definition."""
     file = reading.files[-1]
-    used = {key for _, key in reading.references} | {("pattern", mark) for mark in marks}
-    used |= {definition_key(d.kind, d.name.text) for other in reading.files[:-1] for d in other.definitions}
-    idle = [d for d in file.definitions if _is_auxiliary(d) and definition_key(d.kind, d.name.text) not in used]
-    if not idle or len(reading.errors) >= MAX_FAULTS or _is_library(file):
+    used = {key for keys in reading.needs.values() for key in keys}
+    used |= {key_of(d) for other in reading.files[:-1] for d in other.definitions}
+    idle = [d for d in file.definitions if _is_auxiliary(d) and d.scope != "override" and key_of(d) not in used]
+    if not idle or len(reading.errors) >= MAX_FAULTS:
         return []
+    if _is_library(file):
+        idle = [d for d in idle if d.scope == "local"]
     if original := shipped_sets().get(Path(file.name).stem):  # in a copy of a shipped set, only what was added
         shipped = read_source(original)
-        idle = [d for d in idle if not re.search(rf"^{d.kind}\s+{re.escape(d.name.text)}\s", shipped, re.MULTILINE)]
+        idle = [d for d in idle if not defines(shipped, d.name.text, d.kind)]
     if reading.errors:  # a line that could not be read may refer to it, perhaps misspelt
         faulty = set(re.findall(r"\w[\w-]*", " ".join(fault.source_line for fault in reading.errors)))
         words = re.findall(r"\w[\w-]*", file.text)
@@ -37,9 +40,7 @@ def forgotten_names(reading: Reading, file: RuleFile, idle: Iterable[Definition]
     """The author's own lists and patterns that nothing refers to: where one stands bare, its `%` was forgotten."""
     referred = {key for _, key in reading.references}
     lists = (each for key, each in reading.definitions.items() if each.kind == "words" and key not in referred)
-    lent = [
-        each for each in lists if each.name.place.file != file.name and Path(each.name.place.file).parent != SHIPPED
-    ]
+    lent = [each for each in lists if each.name.place.file != file.name and not is_shipped(each.name.place.file)]
     names = {each.name.text for each in (*idle, *lent)}
     return {name for name in names if name not in reading.rules.words.get(name, ())}
 

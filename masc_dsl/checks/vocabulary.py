@@ -15,7 +15,7 @@ from masc_dsl.patterns import form
 from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES
 from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java, spelled_out
 from masc_dsl.phrasing import either
-from masc_dsl.rules.model import SetFeature
+from masc_dsl.rules.model import RuleSet
 from masc_dsl.rules.syntax.embedded import Embedded
 from masc_dsl.trees.spelling import basic_category
 
@@ -30,14 +30,16 @@ class Vocabulary:
     attributes: Mapping[str, frozenset[str]]  # tag, cpos, ent and some morphological features
     dependencies: Mapping[str, frozenset[str]]  # for each scheme
     counterparts: Mapping[str, Mapping[str, str]]  # for each scheme, its labels for each of the other's
-    marks: Callable[[], Collection[str]]  # the patterns that `was:` may name in any file
-    guards: Callable[[], Collection[str]]  # the shipped ones, which always apply
+    always: Callable[[], RuleSet]  # the shipped guards and repairs, whose patterns `was:` may name in any file
     is_english: Callable[[str], bool]
     is_common: Callable[[str], bool]
 
     @cached_property
     def labels(self) -> frozenset[str]:
         return self.phrases | self.attributes["tag"]
+
+    def guards(self) -> list[str]:
+        return [guard.name for guard in self.always().of_kind("guard")]
 
     def values_of(self, attribute: str) -> frozenset[str]:
         """Empty for an attribute that may have any value."""
@@ -50,23 +52,14 @@ def unknown_values(embedded: Embedded, vocabulary: Vocabulary, scheme: str) -> I
         attribute = test.feature.text if isinstance(test.feature, form.Literal) else test.attribute
         known = vocabulary.dependencies[scheme] if attribute == "dep" else vocabulary.values_of(attribute)
         for value in test.values if known else ():
-            for text in _strangers(value, known, whole=True):
+            for text in _unknown_texts(value, known, whole=True):
                 if attribute == "dep":
-                    yield from _dependency_fault(text, embedded.place(value), vocabulary, scheme)
+                    yield from unknown_dependency(text, embedded.place(value), vocabulary, scheme)
                 elif text not in ("", "_"):
-                    yield _value_fault(attribute, text, embedded.place(value), vocabulary)
+                    yield unknown_value(attribute, text, embedded.place(value), vocabulary)
 
 
-def unknown_setting(setting: SetFeature, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
-    known = vocabulary.values_of(setting.feature)
-    if setting.feature not in FEATURES:
-        reason = f"there is no feature `{setting.feature}`; {suggestion(setting.feature, FEATURES, 'try `Number`')}"
-        yield report("unknown-attribute", setting.target.place, reason=reason)
-    elif known and setting.value not in known:
-        yield _value_fault(setting.feature, setting.value, setting.target.place, vocabulary)
-
-
-def _strangers(value: form.Value, known: Collection[str], whole: bool) -> list[str]:
+def _unknown_texts(value: form.Value, known: Collection[str], whole: bool) -> list[str]:
     """What a value spells that is not known; or the regex itself, if nothing that is known fits it."""
     if isinstance(value, form.Literal):
         return [] if value.text in known else [value.text]
@@ -88,7 +81,7 @@ def _fitting(source: str, texts: Iterable[str], whole: bool) -> list[str]:
         return list(texts)
 
 
-def _dependency_fault(label: str, place: Place, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
+def unknown_dependency(label: str, place: Place, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
     known, other = vocabulary.dependencies[scheme], "ud" if scheme == "spacy" else "spacy"
     base = label.partition(":")[0]
     if scheme == "ud" and base in known and not closest(label, known - {base}, 0.85):
@@ -110,7 +103,7 @@ def _dependency_fault(label: str, place: Place, vocabulary: Vocabulary, scheme: 
         yield report("unknown-dependency", place, label=label, scheme=_SCHEME_NAMES[scheme], advice=advice)
 
 
-def _value_fault(attribute: str, value: str, place: Place, vocabulary: Vocabulary) -> Diagnostic:
+def unknown_value(attribute: str, value: str, place: Place, vocabulary: Vocabulary) -> Diagnostic:
     known = vocabulary.values_of(attribute)
     advice = suggestion(value, known) or "write a Penn Treebank tag such as `NN` or `VBD`"
     for home in (key for key, values in vocabulary.attributes.items() if value in values):
@@ -127,7 +120,7 @@ def unknown_labels(embedded: Embedded, vocabulary: Vocabulary, own: set[str], st
         tests = [t for t in node.description if isinstance(t, form.Test) and t.attribute in ("label", "category")]
         for test, value in [(each, value) for each in tests for value in each.values]:
             is_inner = id(node) in inner or test.attribute == "category"
-            for text in _strangers(value, known, whole=False):
+            for text in _unknown_texts(value, known, whole=False):
                 text = text.strip("^$") if isinstance(value, form.Regex) else text
                 spelt_as_label = _CAPITALS.fullmatch(text)
                 certain = is_inner and strict and (spelt_as_label or isinstance(value, form.Literal))

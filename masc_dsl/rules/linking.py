@@ -2,18 +2,21 @@
 
 import copy
 import hashlib
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from masc_dsl.diagnostics.catalogue import MAX_FAULTS, report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
 from masc_dsl.errors import Diagnostic, Name, RuleError
+from masc_dsl.patterns import form
 from masc_dsl.patterns.faults import PatternError
-from masc_dsl.patterns.form import On
 from masc_dsl.patterns.query import Query
 from masc_dsl.rules.building import build_rule
-from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy, definition_key
-from masc_dsl.rules.sources import read_beside, read_pairs, shipped_home
+from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy
+from masc_dsl.rules.scope import key_of, local_name, with_local_names
+from masc_dsl.rules.shipped import shipped_home
+from masc_dsl.rules.sources import read_beside, read_pairs
 from masc_dsl.rules.structure import damaged_rule_faults, rule_faults
 from masc_dsl.rules.syntax.embedded import Embedded, opening
 from masc_dsl.rules.syntax.statements import (
@@ -45,7 +48,7 @@ def _link(files: tuple[RuleFile, ...], complete: bool) -> "Linker":
     """Most sets start with the same few files, and an edit changes only the last, so their work is shared."""
     if len(files) > 1:
         earlier = link(files[:-1], complete=True)
-        replaced = {definition_key(each.kind, each.name.text) for each in files[-1].definitions}
+        replaced = set(map(key_of, files[-1].definitions))
         if earlier.is_sound and replaced.isdisjoint(key for _, key in earlier.references):
             return earlier.copy().add(files[-1:], complete)
     return Linker().add(files, complete)
@@ -59,6 +62,7 @@ class Linker:
         self.definitions: dict[Key, Definition] = {}
         self.embedded: dict[PatternText, Embedded] = {}
         self.references: list[tuple[Name, Key]] = []
+        self.needs: dict[Key, tuple[Key, ...]] = {}  # what each definition names itself
         self._complete = True
         self._schemes: dict[str, Scheme] = {}
         self._sound: dict[Key, bool] = {}
@@ -75,16 +79,29 @@ class Linker:
         vars(twin).update({name: copy.copy(value) for name, value in vars(self).items()})
         return twin
 
-    def add(self, files: tuple[RuleFile, ...], complete: bool) -> "Linker":
+    def add(self, files: tuple[RuleFile, ...], complete: bool, above: RuleSet | None = None) -> "Linker":
+        """`above` is linked already, and what it has `replaced` stands in for the definitions in these files."""
         self._complete = complete
         for file in files:
             self._schemes[file.name] = file.scheme
             self._absorb(file.text)
             for definition in file.definitions:
                 self._define(definition)
+        if above:
+            self._adopt(above)
         for key in self.definitions:
             self._link(key)
         return self
+
+    def _adopt(self, above: RuleSet) -> None:
+        """What the replacements refer to comes with them. From afar, a list replaces only a list."""
+        lists = {key for key, definition in self.definitions.items() if isinstance(definition, WordList)}
+        replaced = {key for key in above.replaced if key[0] == "pairs" or (key in lists) == (key[1] in above.words)}
+        self._sound |= dict.fromkeys(replaced, True)
+        own = self.definitions.keys() - replaced
+        self._words |= {name: words for name, words in above.words.items() if ("pattern", name) not in own}
+        self._patterns |= {name: query for name, query in above.patterns.items() if ("pattern", name) not in own}
+        self._pairs |= {name: pairs for name, pairs in above.pairs.items() if ("pairs", name) not in own}
 
     @property
     def is_sound(self) -> bool:
@@ -107,7 +124,7 @@ class Linker:
 
     def _define(self, definition: Definition) -> None:
         name = definition.name
-        key = definition_key(definition.kind, name.text)
+        key = key_of(definition)
         earlier = self.definitions.get(key)
         if isinstance(definition, Unreadable):
             self.definitions.setdefault(key, definition)
@@ -117,10 +134,10 @@ class Linker:
         else:
             if isinstance(definition, WordList) and isinstance(earlier, WordList):
                 definition = _extended(definition, earlier)
-            for table in self.definitions, self._sound, self._rules:
+            for table in self.definitions, self._sound, self._rules, self.needs:
                 table.pop(key, None)
             for named in (self._words, self._patterns) if key[0] == "pattern" else ():
-                named.pop(name.text, None)
+                named.pop(key[1], None)
             self.definitions[key] = definition
 
     def _link(self, key: Key) -> bool:
@@ -128,9 +145,9 @@ class Linker:
             self._chain.append(key)
             match definition := self.definitions[key]:
                 case WordList():
-                    sound = self._link_words(definition)
+                    sound = self._link_words(key, definition)
                 case PairTable():
-                    sound = self._link_pairs(definition)
+                    sound = self._link_pairs(key, definition)
                 case StrategyText():
                     sound = all([self._refer(step, "trim") for step in definition.mentions])  # noqa: C419
                 case RuleText():
@@ -140,15 +157,31 @@ class Linker:
             self._sound[self._chain.pop()] = sound
         return self._sound[key]
 
+    def _resolve(self, name: Name, kind: str) -> Key:
+        """The file's `local` definition, if it has one. Within that definition, the name is the one that it hides."""
+        local, shared = (kind, local_name(name.text, name.place.file)), (kind, name.text)
+        is_inside = self._chain[-1:] == [local] and shared in self.definitions
+        return local if local in self.definitions and not is_inside else shared
+
+    def _need(self, key: Key) -> None:
+        self.needs[self._chain[-1]] = (*self.needs.get(self._chain[-1], ()), key)
+
     def _refer(self, name: Name, kind: str) -> bool:
-        key = kind, name.text
+        key = self._resolve(name, kind)
         self.references.append((name, key))
+        self._need(key)
         if key not in self.definitions:
             if self._complete and len(self.diagnostics) < MAX_FAULTS:
                 advice = self._advice(name.text, kind)
                 self.diagnostics.append(
                     report("unknown-name", name.place, noun=_NOUNS[kind], name=name.text, advice=advice)
                 )
+            return False
+        if self._chain[-1] == key and (home := shipped_home(name.text, "words")):
+            advice = f"to add to the shipped list, add the line `use {home}`"
+            self.diagnostics.append(
+                report("unknown-name", name.place, noun="other list", name=name.text, advice=advice)
+            )
             return False
         if key in self._chain:
             circle = " -> ".join(f"%{step}" for _, step in (*self._chain[self._chain.index(key) :], key))
@@ -164,7 +197,9 @@ class Linker:
         return sound
 
     def _advice(self, name: str, kind: str) -> str:
-        for (_, other), definition in self.definitions.items():
+        for (stock, other), definition in self.definitions.items():
+            if stock == kind and definition.scope == "local" and definition.name.text == name:
+                return f"the one at {definition.name.place.brief} is `local` to its file; write your own"
             if other == name and not isinstance(definition, Unreadable | RuleText if kind == "pattern" else Unreadable):
                 return f"`{name}` is defined by `{definition.kind}`, which will not do here"
         known = [other for family, other in self.definitions if family == kind and " " not in other]
@@ -177,23 +212,23 @@ class Linker:
         keywords = "`words` or `pattern`" if kind == "pattern" else f"`{kind}`"
         return suggestion(name, known, f"define it with {keywords}, or `use` the file that does")
 
-    def _link_words(self, definition: WordList) -> bool:
+    def _link_words(self, key: Key, definition: WordList) -> bool:
         words = {word.text.lower() for word in definition.words}
         sound = True
         for name in definition.includes:
             if not self._refer(name, "pattern"):
                 sound = False
-            elif name.text in self._words:
-                words |= self._words[name.text]
+            elif (included := self._resolve(name, "pattern")[1]) in self._words:
+                words |= self._words[included]
             else:
                 advice = "a list can include only what `words` defines, and this is a `pattern`"
                 self.diagnostics.append(
                     report("unknown-name", name.place, noun="word list", name=name.text, advice=advice)
                 )
-        self._words[definition.name.text] = frozenset(words)
+        self._words[key[1]] = frozenset(words)
         return sound
 
-    def _link_pairs(self, table: PairTable) -> bool:
+    def _link_pairs(self, key: Key, table: PairTable) -> bool:
         pairs = frozenset((first.text.lower(), second.text.lower()) for first, second in table.pairs)
         if table.source:
             try:
@@ -203,7 +238,7 @@ class Linker:
             except RuleError as error:
                 self.diagnostics += error.diagnostics
                 return False
-        self._pairs[table.name.text] = pairs
+        self._pairs[key[1]] = pairs
         return True
 
     def _link_rule(self, key: Key, text: RuleText) -> bool:
@@ -215,7 +250,7 @@ class Linker:
                 text, build_rule(text, self._schemes[text.name.place.file], Query(()))
             )
             return False
-        rule = self._build(text)
+        rule = self._build(key, text)
         try:
             faults = list(rule_faults(rule, text, [self.embedded[part] for part in written]))
         except PatternError as error:
@@ -225,7 +260,7 @@ class Linker:
             return False
         self._rules[key] = rule
         if rule.kind == "pattern":
-            self._patterns[rule.name] = rule.query
+            self._patterns[key[1]] = rule.query
         return True
 
     def _link_pattern(self, written: PatternText) -> bool:
@@ -238,15 +273,17 @@ class Linker:
             if embedded is None:
                 return False
         self.embedded[written] = embedded
+        for mark in embedded.marks:
+            self._need(self._resolve(mark, "pattern"))
         sound = [self._refer(name, "pattern") for name in embedded.references]
         return embedded.whole and all(sound)
 
-    def _tree_of(self, written: PatternText) -> On:
+    def _tree_of(self, written: PatternText) -> form.On:
         """A one-line `pattern` that opens with a `%name` is on the same tree as that."""
         first = written
         for _ in range(MAX_REFERENCE_DEPTH):
             braced, reference = opening(written.passage)
-            named = self.definitions.get(("pattern", reference or ""))
+            named = self.definitions.get(self._resolve(Name(reference or "", written.passage.place), "pattern"))
             if not (isinstance(named, RuleText) and named.parts(PatternText)):
                 if first.parsed and "{" in first.passage.text:
                     return first.parsed.pattern.on
@@ -256,12 +293,24 @@ class Linker:
                 return written.on
         return "tree"
 
-    def _build(self, text: RuleText) -> Rule:
-        query, same = (self._query(*side) for side in text.sides())
-        return build_rule(text, self._schemes[text.name.place.file], query, same if same.clauses else None)
+    def _build(self, key: Key, text: RuleText) -> Rule:
+        needs = [need for need in self.needs.get(key, ()) if need in self.definitions]
+        names = {
+            (stock, self.definitions[stock, name].name.text): name
+            for stock, name in needs
+            if self.definitions[stock, name].scope == "local"
+        }
+        query, same = (self._query(side, names) for side in text.sides())
+        rule = build_rule(text, self._schemes[text.name.place.file], query, same if same.clauses else None)
+        if names:
+            rule = replace(
+                rule, wheres=with_local_names(rule.wheres, names), writes=with_local_names(rule.writes, names)
+            )
+        return replace(rule, local_name=key[1]) if text.scope == "local" else rule
 
-    def _query(self, *groups: list[PatternText]) -> Query:
-        clauses, unless = ([self.embedded[text].pattern for text in group] for group in groups)
+    def _query(self, side: tuple[list[PatternText], list[PatternText]], names: dict[Key, str]) -> Query:
+        patterns = tuple(tuple(self.embedded[text].pattern for text in texts) for texts in side)
+        clauses, unless = with_local_names(patterns, names) if names else patterns
         return Query(clauses, unless, self._words, self._patterns)
 
 
@@ -270,4 +319,4 @@ def _extended(definition: WordList, earlier: WordList) -> WordList:
     others = tuple(name for name in definition.includes if name.text != definition.name.text)
     if len(others) == len(definition.includes):
         return definition
-    return WordList(definition.name, earlier.words + definition.words, earlier.includes + others)
+    return replace(definition, words=earlier.words + definition.words, includes=earlier.includes + others)

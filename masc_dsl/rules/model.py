@@ -223,10 +223,11 @@ class Rule:
     operations: tuple[Operation, ...] = ()
     dependency_operations: tuple[DependencyOperation, ...] = ()
     scheme: Scheme = "spacy"  # of the file that it stands in
+    local_name: str = ""  # if it is `local`: its name with its file, under which no other file finds it
 
     @property
     def key(self) -> Key:
-        return definition_key(self.kind, self.name)
+        return definition_key(self.kind, self.local_name or self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -257,6 +258,9 @@ class RuleSet:
     pairs: Mapping[str, frozenset[tuple[str, str]]]
     scheme: Scheme = "spacy"
     digest: str = ""  # SHA-256 of the text of every file that was read
+    files: tuple[str, ...] = ()  # the file itself, and then each used file in turn; as `Place.file` names them
+    without: frozenset[Key] = frozenset()  # the rules that a `without` left out
+    replaced: frozenset[Key] = frozenset()  # the user's lists, patterns and tables that stand in for shipped ones
 
     def of_kind(self, *kinds: Kind) -> tuple[Rule, ...]:
         return tuple(rule for rule in self.rules if rule.kind in kinds)

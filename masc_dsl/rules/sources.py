@@ -10,7 +10,9 @@ from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
 from masc_dsl.errors import Diagnostic, InputError, Name, RuleError
 from masc_dsl.phrasing import either
-from masc_dsl.rules.syntax.compiled import SHIPPED, parsed_file
+from masc_dsl.rules.scope import UseGraph
+from masc_dsl.rules.shipped import SHIPPED, is_shipped, shipped_sets
+from masc_dsl.rules.syntax.compiled import parsed_file
 from masc_dsl.rules.syntax.keywords import DEFINITIONS, SCOPES
 from masc_dsl.rules.syntax.statements import RuleFile, Use
 from masc_dsl.streams import decode
@@ -18,10 +20,6 @@ from masc_dsl.streams import decode
 MAX_FILE_BYTES = 5_000_000
 MAX_USE_DEPTH = 50
 _HEADING = re.compile(rf"^[ \t]*(?:{'|'.join([*DEFINITIONS, *SCOPES, 'match', 'deps'])})\s", re.MULTILINE)
-
-
-def shipped_sets() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(SHIPPED.glob("*.trim"))}
 
 
 def find_rules(source: str | Path) -> Path:
@@ -86,14 +84,6 @@ def _whereabouts(path: Path, mention: Name) -> str:
     return "give a path that starts from this file's folder"
 
 
-def shipped_home(name: str, keywords: str) -> str | None:
-    """The smallest shipped set that defines a name with one of these keywords, which `|` parts."""
-    heading = re.compile(rf"^(?:{keywords})\s+{re.escape(name)}(?![\w-])", re.MULTILINE)
-    texts = {stem: read_source(path) for stem, path in shipped_sets().items()}
-    homes = [stem for stem, text in texts.items() if heading.search(text)]
-    return min(homes, key=lambda stem: texts[stem].count("\nuse "), default=None)
-
-
 @lru_cache(maxsize=8)
 def read_pairs(text: str, mention: Name) -> frozenset[tuple[str, str]]:
     """A pair a line, its two words parted by a tab."""
@@ -114,9 +104,10 @@ def _is_rule_file(file: RuleFile, path: Path) -> bool:
     return not file.diagnostics or (path.suffix == ".trim" and bool(_HEADING.search(file.text)))
 
 
-def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[list[RuleFile], list[Diagnostic]]:
-    """Every file once, after the files that it uses; and what is wrong with the `use` lines."""
+def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[UseGraph, list[Diagnostic]]:
+    """The file with all that it uses, and what is wrong with the `use` lines."""
     done: dict[Path, RuleFile] = {}
+    targets: dict[Use, RuleFile] = {}
     diagnostics: list[Diagnostic] = []
 
     def visit(file: RuleFile, chain: tuple[Path, ...], mentions: tuple[Use, ...]) -> None:
@@ -140,7 +131,10 @@ def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[list[Rul
                     visit(used, (*chain, real), (*mentions, use))
                 else:
                     diagnostics.append(report("not-a-rule-file", use.target.place, name=use.target.text))
+            if real in done:
+                targets[use] = done[real]
         done[chain[-1]] = file
 
     visit(parsed_file(text, str(path)), (path.resolve(),), ())
-    return list(done.values()), diagnostics
+    *used, own = done.values()
+    return UseGraph((*sorted(used, key=lambda file: not is_shipped(file.name)), own), targets), diagnostics

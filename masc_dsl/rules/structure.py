@@ -11,7 +11,7 @@ from masc_dsl.errors import Diagnostic, Name
 from masc_dsl.patterns import form
 from masc_dsl.patterns.regexes import compile_java
 from masc_dsl.phrasing import either
-from masc_dsl.rules.model import Rule, Target, targets_of
+from masc_dsl.rules.model import Rule, SetFeature, Target, targets_of
 from masc_dsl.rules.surgery.operands import (
     COLUMNS,
     AddWord,
@@ -39,10 +39,18 @@ def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Ite
         return
     bound = {*rule.query.names, *(rule.same.names if rule.same else ())}
     hidden = {part.text for each in patterns for part in each.pattern.every(form.Name)} - bound
+    faults = []
     if rule.kind != "pattern":
         mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.Link))
-        yield from (fault for name in mentions for fault in _unbound(name, bound | hidden, set()))
-    yield from _action_faults(rule, bound, hidden)
+        faults = [fault for name in mentions for fault in _unbound(name, bound | hidden, set())]
+    for fault in (*faults, *_action_faults(rule, bound, hidden)):
+        is_edge = fault.code == "unbound-name" and fault.subject in _edge_names(patterns)
+        yield report("edge-name", fault.place, name=fault.subject) if is_edge else fault
+
+
+def _edge_names(patterns: Sequence[Embedded]) -> set[str | None]:
+    relations = (relation for each in patterns for relation in each.pattern.every(form.Relation))
+    return {name for relation in relations for name in (relation.edge, relation.variable)}
 
 
 def damaged_rule_faults(text: RuleText, actions: Rule) -> Iterator[Diagnostic]:
@@ -89,8 +97,10 @@ def _misplaced_surgery(rule: Rule, text: RuleText) -> Iterator[Diagnostic]:
 
 
 def _action_faults(rule: Rule, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+    templates = (write.template for writes in rule.writes for write in writes if not isinstance(write, SetFeature))
+    copied = {item for template in templates for item in template if isinstance(item, Target)}
     for target in (end for named in _targets(rule) for end in (named, named.through) if end):
-        yield from _unbound(Name(target.name, target.place), bound, hidden)
+        yield from _unbound(Name(target.name, target.place), bound, hidden, in_template=target in copied)
     for operation in rule.operations:
         yield from _operation_faults(operation, bound, hidden)
     for step in () if rule.operations else rule.dependency_operations:
@@ -162,16 +172,18 @@ def _substitution_faults(new: NewLabel, source: str) -> Iterator[Diagnostic]:
             yield report("bad-regex", new.place, reason=f"/{source}/ has no group {group}; put `(` and `)` round one")
 
 
-def _unbound(name: Name, bound: set[str], hidden: set[str]) -> Iterator[Diagnostic]:
+def _unbound(name: Name, bound: set[str], hidden: set[str], in_template: bool = False) -> Iterator[Diagnostic]:
     if name.text in bound:
         return
+    keywords = ("in", "word", "like", "before", "after") if in_template else ("in", "word")
     if name.text in hidden:
         others = f", or use {either(sorted(bound))}" if bound else ""
         yield report("negated-name", name.place, name=name.text, others=others)
-    elif not closest(name.text, bound) and (keyword := closest(name.text, ("in", "word"))):
+    elif not closest(name.text, bound) and (keyword := closest(name.text, keywords)):
         yield report("unbound-name", name.place, name=name.text, advice=f"did you mean {either(keyword)}?")
     else:
-        advice = suggestion(name.text, bound, f"add `={name.text}` to a node of the pattern")
+        remedy = f"add `={name.text}` to a node of the pattern"
+        advice = suggestion(name.text, bound, f'put new text in quotes: "{name.text}"' if in_template else remedy)
         yield report("unbound-name", name.place, name=name.text, advice=advice)
 
 

@@ -28,6 +28,7 @@ def test_rows_and_exit_statuses(cli, tmp_path):
     assert row == {"file": "[bold].trim", "line": 2, "column": 12, "code": "foreign-label", "severity": "error"}
     assert done.returncode == 1
     assert cli("check", "--static", "warns.trim", cwd=tmp_path).returncode == 0
+    assert cli("check", "--static", "--strict", "warns.trim", cwd=tmp_path).returncode == 1
     done = cli("check", "--static", "absent.trim", ".", cwd=tmp_path)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (2, "2 files: 1 error and 1 warning.")
     assert "[bold].trim:2:12" in done.stdout and done.stderr.startswith("absent.trim: no such rule file")
@@ -122,9 +123,10 @@ def test_a_never_test_ignores_case_and_the_final_stop(forbidden, tmp_path):
 
 
 def test_a_note_is_counted_as_one_and_fails_nothing(cli, tmp_path):
-    (tmp_path / "a.trim").write_text("guard hedge\n  deps {}=verb >advmod {lemma:maybe}=x\n  protect x with verb\n")
-    done = cli("check", "a.trim", cwd=tmp_path)
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "a.trim: 1 note.")
+    guard = "guard maybe\n  deps {}=verb >advmod {lemma:maybe}=x\n  protect x with verb\n"
+    (tmp_path / "a.trim").write_text(guard + '  test "It sank." never "It."\n')
+    done = cli("check", "--strict", "a.trim", cwd=tmp_path)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "a.trim: 1 note; 1 test passed.")
 
 
 def test_a_file_with_a_hidden_suffix_is_suggested(tmp_path):

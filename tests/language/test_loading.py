@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from masc_dsl import InputError, RuleError, load_rules
 from masc_dsl.rules.loading import read_rules
+from masc_dsl.rules.shipped import SHIPPED
 from masc_dsl.rules.syntax import compiled
 from masc_dsl.rules.syntax.files import parse_file
 from masc_engine.authoring.assistance import Cursor
@@ -90,12 +91,11 @@ def test_a_source_of_the_wrong_type_is_told_what_to_be(source):
 
 
 def test_a_shipped_file_is_kept_as_it_was_parsed_and_a_damaged_store_is_made_anew(tmp_path, monkeypatch):
-    monkeypatch.setattr(compiled, "SHIPPED", tmp_path)
-    monkeypatch.setattr("sys.pycache_prefix", None)
-    name, read = str(tmp_path / "kept.trim"), compiled.parsed_file.__wrapped__
+    monkeypatch.setenv("MASC_CACHE", str(tmp_path))
+    name, read = str(SHIPPED / "kept.trim"), compiled.parsed_file.__wrapped__
     fresh = repr(parse_file(CORRECT, name))
     assert repr(read(CORRECT, name)) == fresh
-    (store,) = tmp_path.glob("__pycache__/*")
+    (store,) = tmp_path.glob("rules/*")
     store.write_text(store.read_text().replace("Place", "system"))
     assert repr(read(CORRECT, name)) == fresh
     with monkeypatch.context() as patch:

@@ -10,7 +10,8 @@ from masc_dsl.patterns.attributes import ATTRIBUTES
 from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.rules.loading import Reading
 from masc_dsl.rules.model import Key
-from masc_dsl.rules.sources import is_file, shipped_sets, used_path
+from masc_dsl.rules.shipped import shipped_sets
+from masc_dsl.rules.sources import is_file, used_path
 from masc_dsl.rules.syntax.embedded import opening, without_comments, written_bindings
 from masc_dsl.rules.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS, SCOPES, keywords_in
 from masc_dsl.rules.syntax.layout import Block, Passage, split_blocks
@@ -124,7 +125,7 @@ class Cursor:
         return {word: keywords_in(self._kind)[word].meaning for word in clauses}
 
     def _defined(self, family: str) -> dict[str, str]:
-        definitions = (item for (kind, _), item in self.reading.definitions.items() if kind == family)
+        definitions = (item for (kind, _), item in self.reading.visible(self.file).items() if kind == family)
         return {item.name.text: item.kind for item in definitions if not isinstance(item, Unreadable)}
 
     def _in_pattern(self, passage: Passage) -> Mapping[str, str]:
@@ -147,7 +148,7 @@ class Cursor:
         if isinstance(definition, RuleText):
             source = "\n".join(definition.working_texts())
             return " ".join(part.text for part in definition.parts(Explanation)) + f"\n```trim\n{source}\n```"
-        rules, name = self.reading.rules, definition.name.text
+        rules, name = self.reading.rules, key[1]
         items = sorted(map(":".join, rules.pairs.get(name, ())) if key[0] == "pairs" else rules.words.get(name, ()))
         more = f" ... ({len(items)} in all)" if len(items) > _SHOWN_WORDS else ""
-        return f"```trim\n{definition.kind} {name} = {' '.join(items[:_SHOWN_WORDS])}{more}\n```"
+        return f"```trim\n{definition.kind} {definition.name.text} = {' '.join(items[:_SHOWN_WORDS])}{more}\n```"

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 from masc_dsl.checks.linting import lint
 from masc_dsl.checks.vocabulary import Vocabulary
 from masc_dsl.errors import Diagnostic, InputError, MascError
+from masc_dsl.phrasing import listed
 from masc_dsl.rules.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
-from masc_dsl.rules.sources import find_rules, read_source, shipped_sets
+from masc_dsl.rules.shipped import shipped_sets
+from masc_dsl.rules.sources import find_rules, read_source
 from masc_engine.runtime.rulebook import ALWAYS
 
 if TYPE_CHECKING:
@@ -43,8 +45,7 @@ def vocabulary() -> Vocabulary:
         {key: frozenset(values.split()) for key, values in table["attributes"].items()},
         {scheme: frozenset(labels.split()) for scheme, labels in table["dependencies"].items()},
         table["counterparts"],
-        lambda: load_rules(ALWAYS).patterns,
-        lambda: [guard.name for guard in load_rules(ALWAYS).of_kind("guard")],
+        lambda: load_rules(ALWAYS),
         _is_english,
         _is_common,
     )
@@ -77,6 +78,15 @@ def rule_files(sources: Sequence[str]) -> Iterator[Path | InputError]:
         yield from found
         if not found:
             yield InputError(f"{source}: the folder holds no .trim files")
+
+
+def _with_cause(fault: Diagnostic, case: "Case", reading: Reading) -> Diagnostic:
+    """A used rule's test is run because something that it rests on was replaced, so say what."""
+    if case.rule.place.file == reading.files[-1].name:
+        return fault
+    causes = [reading.definitions[key].name for key in sorted(reading.replaced_beneath(case.rule.key))]
+    named = listed([f"`{name}` ({place.brief})" for name, place in causes], "and")
+    return replace(fault, message=f"{fault.message}; the rule rests on the replaced {named}")
 
 
 class Checker:
@@ -112,7 +122,7 @@ class Checker:
             return Verdict(reading)
 
         from masc_engine.authoring.retesting import keyed_cases
-        from masc_engine.authoring.testing import attempt, displaced_guards, judge, remark
+        from masc_engine.authoring.testing import attempt, judge, remark
 
         cases = list(keyed_cases(reading))
         known = self._attempts.get(reading.files[-1].name, {})
@@ -120,10 +130,10 @@ class Checker:
         known = known | dict(zip(fresh, attempt(reading.rules, list(fresh.values()), self._parser), strict=True))
         self._attempts[reading.files[-1].name] = {key: known[key] for key, _ in cases}
         failures = {
-            reading.quoted(fault): (case, known[key]) for key, case in cases if (fault := judge(case, known[key]))
+            reading.quoted(_with_cause(fault, case, reading)): (case, known[key])
+            for key, case in cases
+            if (fault := judge(case, known[key]))
         }
         failed = {case.test for case, _ in failures.values()}
         notes = [note for key, case in cases if case.test not in failed and (note := remark(case, known[key]))]
-        if Path(file := reading.files[-1].name).stem not in shipped_sets():
-            notes += displaced_guards(reading.rules, file, self._parser)
         return Verdict(reading.with_diagnostics([*failures, *notes]), len(cases), failures)

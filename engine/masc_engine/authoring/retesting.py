@@ -1,21 +1,21 @@
 """What each test's result rests on, so that after an edit only the tests that it may affect are run again."""
 
-import re
 from collections.abc import Hashable, Iterator
 from pathlib import Path
 
 from masc_dsl.rules.loading import Reading, load_rules
 from masc_dsl.rules.model import Key
-from masc_dsl.rules.syntax.compiled import SHIPPED
+from masc_dsl.rules.shipped import SHIPPED
 from masc_dsl.rules.syntax.statements import RuleText
 from masc_engine.authoring.testing import Case
 from masc_engine.runtime.rulebook import ALWAYS
 
-_MENTION = re.compile(r"[\w-]+")
-
 
 def keyed_cases(reading: Reading) -> Iterator[tuple[Hashable, Case]]:
-    """The file's own tests, each under a key that changes if its result may."""
+    """The tests of the file's own rules, and of the used ones that rest on a replacement.
+
+    Each has a key that changes if its result may.
+    """
     rules, own = reading.rules, reading.files[-1].name
     prints = _Fingerprints(reading)
     shipped, read = load_rules(ALWAYS), {Path(file.name).resolve() for file in reading.files}
@@ -29,10 +29,10 @@ def keyed_cases(reading: Reading) -> Iterator[tuple[Hashable, Case]]:
         )
     ]
     others = sorted((path, path.stat().st_mtime_ns) for path in SHIPPED.glob("*.t*") if path not in read)
-    surroundings = hash((*map(prints.of, shared), *others, rules.scheme))
+    surroundings = hash((*map(prints.of, shared), *others, rules.scheme, rules.without))
     named = hash(tuple(prints.of(key) for key in reading.definitions if key[0] == "pattern"))
     whole = hash((*map(prints.of, reading.definitions), *(strategy.steps for strategy in rules.strategies)))
-    for rule in (rule for rule in rules.rules if rule.place.file == own):
+    for rule in (rule for rule in rules.rules if rule.place.file == own or reading.replaced_beneath(rule.key)):
         for test in rule.tests:
             alone = test.relation != "never" and rule.kind not in ("guard", "repair")
             # With a rule left out for its errors, what the rest give together says nothing.
@@ -55,9 +55,7 @@ class _Fingerprints:
             self._known[key] = 0  # a pattern may mention itself
             rules, definition = self._reading.rules, self._reading.definitions.get(key)
             if isinstance(definition, RuleText):
-                text = " ".join(definition.working_texts())
-                names = re.findall(r"%([\w-]+)", text) + _MENTION.findall(" ".join(re.findall(r"was!?:([^;}]*)", text)))
-                self._known[key] = hash((definition.wording(), *(self.of(("pattern", name)) for name in names)))
+                self._known[key] = hash((definition.wording(), *map(self.of, self._reading.needs.get(key, ()))))
             else:
                 self._known[key] = hash((rules.pairs if key[0] == "pairs" else rules.words).get(key[1]))
         return self._known[key]

@@ -22,6 +22,7 @@ def write_outputs(verdict: Verdict) -> int:
         for clause in rule.clauses
     }
     failed = [(case, done) for case, done in verdict.failures.values() if case.test.relation in ("->", "finds")]
+    failed = [(case, done) for case, done in failed if case.test.place.file == file.name]  # and not in a used file
     failed = sorted(((case, done) for case, done in failed if not done.fault), key=lambda it: -it[0].test.place.line)
     if not failed:
         return 0

@@ -21,6 +21,7 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 def check(
     *files: Annotated[str, Parameter(name="FILE")],
     static: bool = False,
+    strict: bool = False,
     watch: bool = False,
     update: bool = False,
     parsing: Parsing = Parsing(),
@@ -40,6 +41,8 @@ def check(
         Rule files, folders of them, or the names of shipped sets. All the shipped rules, if none is given.
     static
         Run no tests, and so load no parser.
+    strict
+        Let warnings fail the check too.
     watch
         Check again whenever a file is saved, until Ctrl-C.
     update
@@ -49,7 +52,7 @@ def check(
         raise MascError("--update runs the tests once; leave out --static and --watch")
     checker = Checker(None) if static else _with_parser(parsing)
     if not watch:
-        return _report(_updated(checker, files) if update else list(checker.check_all(files)), output)
+        return _report(_updated(checker, files) if update else list(checker.check_all(files)), output, strict)
 
     from masc_engine.authoring.watching import verdicts_on_save
 
@@ -58,20 +61,21 @@ def check(
             if sys.stdout.isatty():
                 sys.stdout.write(_CLEAR_SCREEN)
                 sys.stdout.flush()
-            _report(verdicts, output)
+            _report(verdicts, output, strict)
             log.warning("Watching for changes; Ctrl-C stops.")
     return 0
 
 
 def _with_parser(parsing: Parsing) -> Checker:
-
     return Checker(parsing.chosen(notices=False))
 
 
-def _report(verdicts: Sequence[Verdict | InputError], output: Output) -> int:
+def _report(verdicts: Sequence[Verdict | InputError], output: Output, strict: bool) -> int:
     unread = write_rows(verdict_rows(verdicts, output), output)
     sys.stdout.flush()
-    return 2 if unread else int(any(isinstance(verdict, Verdict) and verdict.reading.errors for verdict in verdicts))
+    failing = ("error", "warning") if strict else ("error",)
+    faults = (fault for verdict in verdicts if isinstance(verdict, Verdict) for fault in verdict.reading.diagnostics)
+    return 2 if unread else int(any(fault.severity in failing for fault in faults))
 
 
 def _updated(checker: Checker, files: Sequence[str]) -> list[Verdict | InputError]:

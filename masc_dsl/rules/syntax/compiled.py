@@ -1,4 +1,4 @@
-"""The shipped rule files are parsed once, and kept as JSON in `__pycache__`, as Python keeps its own modules.
+"""The shipped rule files are parsed once, and kept as JSON in the cache folder.
 
 Every command loads some of them, and building the parsers and parsing would be most of its start. What is kept is
 data of the types below and no others, under a key that changes with the file and with the code that reads it.
@@ -12,18 +12,18 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache, lru_cache
 from importlib import resources
-from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from masc_dsl import errors
+from masc_dsl.cache import cache_folder
 from masc_dsl.patterns import form
 from masc_dsl.rules import model
+from masc_dsl.rules.shipped import is_shipped
 from masc_dsl.rules.surgery import operands
 from masc_dsl.rules.syntax import embedded, layout, statements
 from masc_dsl.rules.syntax.statements import RuleFile
-
-SHIPPED = Path(str(resources.files("masc_rules")))
 
 _TYPES: dict[str, Any] = {
     f"{module.__name__[-4:]}.{name}": kind  # two modules have a Name; short tags are quicker to read
@@ -37,17 +37,16 @@ _TAGS = {kind: tag for tag, kind in _TYPES.items()} | {tuple: ""}
 @lru_cache(maxsize=64)
 def parsed_file(text: str, name: str) -> RuleFile:
     """The editor asks on each keystroke, so the files that did not change are remembered."""
-    path = Path(name)
-    if path.parent != SHIPPED:
+    if not is_shipped(name):
         return _parse(text, name)
-    store = Path(cache_from_source(path.with_suffix(".py"))).with_suffix(".json")
+    store = cache_folder() / "rules" / f"{Path(name).stem}-{crc32(os.fsencode(name)):08x}.json"  # one for each install
     key = hashlib.sha256(ascii((_version(), name, text)).encode()).hexdigest()
     with suppress(OSError, ValueError, TypeError, LookupError):
         stored_key, _, data = store.read_text("ascii").partition("\n")
         if stored_key == key and isinstance(kept := json.loads(data, object_pairs_hook=_decode), RuleFile):
             return kept
     file = _parse(text, name)
-    with suppress(OSError):  # an installation may be read-only
+    with suppress(OSError):  # the folder may be read-only
         store.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=store.parent) as folder:
             draft = Path(folder, store.name)

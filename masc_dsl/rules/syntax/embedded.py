@@ -33,6 +33,13 @@ class Embedded:
     def references(self) -> tuple[Name, ...]:
         return tuple(self.names(form.Reference)) if "%" in self.passage.text else ()
 
+    @cached_property
+    def marks(self) -> tuple[Name, ...]:
+        """The patterns that it names after `was:`."""
+        tests = self.pattern.every(form.Test) if "was" in self.passage.text else []
+        values = (value for test in tests if test.attribute == "was" for value in test.values)
+        return tuple(Name(value.text, self.place(value)) for value in values if isinstance(value, form.Literal))
+
     def place(self, part: Any) -> Place:
         return self.passage.locate(*part.span)
 
