@@ -7,7 +7,7 @@ import numpy as np
 
 from masc_dsl.patterns.form import On
 from masc_dsl.patterns.relations import graph_of
-from masc_dsl.trees.columns import Column, Vocabulary
+from masc_dsl.trees.columns import Column, ColumnVocabulary
 from masc_dsl.trees.forest import Field, Forest
 
 
@@ -47,7 +47,7 @@ def _spaces_before(forest: Forest, _: On) -> Column:
 def marked(forest: Forest, name: str) -> Column:
     """The mark's name for each word that bears it, and nothing for the others."""
     mark = forest.marks.get(name, np.zeros(forest.word_starts[-1], bool))
-    return Column(mark.astype(np.intp), Vocabulary(["", name]))
+    return Column(mark.astype(np.intp), ColumnVocabulary(["", name]))
 
 
 FEATURES = (

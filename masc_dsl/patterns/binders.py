@@ -11,7 +11,7 @@ from masc_dsl.patterns.form import On
 from masc_dsl.patterns.regexes import group_text
 from masc_dsl.trees.columns import Ints, Mask, follow
 
-Reading = Callable[[Search, Ints, Ints], Ints]  # a value for each pair of source and target
+SlotValue = Callable[[Search, Ints, Ints], Ints]  # a value for each pair of source and target
 
 
 def itself(_search: Search, _sources: Ints, nodes: Ints) -> Ints:
@@ -60,11 +60,11 @@ class Bind:
     """Fill a slot. Where it may be `full` already, it must hold the same."""
 
     slot: int
-    reading: Reading
+    value_of: SlotValue
     full: bool
 
     def __call__(self, search: Search, table: Ints, sources: Ints, nodes: Ints) -> Mask | None:
-        values = self.reading(search, sources, nodes)
+        values = self.value_of(search, sources, nodes)
         agrees = (table[self.slot] < 0) | (table[self.slot] == values) if self.full else None
         table[self.slot] = values
         return agrees
@@ -75,12 +75,12 @@ class Refer:
     """Compare with a slot: the node itself, or with an `attribute` their labels. An empty slot equals nothing."""
 
     slot: int
-    reading: Reading
+    value_of: SlotValue
     negated: bool
     attribute: str | None = None
 
     def __call__(self, search: Search, table: Ints, sources: Ints, nodes: Ints) -> Mask:
-        mine, theirs = self.reading(search, sources, nodes), table[self.slot]
+        mine, theirs = self.value_of(search, sources, nodes), table[self.slot]
         if self.attribute:
             labels = LABELS[self.attribute].column(search.forest, "tree").ids
             mine, theirs = labels[mine], follow(labels, theirs)

@@ -13,7 +13,7 @@ from masc_dsl.patterns.form import On
 from masc_dsl.patterns.paths import NO_NODES, NodeSet
 from masc_dsl.patterns.regexes import matching_values
 from masc_dsl.patterns.relations import graph_of
-from masc_dsl.trees.columns import Column, Mask, Vocabulary
+from masc_dsl.trees.columns import Column, ColumnVocabulary, Mask
 from masc_dsl.trees.forest import Forest
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def shared(kind: Callable[..., T], *fields: Any) -> T:
-    """Equal tests are one object, so that looking one up costs no more than its address."""
+    """Make equal tests one object, so that a forest can remember their answers by identity."""
     made: T = _made(kind, *fields)
     return made
 
@@ -48,7 +48,7 @@ class Choices:
     whole: bool  # whether a regex must match all of a value
     comparisons: tuple[tuple[str, int], ...]
 
-    def among(self, vocabulary: Vocabulary) -> list[int]:
+    def among(self, vocabulary: ColumnVocabulary) -> list[int]:
         numbers = vocabulary.find(self.exact) if self.exact else []
         for words in self.caseless:
             caseless = vocabulary.caseless_numbers
@@ -76,7 +76,7 @@ class Check:
     negated: bool
     feature: Choices | None
     subpatterns: tuple[Subpattern, ...]
-    reads_marks: bool  # marks may be set at any time, so what depends on them is not kept
+    reads_marks: bool  # `was:` marks may change, so an answer that depends on them is not remembered
 
     def mask(self, forest: Forest) -> Mask | None:
         """None where no node passes."""
@@ -117,9 +117,9 @@ class Check:
             passes.take(column.ids, out=mask[:-1], mode="clip")
         return mask
 
-    def _accepted(self, choices: Choices, vocabulary: Vocabulary) -> list[int]:
+    def _accepted(self, choices: Choices, vocabulary: ColumnVocabulary) -> list[int]:
         if self.feature is None:
-            # An empty string is a missing value, which nothing matches, except that words may have no space between.
+            # An empty string is a missing value, which nothing matches. For spacing it is a real value: no space.
             numbers, is_space = choices.among(vocabulary), self.attribute in ("before", "after")
             return [number for number in numbers if is_space or vocabulary.values[number]]
         features = vocabulary.features

@@ -1,8 +1,10 @@
-"""The evaluator, which works in two passes over a whole forest at once.
+"""The evaluator, which works in two passes over a whole forest at once. Take `VP < (NP=object < DT)`.
 
-First it sifts: from the innermost nodes of a pattern outwards, it finds each one's candidates. That is the whole
-answer unless names are wanted or referred to. Then it joins: from the candidate roots inwards, it grows a table with
-a line for each slot (a name or a variable) and a column for each way to match, skipping the parts that are `idle`.
+1. `sift` works from the innermost nodes of the pattern outwards, and finds the candidates of each: all DTs, then the
+   NPs above one of those, then the VPs above one of those. To count the matches, that is enough.
+2. `join` works from the candidate roots inwards, and grows a table with a line for each slot (a name or a variable)
+   and a column for each way to match. A VP with two such NPs gets two columns. `< DT` binds nothing, so it is `idle`
+   and this pass skips it.
 """
 
 from abc import ABC, abstractmethod
@@ -14,14 +16,14 @@ import numpy as np
 
 from masc_dsl.patterns.descriptions import Description
 from masc_dsl.patterns.form import On
-from masc_dsl.patterns.paths import NO_NODES, NodeSet, Path, Same, TooManyRowsError
+from masc_dsl.patterns.paths import NO_NODES, NodeSet, Same, TooManyRowsError, Traversal
 from masc_dsl.patterns.relations import Arguments, Order, Route, graph_of, same_tree
 from masc_dsl.trees.columns import Ints, Mask
 from masc_dsl.trees.forest import Forest
 
 MAX_CELLS = 20_000_000
 _WORTH_THINNING = 64
-_MAX_KEPT = 50_000_000  # answers that stay with a forest, times its words
+_MAX_KEPT = 50_000_000  # the limit on a forest's remembered answers, multiplied by its number of words
 
 Joined = tuple[Ints, Ints]  # for each way to go on, the column that it grew from; and the new table
 
@@ -61,7 +63,7 @@ def distinct(table: Ints) -> Ints:
 
 
 class Condition(ABC):
-    exact: bool  # whether `sift` is the whole truth, which it is unless a bound slot is consulted
+    exact: bool  # whether `sift` alone decides it, which is so unless it refers to a name or a variable
     idle: bool  # whether, on sifted nodes, `join` would change nothing
 
     @abstractmethod
@@ -73,7 +75,7 @@ class Condition(ABC):
         """Every way in which the sifted nodes, one for each column of the table, meet the condition."""
 
     def required(self) -> list[Description]:
-        """What some node must fit, for the condition to hold anywhere."""
+        """Descriptions that some node must fit. If no node of a forest does, the search is skipped."""
         return []
 
     def attempt(self, search: Search, nodes: Ints, table: Ints) -> Joined:
@@ -155,7 +157,7 @@ class Related(Condition):
     def required(self) -> list[Description]:
         return self.target.required
 
-    def path(self, forest: Forest) -> Path:
+    def path(self, forest: Forest) -> Traversal:
         if self.route is None:
             return same_tree(graph_of(forest, self.on), graph_of(forest, self.target.description.on))
         return self.route(forest, Arguments(self.numbers, self.through.nodes(forest) if self.through else None))
@@ -178,7 +180,7 @@ class Related(Condition):
         columns = columns[grown]
         if self.binds_target or self.order or len(columns) < _WORTH_THINNING + len(nodes):
             return columns, table
-        # Ways that differ only in an unnamed node are one way.
+        # Columns that differ only in an unnamed node are duplicates, and would multiply in later joins.
         thinned = distinct(np.vstack((columns, table)))
         return thinned[0], thinned[1:]
 
@@ -222,7 +224,7 @@ class Negated(Condition):
         return _others(self.part.attempt(search, nodes, table)[0], table)
 
 
-class Optional(Condition):
+class Optionally(Condition):
     def __init__(self, part: Condition, first_only: bool) -> None:
         self.part, self.first_only = part, first_only
         self.exact, self.idle = part.exact, part.idle

@@ -4,8 +4,8 @@
 Relation and Not a Relation. Each part that a user typed keeps its span in the pattern's text.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
@@ -226,3 +226,35 @@ def either_node(nodes: tuple[Node, ...]) -> Node:
 def all_of(*constraints: Constraint | None) -> Constraint | None:
     parts = [part for each in constraints if each for part in (each.parts if isinstance(each, AllOf) else (each,))]
     return AllOf(tuple(parts)) if len(parts) > 1 else next(iter(parts), None)
+
+
+def expand(pattern: Pattern, bodies: Mapping[str, Pattern]) -> Pattern:
+    """Put each named pattern, as if in parentheses, where `%name` stands alone as a node.
+
+    The names inside it thereby become the rule's own. Other references stay, and are tests like any other.
+    """
+    nodes = {name: either_node(body.alternatives) for name, body in bodies.items() if body.on == pattern.on}
+    if not nodes:
+        return pattern
+    return replace(pattern, alternatives=tuple(_expanded_node(node, nodes) for node in pattern.alternatives))
+
+
+def _expanded_node(node: Node, bodies: Mapping[str, Node]) -> Node:
+    constraint = node.constraint and _expanded_constraint(node.constraint, bodies)
+    match node.description:
+        case (Test("label" | "word", (Reference(name, span),), negated=False), *rest) if (
+            name in bodies and not node.negated
+        ):
+            inside = Relation("==", bodies[name], span)
+            return replace(node, description=tuple(rest), constraint=all_of(inside, constraint))
+    return replace(node, constraint=constraint)
+
+
+def _expanded_constraint(constraint: Constraint, bodies: Mapping[str, Node]) -> Constraint:
+    match constraint:
+        case Relation():
+            return replace(constraint, target=_expanded_node(constraint.target, bodies))
+        case Not() | Maybe():
+            return replace(constraint, part=_expanded_constraint(constraint.part, bodies))
+        case AllOf() | AnyOf():
+            return replace(constraint, parts=tuple(_expanded_constraint(part, bodies) for part in constraint.parts))

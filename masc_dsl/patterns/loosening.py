@@ -33,7 +33,7 @@ class Step:
     clause: Pattern
     node: Node
     relation: Relation | None
-    after: "Step | None"  # without which it means nothing
+    after: "Step | None"  # the step that it depends on: the relation that leads to its node
     alternatives: int  # of the nearest `|` around it; 1 if there is none
 
 
@@ -43,7 +43,7 @@ class Loosened:
 
     query: Query
     roots: tuple[Node, ...]
-    stand_ins: Mapping[int, Constraint] = field(default_factory=dict)  # a disjunction that has none is one step
+    stand_ins: Mapping[int, Constraint] = field(default_factory=dict)  # by id: the branch tried for a disjunction, say
 
     @classmethod
     def of(cls, query: Query) -> "Loosened":

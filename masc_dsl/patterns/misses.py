@@ -33,7 +33,7 @@ from masc_dsl.trees.forest import Forest
 
 _FOUND = " found"  # a name that no rule can have
 _MAX_FAILURES = 3
-_MAX_STEPS_TO_WEIGH = 40  # each is left out in turn, which takes the square of their number
+_MAX_STEPS_TO_WEIGH = 40  # each is left out in turn, so the time grows with the square of their number
 
 
 class Spot(NamedTuple):
@@ -133,7 +133,7 @@ class _NearestMiss:
         return Miss(failures, len(steps) - len(failures))
 
     def _nearest(self, pattern: Loosened) -> _Attempt:
-        """A disjunction that fails gives way to the best of its branches, so that the failure is one relation's."""
+        """A disjunction that fails is replaced by its best branch, so that the report can name one relation."""
         while True:
             steps = pattern.steps()
             left_out = [None, *steps] if len(steps) <= _MAX_STEPS_TO_WEIGH else [None]
@@ -151,10 +151,10 @@ class _NearestMiss:
             if (step.after is None or step.after in kept) and self._holds(pattern.only([*kept, step])):
                 kept.append(step)
         failed = [step for step in steps if step not in kept]
-        # Other things being equal, it is less likely that a writer mistook the root, or what comes early.
+        # A writer is least likely to be wrong about the root, so a failure there costs more. Ties go to later failures.
         at_root = any(step.node is pattern.roots[0] and step.part in step.node.description for step in failed)
-        is_borne_out = sum(isinstance(step.part, Test) for step in kept) > 1
-        faults = len(failed) + at_root * (0.5 if is_borne_out else 1.5)
+        other_tests_hold = sum(isinstance(step.part, Test) for step in kept) > 1
+        faults = len(failed) + at_root * (0.5 if other_tests_hold else 1.5)
         return _Attempt(pattern, kept, failed, (faults, -steps.index(failed[0]) if failed else 0))
 
     def _failure(self, attempt: _Attempt, step: Step, sources: list[Node], row: Row) -> Failure:
@@ -186,7 +186,7 @@ class _NearestMiss:
         return None
 
     def _inside(self, attempt: _Attempt, step: Step, found: list[Spot]) -> tuple[str, Miss] | None:
-        """Only where one node was to match one named pattern."""
+        """If the step wanted one node to match a named pattern: that name, and why the node does not."""
         node = step.relation.target if step.relation else step.node
         match step.part:
             case Test(_, (Reference(name),), negated=False) if len(found) == 1 and not node.negated:
@@ -225,7 +225,7 @@ def _distance(attempt: _Attempt) -> tuple[float, int]:
 
 
 def _causes(failed: list[Step]) -> list[Step]:
-    """A relation fails once, and what is asked of a wrong node fails only because of that."""
+    """The failed steps, less those that fail only because an earlier step found the wrong node or none."""
     wrong: set[int] = set()
     causes = []
     for step in failed:

@@ -1,4 +1,4 @@
-"""The few shapes that every relation between nodes has, each as array operations."""
+"""The ways to get from nodes to related nodes (one hop, a walk, a range, ...), each as array operations."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -50,7 +50,7 @@ def without_repeats(numbers: Ints) -> Ints:
     return numbers[np.diff(numbers, prepend=-1).nonzero()[0]]
 
 
-def expand(lows: Ints, highs: Ints) -> tuple[Ints, Ints]:
+def in_ranges(lows: Ints, highs: Ints) -> tuple[Ints, Ints]:
     sizes = np.maximum(highs - lows, 0)
     if sizes.sum() > MAX_BINDINGS:
         raise TooManyRowsError
@@ -64,7 +64,7 @@ def gather(found: list[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
     return np.concatenate(rows), np.concatenate(nodes)
 
 
-class Path(ABC):
+class Traversal(ABC):
     """A way from source nodes, which may repeat and come in any order, to target nodes."""
 
     @abstractmethod
@@ -76,13 +76,13 @@ class Path(ABC):
         """Each source's position in `sources`, beside each target that it leads to."""
 
 
-class Reversible(Path):
+class Reversible(Traversal):
     @abstractmethod
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
         """Which targets some source leads to."""
 
 
-class Same(Path):
+class Same(Traversal):
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
         return targets.mask[sources]
 
@@ -92,7 +92,7 @@ class Same(Path):
 
 
 @dataclass(slots=True)
-class Step(Reversible):
+class Hop(Reversible):
     """To at most one node: the parent, say, or the next sister."""
 
     step: Ints
@@ -150,7 +150,7 @@ class Walk(Reversible):
 
 
 @dataclass(slots=True)
-class Stretch(Reversible):
+class NodeRange(Reversible):
     """To a run of consecutive nodes, as descendants are in preorder. `bounds` gives its start and its end."""
 
     bounds: Callable[[Ints], tuple[Ints, Ints]]
@@ -162,7 +162,7 @@ class Stretch(Reversible):
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
         (low, high), nodes = self.bounds(sources), self._nodes(targets.nodes)
-        rows, positions = expand(nodes.searchsorted(low), nodes.searchsorted(high))
+        rows, positions = in_ranges(nodes.searchsorted(low), nodes.searchsorted(high))
         return rows, nodes[positions]
 
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
@@ -176,7 +176,7 @@ class Stretch(Reversible):
 
 
 @dataclass(slots=True)
-class Reverse(Path):
+class Reverse(Traversal):
     forward: Reversible
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
@@ -186,12 +186,12 @@ class Reverse(Path):
         positions, origins = self.forward.pairs(targets.nodes, NodeSet.of(sources, targets.size))
         order = origins.argsort(kind="stable")
         origins = origins[order]
-        rows, found = expand(origins.searchsorted(sources), origins.searchsorted(sources, "right"))
+        rows, found = in_ranges(origins.searchsorted(sources), origins.searchsorted(sources, "right"))
         return rows, targets.nodes[positions[order[found]]]
 
 
 @dataclass(slots=True)
-class Sisters(Path):
+class Sisters(Traversal):
     """To the later sisters where `side` is 1, and to the earlier where it is -1."""
 
     parent: Ints
@@ -204,15 +204,15 @@ class Sisters(Path):
         return furthest[self.parent[sources]] > sources * self.side
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
-        rows, sisters = Reverse(Step(self.parent)).pairs(self.parent[sources], targets)
+        rows, sisters = Reverse(Hop(self.parent)).pairs(self.parent[sources], targets)
         on_side = ((sisters - sources[rows]) * self.side > 0).nonzero()[0]
         return rows[on_side], sisters[on_side]
 
 
 @dataclass(slots=True)
-class Either(Path):
-    first: Path
-    second: Path
+class Either(Traversal):
+    first: Traversal
+    second: Traversal
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
         return self.first.leads(sources, targets) | self.second.leads(sources, targets)
@@ -222,10 +222,10 @@ class Either(Path):
 
 
 @dataclass(slots=True)
-class Chain(Path):
+class Chain(Traversal):
     """One path, taken again and again so long as it passes through the nodes of `via`."""
 
-    link: Path
+    link: Traversal
     via: NodeSet
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
@@ -240,7 +240,7 @@ class Chain(Path):
             positions, nodes = self.link.pairs(sources, targets)
             found.append((rows[positions], nodes))
             positions, nodes = self.link.pairs(sources, stages)
-            # Phrases of many sizes lead to one place, from which it is enough to go on once.
+            # Several routes can reach the same node. Going on from it once is enough.
             visits = without_repeats(rows[positions] * targets.size + nodes)
             visits = visits[np.append(seen, -1)[seen.searchsorted(visits)] != visits]
             seen = np.sort(np.concatenate((seen, visits)), kind="stable")

@@ -7,9 +7,9 @@ from typing import Literal as OneOf
 from typing import NamedTuple
 
 from masc_dsl.patterns.attributes import LABELS
-from masc_dsl.patterns.binders import Bind, Group, Reading, Refer, edge, edge_label, head_word, itself
+from masc_dsl.patterns.binders import Bind, Group, Refer, SlotValue, edge, edge_label, head_word, itself
 from masc_dsl.patterns.descriptions import Check, Choices, Description, Subpattern, shared
-from masc_dsl.patterns.evaluator import Binder, Condition, Every, Negated, NodeFinder, Optional, Related, Some
+from masc_dsl.patterns.evaluator import Binder, Condition, Every, Negated, NodeFinder, Optionally, Related, Some
 from masc_dsl.patterns.form import (
     AllOf,
     AnyOf,
@@ -38,7 +38,7 @@ from masc_dsl.patterns.relations import RELATIONS
 Slot = tuple[OneOf["tree", "deps", "variable", "edge"], str]
 
 
-class Plan(NamedTuple):
+class MatchPlan(NamedTuple):
     root: NodeFinder
     slots: dict[Slot, int]  # the lines of the table
     shown: list[Slot]  # those that are bound outside negation, in the order of the text
@@ -61,7 +61,7 @@ class Planner:
         self._mentions: Counter[Slot] = Counter()
         self._optionals = 0  # those around the point reached that bind their first candidate
 
-    def plan(self, clauses: Sequence[Pattern], unless: Sequence[Pattern]) -> Plan:
+    def plan(self, clauses: Sequence[Pattern], unless: Sequence[Pattern]) -> MatchPlan:
         self._mentions = Counter(slot for pattern in (*clauses, *unless) for slot in _mentions(pattern))
         first = clauses[0]
         root = self._node(either_node(first.alternatives), first.on)
@@ -73,7 +73,7 @@ class Planner:
             self._filled = set(bound)
         if later:
             root = NodeFinder(root.description, root.binders, root.conditions + later, consults=not root.exact)
-        return Plan(root, self._slots, shown)
+        return MatchPlan(root, self._slots, shown)
 
     def _anywhere(self, node: Node, source: On, on: On) -> Condition:
         name = node.known_as or ""
@@ -107,7 +107,7 @@ class Planner:
                 # In Tregex `?< A` binds its first candidate, but `?[< A < B]` and `?[< A | < B]` bind each.
                 first_only = self._first_only and not isinstance(part, AllOf | AnyOf)
                 self._optionals += first_only
-                optional = Optional(self._condition(part, on), first_only)
+                optional = Optionally(self._condition(part, on), first_only)
                 self._optionals -= first_only
                 return optional
             case Not(part):
@@ -156,10 +156,10 @@ class Planner:
                     binds += self._bind(("variable", variable), group)
         return binds
 
-    def _bind(self, slot: Slot, reading: Reading, needed: bool = False) -> list[Bind]:
+    def _bind(self, slot: Slot, value_of: SlotValue, needed: bool = False) -> list[Bind]:
         if not (needed or self._every_name or self._mentions[slot] > 1):
             return []
-        bind = Bind(self._line(slot), reading, full=slot in self._filled)
+        bind = Bind(self._line(slot), value_of, full=slot in self._filled)
         self._filled.add(slot)
         return [bind]
 

@@ -1,27 +1,64 @@
-"""The clauses of a rule, joined on the names that they share."""
+"""The clauses of a rule, joined on the names that they share, and what those names stand for in each match."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from masc_dsl.patterns.attributes import ATTRIBUTES
-from masc_dsl.patterns.bindings import Bindings
 from masc_dsl.patterns.evaluator import MAX_CELLS, Search, distinct
-from masc_dsl.patterns.expansion import expand
 from masc_dsl.patterns.faults import PatternError, check_nesting
-from masc_dsl.patterns.form import Literal, Name, On, Pattern, Reference, Relation, Span, Test, walk
+from masc_dsl.patterns.form import Literal, Name, On, Pattern, Reference, Relation, Span, Test, expand, walk
 from masc_dsl.patterns.paths import MAX_BINDINGS, NO_NODES, TooManyRowsError, mask_of, without_repeats
-from masc_dsl.patterns.planner import Plan, Planner
+from masc_dsl.patterns.planner import MatchPlan, Planner, Slot
 from masc_dsl.patterns.regexes import MAX_SECONDS
 from masc_dsl.patterns.relations import RELATIONS, graph_of
-from masc_dsl.trees.columns import Ints, Mask
+from masc_dsl.trees.columns import Ints, Mask, follow
 from masc_dsl.trees.forest import Forest
 
 MAX_PATTERN_CHAIN = 20
 ROOT = " root"  # a name for the matched node, which no pattern can spell
+
+
+class Bindings:
+    """Distinct ways to match, an entry each. Numbers count from 0 within the tree; -1 is an unbound name."""
+
+    def __init__(self, forest: Forest, table: Ints, slots: Sequence[Slot], strings: Iterable[str]) -> None:
+        self.tree: Ints = table[0]
+        self._forest, self._table, self._slots, self._strings = forest, table, slots, strings
+
+    def __len__(self) -> int:
+        return len(self.tree)
+
+    @cached_property
+    def nodes(self) -> dict[str, Ints]:
+        """Of the names that are bound in the phrase tree."""
+        lines = self._lines("tree")
+        return self._within_trees(lines, self._forest.phrases.starts) if lines else {}
+
+    @cached_property
+    def words(self) -> dict[str, Ints]:
+        """Of every name: the word itself, or the phrase's head."""
+        words, phrases = self._lines("deps"), self._lines("tree")
+        names = dict.fromkeys(name for kind, name in self._slots if kind != "variable")
+        lines = {
+            name: words[name] if name in words else follow(self._forest.head_words, phrases[name]) for name in names
+        }
+        return self._within_trees(lines, self._forest.word_starts)
+
+    @cached_property
+    def variables(self) -> dict[str, list[str | None]]:
+        strings = [*self._strings, None]
+        return {name: [strings[number] for number in line.tolist()] for name, line in self._lines("variable").items()}
+
+    def _lines(self, wanted: str) -> dict[str, Ints]:
+        return {name: self._table[line] for line, (kind, name) in enumerate(self._slots, 1) if kind == wanted}
+
+    def _within_trees(self, lines: dict[str, Ints], starts: Ints) -> dict[str, Ints]:
+        first = starts[self.tree]
+        return {name: np.maximum(line - first, -1) for name, line in lines.items()}
 
 
 class Query:
@@ -42,7 +79,7 @@ class Query:
         self._nesting: int | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        """Plans hold functions, so another process makes its own."""
+        """Plans hold functions that cannot be pickled, so another process makes its own."""
         return {key: value for key, value in vars(self).items() if not key.endswith("_plan")}
 
     @property
@@ -147,14 +184,14 @@ class Query:
         return mask if on == self.on else mask[np.append(forest.head_words, -1)]
 
     @cached_property
-    def _full_plan(self) -> Plan:
+    def _full_plan(self) -> MatchPlan:
         return Planner(self.words, self.patterns, self.first_only, every_name=True).plan(*self.expanded)
 
     @cached_property
-    def _root_plan(self) -> Plan:
+    def _root_plan(self) -> MatchPlan:
         return Planner(self.words, self.patterns, self.first_only, every_name=False).plan(*self.expanded)
 
-    def _candidates(self, plan: Plan, search: Search) -> Ints:
+    def _candidates(self, plan: MatchPlan, search: Search) -> Ints:
         try:
             for description in plan.root.required:
                 if not len(description.nodes(search.forest).nodes):
@@ -163,7 +200,7 @@ class Query:
         except TimeoutError:
             raise self._too_slow() from None
 
-    def _ways(self, plan: Plan, search: Search) -> Iterator[tuple[Ints, Ints]]:
+    def _ways(self, plan: MatchPlan, search: Search) -> Iterator[tuple[Ints, Ints]]:
         """Roots and the shown lines of their table, in batches small enough to hold."""
         waiting = [self._candidates(plan, search)]
         while waiting:

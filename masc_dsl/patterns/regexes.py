@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from masc_dsl.trees.columns import Vocabulary
+from masc_dsl.trees.columns import ColumnVocabulary
 
 MAX_SECONDS = 2
 CASELESS = "(?i)"
@@ -155,7 +155,7 @@ def spelled_out(source: str, whole: bool) -> list[str] | None:
     return words if whole or (anchored and (found["group"] is not None or len(words) == 1)) else None
 
 
-def matching_values(source: str, whole: bool, vocabulary: Vocabulary) -> list[int]:
+def matching_values(source: str, whole: bool, vocabulary: ColumnVocabulary) -> list[int]:
     """The numbers of the values that the regex matches, whole or in part. Raises TimeoutError."""
     if _WITHIN_A_LINE.fullmatch(source):
         text, starts = vocabulary.lines

@@ -66,7 +66,7 @@ class Match(NamedTuple):
 
     def _repr_html_(self) -> str:
         """How Jupyter shows it."""
-        from masc_dsl.trees.notebook import tree_html
+        from masc_dsl.trees.svg import tree_html
 
         return tree_html(self.sentence, self.on, self.marks())
 
@@ -84,8 +84,8 @@ class Matches(Iterator[Match]):
         return next(self._rest)
 
     def _repr_html_(self) -> str:
-        """How Jupyter shows them, which uses none up."""
-        from masc_dsl.trees.notebook import SHOWN, gallery_html
+        """How Jupyter shows them. It searches afresh, so the iterator loses no match."""
+        from masc_dsl.trees.svg import SHOWN, gallery_html
 
         return gallery_html([match._repr_html_() for match in islice(self._search(), SHOWN + 1)], "matches")
 

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_dsl.trees.cells import Cells
-from masc_dsl.trees.columns import Column, Ints, Mask, Vocabulary, follow, offsets, owners
+from masc_dsl.trees.columns import Cells, Column, ColumnVocabulary, Ints, Mask, follow, offsets, owners
 from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import Graph
 from masc_dsl.trees.tree import MAX_DEPTH, ConlluBlock, Scheme, Tree, Word
@@ -155,11 +154,13 @@ class _ConlluTable:
 
     @cached_property
     def _all_sentences(self) -> Ints:
-        return self._sentence[self._rows[self.starts(self._rows)[:-1]]]
+        sentences: Ints = self._sentence[self._rows[self.starts(self._rows)[:-1]]]
+        return sentences
 
     def sentence_numbers(self, lines: Ints) -> Ints:
         """From 0, with the faulty sentences counted."""
-        return self._all_sentences.searchsorted(self._sentence[lines])
+        numbers: Ints = self._all_sentences.searchsorted(self._sentence[lines])
+        return numbers
 
     def starts(self, lines: Ints) -> Ints:
         """Where among the lines each sentence starts, and last where they end."""
@@ -309,7 +310,7 @@ class ConlluForest(Forest):
             own.ids[first : token.last_word] = numbers.setdefault("", len(numbers))
             if token.after != " ":
                 own.ids[token.last_word] = numbers.setdefault(token.after, len(numbers))
-        return Column(own.ids, Vocabulary(list(numbers)))
+        return Column(own.ids, ColumnVocabulary(list(numbers)))
 
     def _tree(self, number: int) -> Tree:
         start, end = self.word_starts[number : number + 2].tolist()

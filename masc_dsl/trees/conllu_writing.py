@@ -25,7 +25,7 @@ from masc_dsl.trees.tree import ConlluBlock, Tree, Word
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=")
 _LINE_OR_CELL_END = re.compile(r"[\t\n\r]")
 
-Row = dict[str, str]  # a word's line, by the names of its columns
+_LineCells = dict[str, str]  # a word's line, by the names of its columns
 
 
 class ConlluWriter:
@@ -88,7 +88,7 @@ def _updated(block: ConlluBlock, tree: Tree) -> ConlluBlock | None:
     return ConlluBlock("\n".join(lines), columns)
 
 
-def _changes(row: Row, word: Word, tree: Tree) -> Row:
+def _changes(row: _LineCells, word: Word, tree: Tree) -> _LineCells:
     changes = {name: cell for name, cell in _cells(word, tree).items() if cell != (row.get(name) or "_")}
     if word.ent != entity_in(misc := row.get("MISC", "_")):
         notes = [note for note in misc.split("|") if note != "_" and note.partition("=")[0] not in ENTITY_KEYS]
@@ -96,7 +96,7 @@ def _changes(row: Row, word: Word, tree: Tree) -> Row:
     return changes
 
 
-def _cells(word: Word, tree: Tree) -> Row:
+def _cells(word: Word, tree: Tree) -> _LineCells:
     cells = {column: _cell(getattr(word, field)) for field, column in COLUMN_OF.items()}
     return cells | {"HEAD": str(word.head + 1) if tree.scheme else "_"}
 
@@ -105,7 +105,7 @@ def _cell(value: str) -> str:
     return _LINE_OR_CELL_END.sub(" ", value) or "_"
 
 
-def _line(cells: Row, columns: tuple[str, ...]) -> str:
+def _line(cells: _LineCells, columns: tuple[str, ...]) -> str:
     return "\t".join(cells.get(name, "_") for name in columns)
 
 

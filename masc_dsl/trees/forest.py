@@ -73,7 +73,7 @@ class Forest(Sequence[Tree]):
 
     def _repr_html_(self) -> str:
         """How Jupyter shows it."""
-        from masc_dsl.trees.notebook import forest_html
+        from masc_dsl.trees.svg import forest_html
 
         return forest_html(self)
 

@@ -9,8 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from masc_dsl.trees.cells import Cells
-from masc_dsl.trees.columns import Column, Ints, Vocabulary
+from masc_dsl.trees.columns import Cells, Column, ColumnVocabulary, Ints
 from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import PhraseGraph
 from masc_dsl.trees.spelling import EMPTY_TAGS, is_empty_element, unescape
@@ -20,7 +19,7 @@ _SPACE, _OPEN, _CLOSE, _LETTER = range(4)
 _KINDS = bytes(
     _SPACE if chr(byte) in " \t\n\r\f\v" else {"(": _OPEN, ")": _CLOSE}.get(chr(byte), _LETTER) for byte in range(256)
 )
-_OPENING_SIZE = 100_000  # characters from which the format is told
+_OPENING_SIZE = 20_000  # characters from which the format is told
 _TOP = rb"\((?:\s*\(|(?:ROOT|TOP)\s)"
 _CERTAIN_START = re.compile(rb"\n" + _TOP)
 # Prose may open with brackets too, so labels that are not capitals need one more bracket to count.
@@ -145,7 +144,7 @@ class _PennTokens:
             ids, named = np.full(len(tokens), labels.index("ROOT")), ids
             ids[~self.unlabelled[tokens]] = named
         starts = np.append((depth == 0).nonzero()[0], len(depth))
-        return _PennForest(PhraseGraph(starts, parents_by_depth(depth)), Column(ids, Vocabulary(labels)))
+        return _PennForest(PhraseGraph(starts, parents_by_depth(depth)), Column(ids, ColumnVocabulary(labels)))
 
 
 def parents_by_depth(depth: np.ndarray) -> Ints:
@@ -221,4 +220,4 @@ class _PennForest(Forest):
             return self._texts()
         if field == "after":
             return Forest.of(self).column(field)
-        return Column(np.zeros(len(leaves), np.intp), Vocabulary([""]))
+        return Column(np.zeros(len(leaves), np.intp), ColumnVocabulary([""]))

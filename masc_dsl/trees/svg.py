@@ -1,10 +1,10 @@
-"""Trees as SVG: phrases as branches, and dependencies as arcs over the words.
+"""Trees as SVG, and as Jupyter shows them: phrases as branches, and dependencies as arcs over the words.
 
 A drawing takes the colour of the text around it, so it suits light and dark pages. It has no ids, scripts or style
 sheet, so any number can share a page. Marked parts have the class `marked`, and faded ones the class `faded`.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from html import escape
 from itertools import accumulate
 from unicodedata import east_asian_width
@@ -116,3 +116,23 @@ def _text(x: float, y: int, text: str, small: bool = False) -> str:
 def _escaped(text: str) -> str:
     """XML has no way to write most control characters."""
     return escape(printable(text))
+
+
+SHOWN = 5  # trees of a forest, or matches of a search
+
+
+def tree_html(tree: Tree, on: On | None = None, marks: Marks | None = None) -> str:
+    """The sentence over its tree, which scrolls sideways where it would otherwise shrink past reading."""
+    drawing = tree_svg(tree, on, marks).replace("<svg ", '<svg style="max-width:none" ', 1)
+    figure = f'<p>{escape(tree.text)}</p><div style="overflow-x:auto">{drawing}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{figure}</div>'  # MathJax would read $...$ as a formula
+
+
+def forest_html(forest: Sequence[Tree]) -> str:
+    return gallery_html(list(map(tree_html, forest[: SHOWN + 1])), f"of {len(forest):,} trees")
+
+
+def gallery_html(figures: Sequence[str], things: str) -> str:
+    """Give one figure more than is shown, if there are more, and the heading says so."""
+    heading = f"The first {SHOWN}" if len(figures) > SHOWN else len(figures)
+    return f"<p><b>{heading} {things}</b></p>{''.join(figures[:SHOWN])}"

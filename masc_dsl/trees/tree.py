@@ -227,7 +227,7 @@ class Tree:
 
     def _repr_html_(self) -> str:
         """How Jupyter shows it."""
-        from masc_dsl.trees.notebook import tree_html
+        from masc_dsl.trees.svg import tree_html
 
         return tree_html(self)
 

@@ -41,7 +41,7 @@ class TreebankReader(Protocol):
         """The sound trees of a text, and what is wrong with the others."""
 
 
-_READERS: dict[Format, Callable[[], TreebankReader]] = {"ptb": PennReader, "conllu": ConlluReader}
+_READERS: dict[Format, Callable[[], TreebankReader]] = {"conllu": ConlluReader, "ptb": PennReader}
 
 
 def treebank_format(path: str | Path) -> Format | None:
