@@ -139,9 +139,10 @@ def test_nists_tree_of_duc_2006_gives_the_same_clusters_as_json_lines(folder):
 
 def test_sentences_come_from_rows_or_from_documents(tmp_path):
     rows = write(tmp_path / "a.jsonl", '{"id": 7, "sentence": "One. Two."}')
-    story = write(tmp_path / "b.txt", FILES["story.txt"])
+    story = write(tmp_path / "b.txt", f"{TITLE}\n\n{TEXT}\n")
+    expected = [(f"b.txt:{number}", text) for number, text in enumerate([TITLE, *SENTENCES], 1)]
     found = [(row.id, row.sentence.text) for row in read_sources([rows, story]).strict()]
-    assert found == [("7", "One. Two."), *((f"b.txt:{number}", text) for number, text in enumerate(SENTENCES, 1))]
+    assert found == [("7", "One. Two."), *expected]
 
 
 @pytest.mark.parametrize("text", ["2024-03-12T08:00:00Z", "20240312", "2024/03/12", "March 12th, 2024", "12-Mar-2024"])
