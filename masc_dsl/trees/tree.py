@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from masc_dsl.errors import InputError
-from masc_dsl.trees.spelling import escape, natural_gaps, word_at_leaf
+from masc_dsl.trees.spelling import escape, natural_gaps, unescape, word_at_leaf
 
 if TYPE_CHECKING:
     import nltk
@@ -175,8 +175,8 @@ class Tree:
     def spelled_leaves(self) -> dict[int, str]:
         """What to print for each leaf: its label, but in the source's spelling."""
         leaves = {leaf: self.labels[leaf] for leaf in self.leaves()}
-        for leaf, word, spelling in zip(leaves, self.words, self.spellings(), strict=False):
-            if spelling != word.text:
+        for leaf, spelling in zip(leaves, self.spellings(), strict=False):
+            if spelling not in ("", leaves[leaf]) and spelling != unescape(leaves[leaf]):
                 leaves[leaf] = escape(spelling)
         return leaves
 

@@ -100,29 +100,29 @@ def _batches(path: Path, on_fault: FaultHandler | None) -> Iterator[Forest]:
                 end = text.rfind("\n") + 1 or len(text)
             if end:
                 yield file.read(text[:end])
+                file.lines += text.count("\n", 0, end)
                 text = text[end:]
     if file and text.strip():
         yield file.read(text)
 
 
 class _TreebankFile:
-    """Counts the lines and the trees of a file as its batches are read."""
+    """Reads a file's batches in order, and gives their faults and trees their numbers in the file."""
 
     def __init__(self, path: Path, opening: str, on_fault: FaultHandler | None) -> None:
         self.reader = _reader(path, opening)
         self._name, self._on_fault = name_of(path), on_fault
-        self._lines = self._trees = 0
+        self.lines = self._trees = 0  # in the batches read so far
 
     def read(self, text: str) -> Forest:
         forest, faults = self.reader.read(text)
         for fault in faults:
-            error = InputError(f"{self._name}:{self._lines + fault.line}: {fault.reason}")
+            error = InputError(f"{self._name}:{self.lines + fault.line}: {fault.reason}")
             if self._on_fault is None:
                 raise error
             self._on_fault(error)
         forest.numbers = forest.numbers + self._trees
         self._trees += len(forest) + sum(fault.is_tree for fault in faults)
-        self._lines += text.count("\n")
         return forest
 
 

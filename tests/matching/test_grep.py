@@ -104,6 +104,18 @@ def test_a_malformed_tree_is_named_and_the_others_are_searched(cli):
     assert done.stderr.startswith("c.ptb:1: this tree has a '(' that is never closed")
 
 
+def test_trees_after_a_malformed_one_keep_their_numbers(run):
+    Path("c.ptb").write_text("(ROOT (NP (NN a))\n" + TREES)
+    assert run("Tea", "c.ptb") == (1, ["c.ptb:4: [Tea] for two"])
+
+
+def test_a_feature_must_be_a_standard_one_or_in_the_input(run, caplog):
+    Path("c.conllu").write_text(CONLLU.replace("NNS\t_", "NNS\tNameType=Geo"))
+    assert run("{NameType:Geo}", "b.conllu", "c.conllu", deps=True, count=True) == (0, ["2"])
+    assert run("{NameTipe:Geo}", "c.conllu", deps=True, count=True) == (2, [])
+    assert "did you mean `NameType`" in caplog.text
+
+
 def test_a_bad_pattern_gets_a_caret(cli):
     done = cli("grep", "NP < (DT", "a.ptb")
     assert (done.returncode, done.stdout) == (2, "")

@@ -57,3 +57,11 @@ def test_a_cached_run_does_not_import_spacy(tree):
 def test_bad_usage_gives_one_line(cli, arguments):
     done = cli("parse", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+
+
+def test_words_are_printed_as_the_source_spells_them(cli, tmp_path):
+    conllu = cli("parse", "-s", "THE DAM DIDN´T HOLD.", "--format", "conllu").stdout
+    assert [line.split("\t")[1] for line in conllu.splitlines()[1:-1]] == ["THE", "DAM", "DID", "N´T", "HOLD", "."]
+    (file := tmp_path / "dam.conllu").write_text(f"# sent_id = dam\n{conllu}", "utf-8")
+    assert cli("parse", file, "--format", "conllu").stdout == file.read_text("utf-8")
+    assert "(RB N´T)" in cli("parse", file, "--format", "ptb").stdout

@@ -41,11 +41,11 @@ def complete(
     has_entities = any(word.ent for tree in trees for word in tree.words)
     lacks = [needs.unmet_by(tree, has_entities) for tree in trees]
     lacking = [number for number, lack in enumerate(lacks) if any(lack)]
-    to_parse = [number for number in lacking if not _suffices(trees[number], lacks[number])]
+    to_parse = [number for number in lacking if not _follows_from_dependencies(trees[number], lacks[number])]
     if notices and (names := dict.fromkeys(name for number in to_parse for name in lacks[number].names())):
         notice_once(f"the input has no {' and no '.join(names)}, which are needed here; spaCy supplies them")
     if notices and any(lack.scheme == "ud" for lack in lacks):
-        notice_once("the rules use UD labels, so spaCy's dependencies are converted to those")
+        notice_once("UD labels are needed here, so spaCy's dependencies are converted to those")
     requests = [_request(trees[number]) for number in to_parse]
     parsed = dict(zip(to_parse, parse(requests, needs.entities and not has_entities), strict=True))
     completed = list(trees)
@@ -55,7 +55,7 @@ def complete(
     return completed
 
 
-def _suffices(tree: Tree, lack: Needs) -> bool:
+def _follows_from_dependencies(tree: Tree, lack: Needs) -> bool:
     """Whether all that is lacking follows from the tree's own dependencies."""
     if tree.scheme != "spacy" or lack.entities or lack.lemmas:
         return False
@@ -63,6 +63,7 @@ def _suffices(tree: Tree, lack: Needs) -> bool:
 
 
 def _overt(tree: Tree) -> list[int]:
+    """The words that are not traces."""
     return [index for index, word in enumerate(tree.words) if word.text.strip()]
 
 
@@ -102,7 +103,7 @@ def _phrases(tree: Tree, parsed: Tree, overt: list[int]) -> tuple[tuple[str, ...
 
 
 def _attach_traces(tree: Tree, words: list[Word], overt: set[int]) -> None:
-    """A trace hangs from the head of the smallest phrase around it that has words, so that it heads no such phrase."""
+    """Attach each trace to the head of the smallest phrase around it that has words, so that no trace is a head."""
     leaves = tree.leaves()
     for index in set(range(len(words))) - overt:
         node, around = leaves[index] if leaves else -1, set[int]()
