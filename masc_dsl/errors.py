@@ -24,7 +24,7 @@ class Place:
         return f"{Path(self.file).name}:{self.line}"
 
 
-class Name(NamedTuple):
+class Identifier(NamedTuple):
     """A word of a rule file, and where it stands."""
 
     text: str

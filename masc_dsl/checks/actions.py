@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from masc_dsl.checks.vocabulary import Vocabulary, unknown_dependency, unknown_value
+from masc_dsl.checks.vocabulary import ParserVocabulary, unknown_dependency, unknown_value
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
-from masc_dsl.errors import Diagnostic, Name
+from masc_dsl.errors import Diagnostic, Identifier
 from masc_dsl.patterns import form
 from masc_dsl.patterns.attributes import FEATURES
 from masc_dsl.phrasing import either
@@ -25,7 +25,7 @@ def unknown_guards(text: RuleText, guards: Collection[str]) -> Iterator[Diagnost
             yield report("unknown-name", place, noun="guard", name=name, advice=advice)
 
 
-def unknown_settings(text: RuleText, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
+def unknown_settings(text: RuleText, vocabulary: ParserVocabulary) -> Iterator[Diagnostic]:
     for setting in (edit for edit in text.edits if isinstance(edit, SetFeature)):
         if setting.feature not in FEATURES:
             reason = f"there is no feature `{setting.feature}`; {suggestion(setting.feature, FEATURES, 'try `Number`')}"
@@ -34,7 +34,7 @@ def unknown_settings(text: RuleText, vocabulary: Vocabulary) -> Iterator[Diagnos
             yield unknown_value(setting.feature, setting.value, setting.target.place, vocabulary)
 
 
-def action_faults(rule: Rule, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
+def action_faults(rule: Rule, vocabulary: ParserVocabulary) -> Iterator[Diagnostic]:
     yield from _template_faults(rule)
     yield from _relabelled_words(rule)
     for step in rule.dependency_operations:
@@ -72,7 +72,7 @@ def _relabelled_words(rule: Rule) -> Iterator[Diagnostic]:
     tregexes = (clause for clause in rule.query.expanded[0] if clause.on == "tree")
     nodes = {name.text for clause in tregexes for name in clause.every(form.Name)} | _new_nodes(rule.operations)
     for name in relabelled:
-        if isinstance(name, Name) and name.text not in nodes:
+        if isinstance(name, Identifier) and name.text not in nodes:
             yield report("relabelled-word", name.place, name=name.text)
 
 
@@ -81,7 +81,7 @@ def _new_nodes(operations: tuple[Operation, ...]) -> set[str | None]:
     return {node.read()[1] for tree in trees for node, _ in tree.walk()}
 
 
-def _label_faults(label: Name, rule: Rule, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
+def _label_faults(label: Identifier, rule: Rule, vocabulary: ParserVocabulary) -> Iterator[Diagnostic]:
     """A rewrite may turn a treebank into any scheme, so there only a near miss counts, and as a warning."""
     if label.text in vocabulary.dependencies[rule.scheme]:
         return
@@ -93,7 +93,7 @@ def _label_faults(label: Name, rule: Rule, vocabulary: Vocabulary) -> Iterator[D
         yield from (replace(fault, severity="warning") for fault in faults)
 
 
-def _column_faults(step: SetColumn, rule: Rule, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
+def _column_faults(step: SetColumn, rule: Rule, vocabulary: ParserVocabulary) -> Iterator[Diagnostic]:
     """A treebank may have tags, features and values that the parser lacks."""
     key, (value, place) = step.key.text, step.value
     if key == "dep":

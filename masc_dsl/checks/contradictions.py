@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
 
-from masc_dsl.checks.certainties import (
+from masc_dsl.checks.constraints import (
     CHILD,
     DOWNWARD,
     SISTER,

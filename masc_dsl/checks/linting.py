@@ -9,7 +9,7 @@ from masc_dsl.checks.names import namesakes, true_causes, unjoined_names
 from masc_dsl.checks.replacements import clash_faults, replacement_faults
 from masc_dsl.checks.spellings import bare_lists, odd_entries, odd_literals
 from masc_dsl.checks.unused import forgotten_names, idle_definitions, unused
-from masc_dsl.checks.vocabulary import Vocabulary, unknown_labels, unknown_values
+from masc_dsl.checks.vocabulary import ParserVocabulary, unknown_labels, unknown_values
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import suggestion
 from masc_dsl.errors import Diagnostic
@@ -23,7 +23,7 @@ from masc_dsl.rules.syntax.statements import Exemption, PatternText, RuleFile, R
 _MAX_PARTS = 1000  # of a pattern that is searched for contradictions, in time that grows with the square
 
 
-def lint(reading: Reading, vocabulary: Vocabulary) -> Reading:
+def lint(reading: Reading, vocabulary: ParserVocabulary) -> Reading:
     """Add the faults of the file, and of the files that it uses, shipped ones aside."""
     used = [file for file in reading.files[:-1] if not is_shipped(file.name)]
     files = (*used, reading.files[-1])
@@ -31,7 +31,7 @@ def lint(reading: Reading, vocabulary: Vocabulary) -> Reading:
     return reading.with_diagnostics([*faults, *clash_faults(reading.graph)])
 
 
-def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> list[Diagnostic]:
+def _file_faults(file: RuleFile, reading: Reading, vocabulary: ParserVocabulary) -> list[Diagnostic]:
     rules = [definition for definition in file.definitions if isinstance(definition, RuleText)]
     patterns = [
         reading.patterns[text] for rule in rules for text in rule.parts(PatternText) if text in reading.patterns
@@ -67,14 +67,16 @@ def _file_faults(file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> li
     return [*found, *unused(each for each in idle if each.name.text not in meant)]
 
 
-def _always_keys(file: RuleFile, vocabulary: Vocabulary) -> set[Key]:
+def _always_keys(file: RuleFile, vocabulary: ParserVocabulary) -> set[Key]:
     """The shipped guards and repairs, which are loaded only for a file that might replace one."""
     if is_shipped(file.name) or not any(each.kind in ("guard", "repair") for each in file.definitions):
         return set()
     return {rule.key for rule in vocabulary.always().of_kind("guard", "repair")}
 
 
-def _rule_faults(rule: RuleText, file: RuleFile, reading: Reading, vocabulary: Vocabulary) -> Iterator[Diagnostic]:
+def _rule_faults(
+    rule: RuleText, file: RuleFile, reading: Reading, vocabulary: ParserVocabulary
+) -> Iterator[Diagnostic]:
     yield from unknown_settings(rule, vocabulary)
     if rule.parts(Exemption) and file.complete:
         guards = [each.name.text for each in reading.definitions.values() if each.kind == "guard"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import one_slip_apart
-from masc_dsl.errors import Diagnostic, Name
+from masc_dsl.errors import Diagnostic, Identifier
 from masc_dsl.rules.model import definition_key
 from masc_dsl.rules.syntax.embedded import written_bindings
 from masc_dsl.rules.syntax.statements import PatternText, RuleFile, RuleText
@@ -16,7 +16,7 @@ _SHORTEST = 4  # shorter names, such as `v` and `n`, are often one letter apart 
 
 
 def true_causes(file: RuleFile, errors: list[Diagnostic], is_english: Callable[[str], bool]) -> Iterator[Diagnostic]:
-    """A name that is not found is reported where it is used. This adds the binding, if that is the likelier slip."""
+    """A name that is not found is reported where it is used. This adds the binding, if that is the likelier mistake."""
     faults = [fault for fault in errors if fault.place.file == file.name and fault.subject]
     everywhere = _NAME.findall(file.text) if faults else []
     for fault in faults:
@@ -38,7 +38,7 @@ def true_causes(file: RuleFile, errors: list[Diagnostic], is_english: Callable[[
 
 
 def unjoined_names(rule: RuleText, is_english: Callable[[str], bool]) -> Iterator[Diagnostic]:
-    """A slip in a name that joins two clauses leaves them unjoined, and the rule still runs."""
+    """A mistake in a name that joins two clauses leaves them unjoined, and the rule still runs."""
     patterns = rule.parts(PatternText)
     if len(patterns) < 2:
         return
@@ -52,9 +52,9 @@ def unjoined_names(rule: RuleText, is_english: Callable[[str], bool]) -> Iterato
         for text, place in (name for name in own if words.count(name.text) == 1):
             for meant in sorted(others - {name.text for name in own}):
                 is_apart = others.isdisjoint(name.text for name in own)
-                is_plain_slip = sorted(text) == sorted(meant) or (len(text) > _SHORTEST and text[-1] == meant[-1])
+                is_plain_typo = sorted(text) == sorted(meant) or (len(text) > _SHORTEST and text[-1] == meant[-1])
                 near = len(meant) >= _SHORTEST and one_slip_apart(text, meant) and _differ_in_letters(text, meant)
-                suspect = near and (is_apart or (is_plain_slip and text[0] == meant[0]))
+                suspect = near and (is_apart or (is_plain_typo and text[0] == meant[0]))
                 if suspect and trust(text) < trust(meant):
                     yield report("misspelt-name", place, word=text, meant=meant)
 
@@ -76,7 +76,7 @@ def _lost_signs(rule: RuleText, name: str) -> Iterator[Diagnostic]:
             yield report("unbound-name", place, name=name, advice=f"write `={name}` here")
 
 
-def _bindings(rule: RuleText) -> list[Name]:
+def _bindings(rule: RuleText) -> list[Identifier]:
     return [name for pattern in rule.parts(PatternText) for name in written_bindings(pattern.passage)]
 
 

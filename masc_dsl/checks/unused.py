@@ -13,7 +13,7 @@ from masc_dsl.rules.model import RuleTest
 from masc_dsl.rules.scope import key_of
 from masc_dsl.rules.shipped import SHIPPED, defines, is_shipped, shipped_sets
 from masc_dsl.rules.sources import read_source
-from masc_dsl.rules.syntax.statements import Definition, Explanation, RuleFile, RuleText, Unreadable
+from masc_dsl.rules.syntax.statements import Definition, ExplanationText, RuleFile, RuleText, Unreadable
 
 
 def idle_definitions(reading: Reading) -> list[Definition]:
@@ -37,7 +37,7 @@ def idle_definitions(reading: Reading) -> list[Definition]:
 
 
 def forgotten_names(reading: Reading, file: RuleFile, idle: Iterable[Definition]) -> set[str]:
-    """The author's own lists and patterns that nothing refers to: where one stands bare, its `%` was forgotten."""
+    """The author's own lists and patterns that nothing refers to: a pattern that spells one has likely lost its `%`."""
     referred = {key for _, key in reading.references}
     lists = (each for key, each in reading.definitions.items() if each.kind == "words" and key not in referred)
     lent = [each for each in lists if each.name.place.file != file.name and not is_shipped(each.name.place.file)]
@@ -55,7 +55,9 @@ def unused(idle: Iterable[Definition]) -> Iterator[Diagnostic]:
 def _is_auxiliary(definition: Definition) -> bool:
     """A pattern with its own explanation or tests is one that the engine runs by name."""
     if isinstance(definition, RuleText):
-        return definition.kind == "pattern" and not definition.parts(Explanation, RuleTest) and not definition.unread
+        return (
+            definition.kind == "pattern" and not definition.parts(ExplanationText, RuleTest) and not definition.unread
+        )
     return definition.kind in ("words", "pairs") and not isinstance(definition, Unreadable)
 
 

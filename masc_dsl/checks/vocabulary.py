@@ -7,7 +7,7 @@ from functools import cached_property
 
 import regex
 
-from masc_dsl.checks.certainties import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
+from masc_dsl.checks.constraints import CHILD, DOWNWARD, SISTER, UPWARD, relations_of, spelled_labels
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import closest, one_slip_apart, suggestion
 from masc_dsl.errors import Diagnostic, Place
@@ -25,7 +25,7 @@ _CAPITALS = re.compile(r"[A-Z]{2,}\$?(?:-[A-Z0-9]+)*")
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class ParserVocabulary:
     phrases: frozenset[str]
     attributes: Mapping[str, frozenset[str]]  # tag, cpos, ent and some morphological features
     dependencies: Mapping[str, frozenset[str]]  # for each scheme
@@ -47,7 +47,7 @@ class Vocabulary:
         return self.attributes.get(key, frozenset())
 
 
-def unknown_values(embedded: Embedded, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
+def unknown_values(embedded: Embedded, vocabulary: ParserVocabulary, scheme: str) -> Iterator[Diagnostic]:
     for test in embedded.pattern.every(form.Test):
         attribute = test.feature.text if isinstance(test.feature, form.Literal) else test.attribute
         known = vocabulary.dependencies[scheme] if attribute == "dep" else vocabulary.values_of(attribute)
@@ -81,7 +81,7 @@ def _fitting(source: str, texts: Iterable[str], whole: bool) -> list[str]:
         return list(texts)
 
 
-def unknown_dependency(label: str, place: Place, vocabulary: Vocabulary, scheme: str) -> Iterator[Diagnostic]:
+def unknown_dependency(label: str, place: Place, vocabulary: ParserVocabulary, scheme: str) -> Iterator[Diagnostic]:
     known, other = vocabulary.dependencies[scheme], "ud" if scheme == "spacy" else "spacy"
     base = label.partition(":")[0]
     if scheme == "ud" and base in known and not closest(label, known - {base}, 0.85):
@@ -103,7 +103,7 @@ def unknown_dependency(label: str, place: Place, vocabulary: Vocabulary, scheme:
         yield report("unknown-dependency", place, label=label, scheme=_SCHEME_NAMES[scheme], advice=advice)
 
 
-def unknown_value(attribute: str, value: str, place: Place, vocabulary: Vocabulary) -> Diagnostic:
+def unknown_value(attribute: str, value: str, place: Place, vocabulary: ParserVocabulary) -> Diagnostic:
     known = vocabulary.values_of(attribute)
     advice = suggestion(value, known) or "write a Penn Treebank tag such as `NN` or `VBD`"
     for home in (key for key, values in vocabulary.attributes.items() if value in values):
@@ -111,7 +111,9 @@ def unknown_value(attribute: str, value: str, place: Place, vocabulary: Vocabula
     return report("unknown-value", place, attribute=attribute, value=value, advice=advice)
 
 
-def unknown_labels(embedded: Embedded, vocabulary: Vocabulary, own: set[str], strict: bool) -> Iterator[Diagnostic]:
+def unknown_labels(
+    embedded: Embedded, vocabulary: ParserVocabulary, own: set[str], strict: bool
+) -> Iterator[Diagnostic]:
     """A bare label may be a word, so it is judged by where it stands. Unless `strict`, only near misses count."""
     nodes = embedded.pattern.every(form.Node)
     inner, leaves = _positions(nodes, vocabulary)
@@ -140,7 +142,7 @@ def _is_near(text: str, labels: Collection[str]) -> bool:
     )
 
 
-def _advice(label: str, vocabulary: Vocabulary) -> str:
+def _advice(label: str, vocabulary: ParserVocabulary) -> str:
     if label in ("*", "_", "___"):
         return "any node is written `__`"
     if not any(map(str.isalnum, label)):
@@ -156,7 +158,7 @@ def _advice(label: str, vocabulary: Vocabulary) -> str:
     return "; or ".join(advice)
 
 
-def _positions(nodes: list[form.Node], vocabulary: Vocabulary) -> tuple[set[int], set[int]]:
+def _positions(nodes: list[form.Node], vocabulary: ParserVocabulary) -> tuple[set[int], set[int]]:
     """The ids of the nodes that cannot be words, and of those that must be."""
     inner: set[int] = set()
     leaves: set[int] = set()

@@ -12,7 +12,7 @@ MAX_FAULTS = 200  # in one file; past it, the file is hardly a rule file, and ea
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class CatalogueEntry:
     about: str
     message: str  # a format string
     sample: str  # a rule file that has this fault and no other
@@ -21,9 +21,9 @@ class Fault:
 
 
 @cache
-def catalogue() -> Mapping[str, Fault]:
+def catalogue() -> Mapping[str, CatalogueEntry]:
     entries = tomllib.loads(resources.files(__package__).joinpath("data/catalogue.toml").read_text(encoding="utf-8"))
-    return {code: Fault(**entry) for code, entry in entries.items()}
+    return {code: CatalogueEntry(**entry) for code, entry in entries.items()}
 
 
 def report(code: str, place: Place, **fields: object) -> Diagnostic:

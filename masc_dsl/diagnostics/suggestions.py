@@ -1,4 +1,4 @@
-"""Which known word an unknown one is a slip for."""
+"""Which known word an unknown one is a mistake for."""
 
 import difflib
 import operator
@@ -28,7 +28,7 @@ _OTHER_NAMES = {
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = _LOOSE) -> list[str]:
-    """The known words that `word` is most likely a slip for, the likeliest first. A higher cutoff finds fewer."""
+    """The known words that `word` is most likely a mistake for, the likeliest first. A higher cutoff finds fewer."""
     others, folded = sorted(set(known) - {word}), word[:80].casefold()
     meant = _OTHER_NAMES.get(folded, "").split() if cutoff == _LOOSE else []
     miscased = [other for other in others if other.casefold() == folded]

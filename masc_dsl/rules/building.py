@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from masc_dsl.errors import Name
+from masc_dsl.errors import Identifier
 from masc_dsl.patterns.query import Query
 from masc_dsl.rules.model import Delete, Despite, Edit, Keep, Order, Protect, Rule, RuleTest, SetFeature, Where
 from masc_dsl.rules.surgery.operands import DeleteWord, DependencyOperation, Operation
-from masc_dsl.rules.syntax.statements import Exemption, Explanation, Option, RuleText
+from masc_dsl.rules.syntax.statements import Exemption, ExplanationText, Option, RuleText
 from masc_dsl.trees.tree import Scheme
 
 
@@ -19,7 +19,7 @@ def build_rule(text: RuleText, scheme: Scheme, query: Query, same: Query | None 
     return Rule(
         text.kind,
         text.name.text,
-        " ".join(part.text for part in text.parts(Explanation)),
+        " ".join(part.text for part in text.parts(ExplanationText)),
         text.name.place,
         query,
         tests=tuple(text.parts(RuleTest)),
@@ -50,7 +50,7 @@ def _on_dependencies(steps: list[Operation | DependencyOperation]) -> Iterator[D
     """The only one of Tsurgeon's operations among the steps is `delete`."""
     for step in steps:
         if isinstance(step, Operation):
-            names = (name for name in step.operands if isinstance(name, Name))
+            names = (name for name in step.operands if isinstance(name, Identifier))
             yield from (DeleteWord(name, True, step.place, step.conditions) for name in names)
         else:
             yield step

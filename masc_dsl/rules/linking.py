@@ -8,7 +8,7 @@ from pathlib import Path
 
 from masc_dsl.diagnostics.catalogue import MAX_FAULTS, report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
-from masc_dsl.errors import Diagnostic, Name, RuleError
+from masc_dsl.errors import Diagnostic, Identifier, RuleError
 from masc_dsl.patterns import form
 from masc_dsl.patterns.faults import PatternError
 from masc_dsl.patterns.query import Query
@@ -17,7 +17,6 @@ from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy
 from masc_dsl.rules.scope import key_of, local_name, with_local_names
 from masc_dsl.rules.shipped import shipped_home
 from masc_dsl.rules.sources import read_beside, read_pairs
-from masc_dsl.rules.structure import damaged_rule_faults, rule_faults
 from masc_dsl.rules.syntax.embedded import Embedded, opening
 from masc_dsl.rules.syntax.statements import (
     Definition,
@@ -29,6 +28,7 @@ from masc_dsl.rules.syntax.statements import (
     Unreadable,
     WordList,
 )
+from masc_dsl.rules.validation import damaged_rule_faults, rule_faults
 from masc_dsl.trees.tree import Scheme
 
 MAX_REFERENCE_DEPTH = 50
@@ -55,19 +55,19 @@ def _link(files: tuple[RuleFile, ...], complete: bool) -> "Linker":
 
 
 class Linker:
-    """Each definition is linked once, after those that it refers to; one that is faulty takes its users with it."""
+    """Each definition is linked once, after those that it refers to. What refers to a faulty one is left out too."""
 
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
         self.definitions: dict[Key, Definition] = {}
         self.embedded: dict[PatternText, Embedded] = {}
-        self.references: list[tuple[Name, Key]] = []
+        self.references: list[tuple[Identifier, Key]] = []
         self.needs: dict[Key, tuple[Key, ...]] = {}  # what each definition names itself
         self._complete = True
         self._schemes: dict[str, Scheme] = {}
         self._sound: dict[Key, bool] = {}
         self._chain: list[Key] = []
-        self._mentions: list[Name] = []  # that led along the chain
+        self._mentions: list[Identifier] = []  # the references by which each definition in the chain was reached
         self._digest = ""
         self._rules: dict[Key, Rule] = {}
         self._words: dict[str, frozenset[str]] = {}
@@ -157,7 +157,7 @@ class Linker:
             self._sound[self._chain.pop()] = sound
         return self._sound[key]
 
-    def _resolve(self, name: Name, kind: str) -> Key:
+    def _resolve(self, name: Identifier, kind: str) -> Key:
         """The file's `local` definition, if it has one. Within that definition, the name is the one that it hides."""
         local, shared = (kind, local_name(name.text, name.place.file)), (kind, name.text)
         is_inside = self._chain[-1:] == [local] and shared in self.definitions
@@ -166,7 +166,7 @@ class Linker:
     def _need(self, key: Key) -> None:
         self.needs[self._chain[-1]] = (*self.needs.get(self._chain[-1], ()), key)
 
-    def _refer(self, name: Name, kind: str) -> bool:
+    def _refer(self, name: Identifier, kind: str) -> bool:
         key = self._resolve(name, kind)
         self.references.append((name, key))
         self._need(key)
@@ -283,7 +283,7 @@ class Linker:
         first = written
         for _ in range(MAX_REFERENCE_DEPTH):
             braced, reference = opening(written.passage)
-            named = self.definitions.get(self._resolve(Name(reference or "", written.passage.place), "pattern"))
+            named = self.definitions.get(self._resolve(Identifier(reference or "", written.passage.place), "pattern"))
             if not (isinstance(named, RuleText) and named.parts(PatternText)):
                 if first.parsed and "{" in first.passage.text:
                     return first.parsed.pattern.on

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 
-from masc_dsl.errors import Diagnostic, Name, Place, RuleError
+from masc_dsl.errors import Diagnostic, Identifier, Place, RuleError
 from masc_dsl.rules.linking import Linker, link
 from masc_dsl.rules.model import Key, RuleSet, definition_key
 from masc_dsl.rules.scope import UseGraph, leave_out
@@ -25,7 +25,7 @@ class Reading:
     graph: UseGraph
     definitions: Mapping[Key, Definition]
     patterns: Mapping[PatternText, Embedded]
-    references: tuple[tuple[Name, Key], ...]
+    references: tuple[tuple[Identifier, Key], ...]
     needs: Mapping[Key, tuple[Key, ...]]  # the lists, patterns, tables and steps that each definition names
 
     @property

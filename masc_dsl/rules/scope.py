@@ -14,11 +14,11 @@ from typing import Any
 
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import suggestion
-from masc_dsl.errors import Diagnostic, Name, Place
+from masc_dsl.errors import Diagnostic, Identifier, Place
 from masc_dsl.patterns import form
 from masc_dsl.rules.model import Fallback, Key, PairedWord, RuleSet, Step, Where, definition_key
 from masc_dsl.rules.shipped import is_shipped, shipped_home
-from masc_dsl.rules.syntax.statements import Definition, RuleFile, Unreadable, Use, WordList
+from masc_dsl.rules.syntax.statements import Definition, RuleFile, Unreadable, UseLine, WordList
 
 _REFERRED_TO = ("pattern", "pairs")  # the keys of lists, patterns and tables start so
 
@@ -68,7 +68,7 @@ class UseGraph:
     """A rule file and all that it uses."""
 
     files: tuple[RuleFile, ...]  # in the order of linking, so that the file itself comes last
-    targets: Mapping[Use, RuleFile]  # of the `use` lines that could be followed
+    targets: Mapping[UseLine, RuleFile]  # of the `use` lines that could be followed
 
     @cached_property
     def reach(self) -> dict[str, dict[str, None]]:
@@ -112,7 +112,7 @@ class UseGraph:
                 if replaces or is_for_default:
                     yield key
 
-    def withouts(self) -> Iterator[tuple[RuleFile, RuleFile, Name, list[Key]]]:
+    def withouts(self) -> Iterator[tuple[RuleFile, RuleFile, Identifier, list[Key]]]:
         """For each name after `without`: its file, the used file, the name, and the rules of that name."""
         for file in self.files:
             for use in (use for use in file.uses if use.without and use in self.targets):

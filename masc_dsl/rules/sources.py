@@ -8,14 +8,15 @@ from pathlib import Path
 
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
-from masc_dsl.errors import Diagnostic, InputError, Name, RuleError
+from masc_dsl.errors import Diagnostic, Identifier, InputError, RuleError
 from masc_dsl.phrasing import either
 from masc_dsl.rules.scope import UseGraph
 from masc_dsl.rules.shipped import SHIPPED, is_shipped, shipped_sets
-from masc_dsl.rules.syntax.compiled import parsed_file
+from masc_dsl.rules.syntax.caching import parsed_file
 from masc_dsl.rules.syntax.keywords import DEFINITIONS, SCOPES
-from masc_dsl.rules.syntax.statements import RuleFile, Use
+from masc_dsl.rules.syntax.statements import RuleFile, UseLine
 from masc_dsl.streams import decode
+from masc_dsl.trees.tree import wrong_type
 
 MAX_FILE_BYTES = 5_000_000
 MAX_USE_DEPTH = 50
@@ -25,7 +26,7 @@ _HEADING = re.compile(rf"^[ \t]*(?:{'|'.join([*DEFINITIONS, *SCOPES, 'match', 'd
 def find_rules(source: str | Path) -> Path:
     """The file at a path, or the shipped set of that name."""
     if not isinstance(source, str | os.PathLike):
-        raise TypeError(f"give the path of one rule file, or the name of a shipped set, not a {type(source).__name__}")
+        raise wrong_type("load_rules", "the path of one rule file, or the name of a shipped set", source)
     path, shipped = Path(source), shipped_sets()
     if str(source) in shipped and not (isinstance(source, Path) and path.is_file()):
         return shipped[str(source)]
@@ -50,7 +51,7 @@ def read_source(path: Path) -> str:
     return text
 
 
-def used_path(use: Use, file: RuleFile) -> Path:
+def used_path(use: UseLine, file: RuleFile) -> Path:
     return SHIPPED / f"{use.target.text}.trim" if use.shipped else Path(file.name).parent / use.target.text
 
 
@@ -59,7 +60,7 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
-def read_beside(path: Path, mention: Name) -> str:
+def read_beside(path: Path, mention: Identifier) -> str:
     """The text of a file that a rule file names. Raises RuleError, placed at the mention."""
     if not is_file(path):
         raise RuleError([report("missing-file", mention.place, name=mention.text, advice=_whereabouts(path, mention))])
@@ -69,7 +70,7 @@ def read_beside(path: Path, mention: Name) -> str:
         raise RuleError([report("missing-file", mention.place, name=mention.text, advice=error)]) from None
 
 
-def _whereabouts(path: Path, mention: Name) -> str:
+def _whereabouts(path: Path, mention: Identifier) -> str:
     folder, shipped = Path(mention.place.file).parent, shipped_sets()
     neighbours = [file.name for file in folder.glob(f"*{'.tsv' if path.suffix == '.tsv' else '.trim'}")]
     neighbours = [name for name in neighbours if name != Path(mention.place.file).name]
@@ -85,7 +86,7 @@ def _whereabouts(path: Path, mention: Name) -> str:
 
 
 @lru_cache(maxsize=8)
-def read_pairs(text: str, mention: Name) -> frozenset[tuple[str, str]]:
+def read_pairs(text: str, mention: Identifier) -> frozenset[tuple[str, str]]:
     """A pair a line, its two words parted by a tab."""
     pairs = set()
     for number, line in enumerate(text.lower().splitlines(), start=1):
@@ -107,10 +108,10 @@ def _is_rule_file(file: RuleFile, path: Path) -> bool:
 def gather(path: Path, text: str, unsaved: Mapping[Path, str]) -> tuple[UseGraph, list[Diagnostic]]:
     """The file with all that it uses, and what is wrong with the `use` lines."""
     done: dict[Path, RuleFile] = {}
-    targets: dict[Use, RuleFile] = {}
+    targets: dict[UseLine, RuleFile] = {}
     diagnostics: list[Diagnostic] = []
 
-    def visit(file: RuleFile, chain: tuple[Path, ...], mentions: tuple[Use, ...]) -> None:
+    def visit(file: RuleFile, chain: tuple[Path, ...], mentions: tuple[UseLine, ...]) -> None:
         for use in file.uses:
             target = used_path(use, file)
             try:

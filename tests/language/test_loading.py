@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from masc_dsl import InputError, RuleError, load_rules
 from masc_dsl.rules.loading import read_rules
 from masc_dsl.rules.shipped import SHIPPED
-from masc_dsl.rules.syntax import compiled
+from masc_dsl.rules.syntax import caching
 from masc_dsl.rules.syntax.files import parse_file
 from masc_engine.authoring.assistance import Cursor
 from masc_engine.authoring.checking import check_statically
@@ -86,13 +86,13 @@ def test_a_used_file_of_another_kind_is_named_and_not_quoted(line, name, tmp_pat
 
 @pytest.mark.parametrize("source", [None, ["prose"], {"rules": "prose"}, b"prose", 3])
 def test_a_source_of_the_wrong_type_is_told_what_to_be(source):
-    with pytest.raises(TypeError, match="give the path of one rule file"):
+    with pytest.raises(TypeError, match="takes the path of one rule file"):
         load_rules(source)
 
 
 def test_a_shipped_file_is_kept_as_it_was_parsed_and_a_damaged_store_is_made_anew(tmp_path, monkeypatch):
     monkeypatch.setenv("MASC_CACHE", str(tmp_path))
-    name, read = str(SHIPPED / "kept.trim"), compiled.parsed_file.__wrapped__
+    name, read = str(SHIPPED / "kept.trim"), caching.parsed_file.__wrapped__
     fresh = repr(parse_file(CORRECT, name))
     assert repr(read(CORRECT, name)) == fresh
     (store,) = tmp_path.glob("rules/*")

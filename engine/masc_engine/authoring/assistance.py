@@ -15,7 +15,7 @@ from masc_dsl.rules.sources import is_file, used_path
 from masc_dsl.rules.syntax.embedded import opening, without_comments, written_bindings
 from masc_dsl.rules.syntax.keywords import DEFINITIONS, KEYWORDS, RULE_FORMS, SCOPES, keywords_in
 from masc_dsl.rules.syntax.layout import Block, Passage, split_blocks
-from masc_dsl.rules.syntax.statements import Explanation, RuleText, Unreadable
+from masc_dsl.rules.syntax.statements import ExplanationText, RuleText, Unreadable
 from masc_engine.authoring.checking import vocabulary
 
 _WORD = re.compile(r"\w[\w-]*")
@@ -147,7 +147,7 @@ class Cursor:
         definition = self.reading.definitions[key]
         if isinstance(definition, RuleText):
             source = "\n".join(definition.working_texts())
-            return " ".join(part.text for part in definition.parts(Explanation)) + f"\n```trim\n{source}\n```"
+            return " ".join(part.text for part in definition.parts(ExplanationText)) + f"\n```trim\n{source}\n```"
         rules, name = self.reading.rules, key[1]
         items = sorted(map(":".join, rules.pairs.get(name, ())) if key[0] == "pairs" else rules.words.get(name, ()))
         more = f" ... ({len(items)} in all)" if len(items) > _SHOWN_WORDS else ""

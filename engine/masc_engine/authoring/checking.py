@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from masc_dsl.checks.linting import lint
-from masc_dsl.checks.vocabulary import Vocabulary
+from masc_dsl.checks.vocabulary import ParserVocabulary
 from masc_dsl.errors import Diagnostic, InputError, MascError
 from masc_dsl.phrasing import listed
 from masc_dsl.rules.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
@@ -38,9 +38,9 @@ class Verdict:
 
 
 @cache
-def vocabulary() -> Vocabulary:
+def vocabulary() -> ParserVocabulary:
     table = tomllib.loads(resources.files(__package__).joinpath("data/labels.toml").read_text(encoding="utf-8"))
-    return Vocabulary(
+    return ParserVocabulary(
         frozenset(table["phrases"].split()),
         {key: frozenset(values.split()) for key, values in table["attributes"].items()},
         {scheme: frozenset(labels.split()) for scheme, labels in table["dependencies"].items()},

@@ -4,7 +4,7 @@ import codecs
 from pathlib import Path
 
 from masc_dsl.errors import InputError
-from masc_dsl.rules.syntax.restating import restate
+from masc_dsl.rules.syntax.expected_outputs import restate
 from masc_dsl.rules.syntax.statements import RuleText
 from masc_engine.authoring.checking import Verdict
 from masc_engine.authoring.testing import comparable

@@ -28,7 +28,7 @@ class Piece(NamedTuple):
     depths: list[int]
 
 
-class Draft:
+class TreeDraft:
     """Until `settle`, what has been removed stays in the lists after the tree, since a name may still refer to it."""
 
     def __init__(self, forest: Forest, number: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from masc_dsl.errors import Name, Place
+from masc_dsl.errors import Identifier, Place
 from masc_dsl.patterns.query import Query
 
 # A label, then an unescaped `@` if it is the foot, then an unescaped `=name`.
@@ -56,7 +56,7 @@ class Position:
     """`$+ x` is just before x, `$- x` just after it, `>2 x` its second child and `>-1 x` its last."""
 
     relation: str
-    anchor: Name
+    anchor: Identifier
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +74,8 @@ class NewLabel:
             yield kind, piece[kind].strip("{}") if kind == "group" else piece[kind]
 
 
-Operand = Name | TreeLiteral | Position | NewLabel
-Conditions = tuple[tuple[Name, bool], ...]  # from `if [not] exists`: a name, and whether it must be bound
+Operand = Identifier | TreeLiteral | Position | NewLabel
+Conditions = tuple[tuple[Identifier, bool], ...]  # from `if [not] exists`: a name, and whether it must be bound
 Side = Literal["before", "after"]
 
 # The columns of CoNLL-U that `set` writes whole. Any other key is a feature (`Case`) or a part of MISC (`MISC.Gloss`).
@@ -96,9 +96,9 @@ class Operation:
 class Attach:
     """`attach x to y as LABEL`: give a word another head, another label, or both."""
 
-    word: Name
-    head: Name
-    label: Name
+    word: Identifier
+    head: Identifier
+    label: Identifier
     place: Place
     conditions: Conditions = ()
 
@@ -107,9 +107,9 @@ class Attach:
 class SetColumn:
     """`set x lemma=be`: write one of `COLUMNS`, a feature or a part of MISC. The value `""` empties or removes it."""
 
-    word: Name
-    key: Name
-    value: Name
+    word: Identifier
+    key: Identifier
+    value: Identifier
     place: Place
     conditions: Conditions = ()
 
@@ -118,7 +118,7 @@ class SetColumn:
 class DeleteWord:
     """`delete word x` hands the word's dependents to its head; `delete x` removes them with it."""
 
-    word: Name
+    word: Identifier
     with_dependents: bool
     place: Place
     conditions: Conditions = ()
@@ -131,9 +131,9 @@ class AddWord:
     text: str
     name: str | None
     side: Side
-    neighbour: Name
-    head: Name
-    label: Name
+    neighbour: Identifier
+    head: Identifier
+    label: Identifier
     place: Place
     conditions: Conditions = ()
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from masc_dsl.errors import Name
+from masc_dsl.errors import Identifier
 from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java
-from masc_dsl.rules.surgery.draft import Draft, Node, Piece, SurgeryError
+from masc_dsl.rules.surgery.draft import Node, Piece, SurgeryError, TreeDraft
 from masc_dsl.rules.surgery.operands import NewLabel, Operand, Operation, Position, TreeLiteral
 from masc_dsl.trees.spelling import escape
 
@@ -18,7 +18,7 @@ MAX_LABEL_LENGTH = 10_000
 class Site:
     """One match in a draft: the nodes that its names stand for, and what its variable groups captured."""
 
-    def __init__(self, draft: Draft, nodes: dict[str, Node], variables: Mapping[str, str | None]) -> None:
+    def __init__(self, draft: TreeDraft, nodes: dict[str, Node], variables: Mapping[str, str | None]) -> None:
         self.draft = draft
         self.nodes = nodes
         self.variables = variables
@@ -40,10 +40,10 @@ class Site:
 
     def _is_bound(self, operand: Operand) -> bool:
         name = operand.anchor if isinstance(operand, Position) else operand
-        return not isinstance(name, Name) or name.text in self.nodes
+        return not isinstance(name, Identifier) or name.text in self.nodes
 
     def _resolve(self, operand: Operand) -> Any:
-        return self.nodes[operand.text] if isinstance(operand, Name) else operand
+        return self.nodes[operand.text] if isinstance(operand, Identifier) else operand
 
     def make(self, *sources: Node | TreeLiteral) -> Piece:
         """Copies of nodes, and the nodes of templates."""

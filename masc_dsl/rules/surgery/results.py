@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from masc_dsl.rules.surgery.draft import Draft
+from masc_dsl.rules.surgery.draft import TreeDraft
 from masc_dsl.trees.columns import Column, offsets
 from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.graphs import Graph, PhraseGraph
@@ -20,9 +20,9 @@ _BLANK = Word("", 0, 0)
 class DraftedForest(Forest):
     """The trees of `source` with these numbers, each as its draft now stands if it has one."""
 
-    def __init__(self, source: Forest, numbers: Sequence[int], drafts: Mapping[int, Draft]) -> None:
+    def __init__(self, source: Forest, numbers: Sequence[int], drafts: Mapping[int, TreeDraft]) -> None:
         self._source, self._numbers, self._drafts = source, numbers, drafts
-        each = [drafts.get(number) or Draft(source, number) for number in numbers]
+        each = [drafts.get(number) or TreeDraft(source, number) for number in numbers]
         starts = offsets([len(draft.labels) for draft in each])
         depths = np.fromiter(chain.from_iterable(draft.depths for draft in each), np.int16, starts[-1])
         self.phrases = PhraseGraph(starts, parents_by_depth(depths))
@@ -45,7 +45,7 @@ class DraftedForest(Forest):
         return _redrawn(source, draft, Tree("", (), *self._phrase_tree(number))) if draft else source
 
 
-def _redrawn(source: Tree, draft: Draft, shape: Tree) -> Tree:
+def _redrawn(source: Tree, draft: TreeDraft, shape: Tree) -> Tree:
     """A word that stays keeps its attributes, and the text changes only if the words have."""
     labels, parents = shape.labels, shape.parents
     indices: dict[int | None, int] = {leaf: index for index, leaf in enumerate(source.leaves())}

@@ -15,7 +15,7 @@ from masc_dsl.errors import InputError, Place, RuleError
 from masc_dsl.patterns import form
 from masc_dsl.patterns.query import ROOT, Query
 from masc_dsl.patterns.relations import RELATIONS
-from masc_dsl.rules.surgery.draft import Draft, SurgeryError
+from masc_dsl.rules.surgery.draft import SurgeryError, TreeDraft
 from masc_dsl.rules.surgery.operands import SurgeryRule
 from masc_dsl.rules.surgery.operations import Site
 from masc_dsl.rules.surgery.results import DraftedForest
@@ -37,7 +37,7 @@ def rewrite(rules: Sequence[SurgeryRule], trees: Iterable[Tree], on_fault: Fault
     for rule in rules:
         if "deps" in rule.query.needs and not forest.has_deps:
             raise InputError(f"there are no dependencies, which rewrite `{rule.name}` reads; give it text to parse")
-    drafts: dict[int, Draft] = {}
+    drafts: dict[int, TreeDraft] = {}
     for rule in rules:
         _Run(rule, forest, drafts, on_fault).finish()
     return DraftedForest(forest, range(len(forest)), drafts) if drafts else forest
@@ -47,7 +47,7 @@ class _Run:
     """One rule over a forest. A tree gets its draft when a rule first matches it."""
 
     def __init__(
-        self, rule: SurgeryRule, forest: Forest, drafts: dict[int, Draft], on_fault: FaultHandler | None
+        self, rule: SurgeryRule, forest: Forest, drafts: dict[int, TreeDraft], on_fault: FaultHandler | None
     ) -> None:
         self.rule = rule
         self.forest = forest
@@ -95,7 +95,7 @@ class _Run:
 
     def _operate(self, number: int, matches: Iterator[Match]) -> bool:
         if number not in self.drafts:
-            self.drafts[number] = Draft(self.forest, number)
+            self.drafts[number] = TreeDraft(self.forest, number)
         draft = self.drafts[number]
         for nodes, variables in matches:
             site = Site(draft, {name: draft.nodes[node] for name, node in nodes.items()}, variables)
@@ -120,7 +120,7 @@ class _Run:
         if self.on_fault is None:
             raise error from None
         self.on_fault(number, error)
-        self.drafts[number] = Draft(self.forest, number)
+        self.drafts[number] = TreeDraft(self.forest, number)
         self.drafts[number].is_closed = True
 
 

@@ -12,7 +12,7 @@ from lark.exceptions import VisitError
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from masc_dsl.diagnostics.catalogue import report
-from masc_dsl.errors import Name, Place, RuleError
+from masc_dsl.errors import Identifier, Place, RuleError
 from masc_dsl.patterns.form import On
 from masc_dsl.rules.model import (
     Append,
@@ -53,11 +53,10 @@ from masc_dsl.rules.syntax.embedded import opening
 from masc_dsl.rules.syntax.keywords import SURGERY_KINDS
 from masc_dsl.rules.syntax.layout import Passage
 from masc_dsl.rules.syntax.pattern_recovery import parse_embedded
-from masc_dsl.rules.syntax.slips import diagnose
 from masc_dsl.rules.syntax.statements import (
-    Clause,
+    ClauseText,
     Exemption,
-    Explanation,
+    ExplanationText,
     Labels,
     Option,
     PairTable,
@@ -65,9 +64,10 @@ from masc_dsl.rules.syntax.statements import (
     RuleText,
     StrategyText,
     Surgery,
-    Use,
+    UseLine,
     WordList,
 )
+from masc_dsl.rules.syntax.syntax_errors import diagnose
 
 MAX_NESTING = 100
 _NODE_NAME = re.compile(r"[^\W\d][\w-]*")
@@ -109,13 +109,13 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         super().__init__(visit_tokens=False)
         self.passage = passage
         self.rule_kind = kind
-        self.mentions: list[Name] = []
+        self.mentions: list[Identifier] = []
 
     def _place(self, token: Token) -> Place:
         return self.passage.locate(token.start_pos or 0, len(token.partition("\n")[0]))
 
-    def _name(self, token: Token) -> Name:
-        return Name(_text(token), self._place(token))
+    def _name(self, token: Token) -> Identifier:
+        return Identifier(_text(token), self._place(token))
 
     def _target(self, token: Token, word_only: bool = False) -> Target:
         return Target(str(token), word_only, self._place(token))
@@ -131,31 +131,31 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         if depth > MAX_NESTING:
             raise RuleError([report("too-large", self.passage.place, limit=f"{MAX_NESTING} levels of brackets")])
 
-    def use_shipped(self, name: Token, *without: Token) -> Use:
-        return Use(self._name(name), shipped=True, without=tuple(map(self._name, without)))
+    def use_shipped(self, name: Token, *without: Token) -> UseLine:
+        return UseLine(self._name(name), shipped=True, without=tuple(map(self._name, without)))
 
-    def use_file(self, path: Token, *without: Token) -> Use:
-        return Use(self._name(path), shipped=False, without=tuple(map(self._name, without)))
+    def use_file(self, path: Token, *without: Token) -> UseLine:
+        return UseLine(self._name(path), shipped=False, without=tuple(map(self._name, without)))
 
     def labels(self, scheme: Any) -> Labels:
         return Labels(scheme)
 
     def words(self, name: Token, *items: Token) -> WordList:
         words = tuple(self._name(item) for item in items if item.type != "LIST")
-        includes = tuple(Name(item[1:], self._place(item)) for item in items if item.type == "LIST")
+        includes = tuple(Identifier(item[1:], self._place(item)) for item in items if item.type == "LIST")
         return WordList(self._name(name), words, includes)
 
-    def pair(self, first: Token, second: Token) -> tuple[Name, Name]:
+    def pair(self, first: Token, second: Token) -> tuple[Identifier, Identifier]:
         return self._name(first), self._name(second)
 
-    def pairs(self, name: Token, *pairs: tuple[Name, Name]) -> PairTable:
+    def pairs(self, name: Token, *pairs: tuple[Identifier, Identifier]) -> PairTable:
         return PairTable(self._name(name), pairs)
 
     def pairs_file(self, name: Token, path: Token) -> PairTable:
         return PairTable(self._name(name), (), self._name(path))
 
     def short_pattern(self, name: Token, pattern: Token) -> RuleText:
-        clause = Clause(self.passage, (self._pattern(pattern, None),))
+        clause = ClauseText(self.passage, (self._pattern(pattern, None),))
         return RuleText(self._name(name), "pattern", clauses=(clause,))
 
     def block_pattern(self, name: Token) -> RuleText:
@@ -180,8 +180,8 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     kind = required = order_key = absent = side = scheme
 
-    def explanation(self, *strings: Token) -> Explanation:
-        return Explanation(" ".join(map(_text, strings)))
+    def explanation(self, *strings: Token) -> ExplanationText:
+        return ExplanationText(" ".join(map(_text, strings)))
 
     def match(self, pattern: Token) -> PatternText:
         return self._pattern(pattern, "tree")
@@ -276,7 +276,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def label(self, token: Token) -> TreeLiteral:
         return TreeLiteral(str(token), (), self._place(token))
 
-    def name_or_leaf(self, token: Token) -> Name | TreeLiteral:
+    def name_or_leaf(self, token: Token) -> Identifier | TreeLiteral:
         return self._name(token) if _NODE_NAME.fullmatch(token) else self.label(token)
 
     def position(self, relation: Token, anchor: Token) -> Position:
@@ -295,27 +295,29 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def deletions(self, *targets: Target) -> tuple[Surgery, ...]:
         steps: list[Surgery] = []
         for target in targets:
-            name, place = Name(target.name, target.place), target.place
+            name, place = Identifier(target.name, target.place), target.place
             if target.through:
                 advice = "name each node that is to go"
                 raise RuleError([report("misplaced-clause", place, word="..", kind=self.rule_kind, advice=advice)])
             steps.append(DeleteWord(name, False, place) if target.word_only else Operation("delete", (name,), place))
         return tuple(steps)
 
-    def value(self, token: Token) -> Name:
+    def value(self, token: Token) -> Identifier:
         return self._name(token)
 
-    def attach(self, word: Token, head: Token, label: Name) -> Attach:
+    def attach(self, word: Token, head: Token, label: Identifier) -> Attach:
         return Attach(self._name(word), self._name(head), label, self._place(word))
 
-    def add_word(self, text: Token, name: Token | None, side: Side, beside: Token, head: Token, label: Name) -> AddWord:
+    def add_word(
+        self, text: Token, name: Token | None, side: Side, beside: Token, head: Token, label: Identifier
+    ) -> AddWord:
         named = str(name) if name else None
         return AddWord(_text(text), named, side, self._name(beside), self._name(head), label, self._place(text))
 
-    def column(self, key: Token, value: Name) -> tuple[Name, Name]:
-        return Name("upos" if key == "cpos" else str(key), self._place(key)), value
+    def column(self, key: Token, value: Identifier) -> tuple[Identifier, Identifier]:
+        return Identifier("upos" if key == "cpos" else str(key), self._place(key)), value
 
-    def set_columns(self, word: Token, *columns: tuple[Name, Name]) -> tuple[SetColumn, ...]:
+    def set_columns(self, word: Token, *columns: tuple[Identifier, Identifier]) -> tuple[SetColumn, ...]:
         return tuple(SetColumn(self._name(word), key, value, key.place) for key, value in columns)
 
     def operations(self, *items: Surgery | tuple[Surgery, ...]) -> tuple[Surgery, ...]:

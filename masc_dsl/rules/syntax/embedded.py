@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from masc_dsl.errors import Name, Place
+from masc_dsl.errors import Identifier, Place
 from masc_dsl.patterns import form
 from masc_dsl.patterns.faults import MAX_LENGTH
 from masc_dsl.rules.syntax.layout import Passage
@@ -30,23 +30,23 @@ class Embedded:
         return self.pattern.parts
 
     @cached_property
-    def references(self) -> tuple[Name, ...]:
+    def references(self) -> tuple[Identifier, ...]:
         return tuple(self.names(form.Reference)) if "%" in self.passage.text else ()
 
     @cached_property
-    def marks(self) -> tuple[Name, ...]:
+    def marks(self) -> tuple[Identifier, ...]:
         """The patterns that it names after `was:`."""
         tests = self.pattern.every(form.Test) if "was" in self.passage.text else []
         values = (value for test in tests if test.attribute == "was" for value in test.values)
-        return tuple(Name(value.text, self.place(value)) for value in values if isinstance(value, form.Literal))
+        return tuple(Identifier(value.text, self.place(value)) for value in values if isinstance(value, form.Literal))
 
     def place(self, part: Any) -> Place:
         return self.passage.locate(*part.span)
 
-    def names(self, *kinds: type[Any]) -> Iterator[Name]:
+    def names(self, *kinds: type[Any]) -> Iterator[Identifier]:
         for part, _ in self.parts:
             if isinstance(part, kinds):
-                yield Name(part.text if isinstance(part, form.Name) else part.name, self.place(part))
+                yield Identifier(part.text if isinstance(part, form.Name) else part.name, self.place(part))
 
 
 def without_comments(text: str) -> str:
@@ -61,7 +61,7 @@ def opening(passage: Passage) -> tuple[bool, str | None]:
     return (bool(found["brace"]), found["reference"]) if found else (False, None)
 
 
-def written_bindings(passage: Passage) -> Iterator[Name]:
+def written_bindings(passage: Passage) -> Iterator[Identifier]:
     """Each `=name` in a text, which need not parse."""
     for found in _BINDING.finditer(without_comments(passage.text)):
-        yield Name(found[1], passage.locate(found.start(1), len(found[1])))
+        yield Identifier(found[1], passage.locate(found.start(1), len(found[1])))

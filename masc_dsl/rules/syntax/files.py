@@ -7,14 +7,23 @@ from typing import Any
 
 from masc_dsl.diagnostics.catalogue import MAX_FAULTS, report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
-from masc_dsl.errors import Diagnostic, Name, RuleError
+from masc_dsl.errors import Diagnostic, Identifier, RuleError
 from masc_dsl.phrasing import either
 from masc_dsl.rules.model import Kind
 from masc_dsl.rules.syntax.clauses import parse_passage
 from masc_dsl.rules.syntax.keywords import CLAUSES, DEFINITIONS, KEYWORDS, RULE_FORMS, SCOPES, SURGERY_KINDS
 from masc_dsl.rules.syntax.layout import Block, Passage, split_blocks
-from masc_dsl.rules.syntax.slips import CURLY_QUOTES
-from masc_dsl.rules.syntax.statements import Clause, Labels, RuleFile, RuleText, Scope, Statement, Unreadable, Use
+from masc_dsl.rules.syntax.statements import (
+    ClauseText,
+    Labels,
+    RuleFile,
+    RuleText,
+    Scope,
+    Statement,
+    Unreadable,
+    UseLine,
+)
+from masc_dsl.rules.syntax.syntax_errors import CURLY_QUOTES
 
 _NOT_A_COMMENT = ("#", "//", "/*", "-- ", ";", "% ")
 _SHAPES = (  # what a line that has no keyword is likely to lack
@@ -40,8 +49,8 @@ def parse_file(text: str, name: str) -> RuleFile:
         name,
         text,
         schemes[-1] if schemes else "spacy",
-        tuple(statement for statement in statements if isinstance(statement, Use)),
-        tuple(statement for statement in statements if not isinstance(statement, Use | Labels)),
+        tuple(statement for statement in statements if isinstance(statement, UseLine)),
+        tuple(statement for statement in statements if not isinstance(statement, UseLine | Labels)),
         tuple(reader.diagnostics),
         reader.complete,
     )
@@ -58,10 +67,10 @@ class _Reader:
     def read(self, block: Block) -> list[Statement]:
         scope, heading = self._split_scope(block.heading)
         statements = self._definition(Block(heading, block.clauses), block.heading.place.column > 1)
-        if scope and any(isinstance(statement, Use | Labels) for statement in statements):
+        if scope and any(isinstance(statement, UseLine | Labels) for statement in statements):
             advice = "it goes before a definition that has a name; remove it here"
             self._report("unknown-keyword", block.heading, advice=advice)
-        return [each if isinstance(each, Use | Labels) else replace(each, scope=scope) for each in statements]
+        return [each if isinstance(each, UseLine | Labels) else replace(each, scope=scope) for each in statements]
 
     def _split_scope(self, heading: Passage) -> tuple[Scope, Passage]:
         word = heading.first_word
@@ -89,7 +98,7 @@ class _Reader:
         if statement is None:
             placeholders = self._placeholders(heading, [word])
             if word in RULE_FORMS and word != "pattern":  # its clauses can still be checked
-                unnamed = RuleText(Name(f"on line {heading.place.line}", heading.place), word)
+                unnamed = RuleText(Identifier(f"on line {heading.place.line}", heading.place), word)
                 return [*placeholders, replace(self._with_clauses(unnamed, block), unread=(heading,))]
             return placeholders
         if isinstance(statement, RuleText):
@@ -113,7 +122,7 @@ class _Reader:
             self.diagnostics.append(report("misplaced-clause", place, word="required", kind=rule.kind, advice=advice))
         return replace(rule, clauses=tuple(clauses), unread=tuple(unread))
 
-    def _clause(self, passage: Passage, rule: RuleText) -> Clause | None:
+    def _clause(self, passage: Passage, rule: RuleText) -> ClauseText | None:
         word, allowed = passage.first_word, RULE_FORMS[rule.kind].clauses
         if passage.place.column == 1:
             self._report("indentation", passage, advice="indent a clause under its rule")
@@ -124,7 +133,7 @@ class _Reader:
                 return None
             passage = passage.starting_with(guesses[0])
         parts = self._parse(passage, rule.kind, quietly=not known)
-        return parts and Clause(passage, parts if isinstance(parts, tuple) else (parts,))
+        return parts and ClauseText(passage, parts if isinstance(parts, tuple) else (parts,))
 
     def _reject_clause(self, passage: Passage, rule: RuleText) -> list[str]:
         """Gives the keywords that may be meant."""
@@ -188,4 +197,4 @@ class _Reader:
         words = re.findall(r"\w[\w-]*", heading.text.partition("=")[0])
         if "use" in kinds or "labels" in kinds or len(words) != 2:
             self.complete = self.complete and heading.text.startswith(_NOT_A_COMMENT)
-        return [Unreadable(Name(name, heading.place), kind) for name in words[:2][-1:] for kind in kinds]
+        return [Unreadable(Identifier(name, heading.place), kind) for name in words[:2][-1:] for kind in kinds]

@@ -85,7 +85,7 @@ def split_blocks(text: str, file: str) -> list[Block]:
 
 
 def _opens_a_block(passage: Passage, above: Block) -> bool:
-    """Inside a rule, `trim x` may be a slip for `delete x`, and `pattern @NP` for `match @NP`."""
+    """Inside a rule, `trim x` may be a mistake for `delete x`, and `pattern @NP` for `match @NP`."""
     if passage.place.column <= above.heading.place.column:
         return True
     name = re.match(r'\w+\s+(?:"|([\w-]+)\s*(?:$|=\s|required|from))', _SCOPE.sub("", passage.text))

@@ -9,10 +9,10 @@ from masc_dsl.errors import Diagnostic
 from masc_dsl.patterns.faults import PatternError
 from masc_dsl.patterns.form import On, Pattern
 from masc_dsl.patterns.parsing import parse_pattern
+from masc_dsl.rules.syntax.common_mistakes import PATTERN_MISTAKES, known_mistake
 from masc_dsl.rules.syntax.embedded import Embedded, without_comments
-from masc_dsl.rules.syntax.habits import PATTERN_HABITS, habit_behind
 from masc_dsl.rules.syntax.layout import Passage
-from masc_dsl.rules.syntax.slips import stray_clause
+from masc_dsl.rules.syntax.syntax_errors import stray_clause
 
 _MAX_FAULTS = 10
 _ATTRIBUTE = re.compile(r"(?:/(?:[^/\\]|\\.)*/|[^;{}])*;?")
@@ -21,8 +21,8 @@ _KEYWORDS: dict[On, str] = {"tree": "match", "deps": "deps"}
 
 def parse_embedded(passage: Passage, on: On) -> tuple[Embedded | None, list[Diagnostic]]:
     text, faults = without_comments(passage.text), list[Diagnostic]()
-    if slip := _misspelt_keyword(text, passage, on):
-        return None, [slip]
+    if mistake := _misspelt_keyword(text, passage, on):
+        return None, [mistake]
     while len(faults) < _MAX_FAULTS:
         try:
             return Embedded(passage, _parse(text, on), whole=not faults), faults
@@ -58,7 +58,7 @@ def _diagnose(error: PatternError, passage: Passage, on: On) -> Diagnostic:
         return report(
             "wrong-tree", passage.place, syntax="Semgrex" if other == "deps" else "Tregex", keyword=_KEYWORDS[other]
         )
-    return habit_behind(passage, PATTERN_HABITS, lambda mended: bool(_attempt(on, mended))) or _as_reported(
+    return known_mistake(passage, PATTERN_MISTAKES, lambda mended: bool(_attempt(on, mended))) or _as_reported(
         error, passage
     )
 

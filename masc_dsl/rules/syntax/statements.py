@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from masc_dsl.errors import Diagnostic, Name
+from masc_dsl.errors import Diagnostic, Identifier
 from masc_dsl.patterns.form import On
 from masc_dsl.rules.model import (
     Append,
@@ -37,7 +37,7 @@ class PatternText:
 
 
 @dataclass(frozen=True, slots=True)
-class Explanation:
+class ExplanationText:
     text: str
 
 
@@ -50,26 +50,26 @@ class Option:
 class Exemption:
     """A `despite` clause."""
 
-    guards: tuple[Name, ...]
+    guards: tuple[Identifier, ...]
 
 
 Surgery = Operation | DependencyOperation
-Part = PatternText | Explanation | Option | Edit | Exemption | Order | Protect | Where | RuleTest | Surgery
+Part = PatternText | ExplanationText | Option | Edit | Exemption | Order | Protect | Where | RuleTest | Surgery
 Scope = Literal["", "local", "override"]  # the word before a definition
 P = TypeVar("P")
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
+class ClauseText:
     passage: Passage
     parts: tuple[Part, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
-    target: Name
+class UseLine:
+    target: Identifier
     shipped: bool
-    without: tuple[Name, ...] = ()
+    without: tuple[Identifier, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,39 +79,39 @@ class Labels:
 
 @dataclass(frozen=True, slots=True)
 class WordList:
-    name: Name
-    words: tuple[Name, ...]
-    includes: tuple[Name, ...]
+    name: Identifier
+    words: tuple[Identifier, ...]
+    includes: tuple[Identifier, ...]
     scope: Scope = ""
     kind = "words"
 
 
 @dataclass(frozen=True, slots=True)
 class PairTable:
-    name: Name
-    pairs: tuple[tuple[Name, Name], ...]
-    source: Name | None = None
+    name: Identifier
+    pairs: tuple[tuple[Identifier, Identifier], ...]
+    source: Identifier | None = None
     scope: Scope = ""
     kind = "pairs"
 
 
 @dataclass(frozen=True, slots=True)
 class StrategyText:
-    name: Name
+    name: Identifier
     steps: tuple[Step, ...]
-    mentions: tuple[Name, ...]
+    mentions: tuple[Identifier, ...]
     scope: Scope = ""
     kind = "strategy"
 
 
 @dataclass(frozen=True, slots=True)
 class RuleText:
-    """`unread` holds the clauses with a slip in them; what the rule then seems to lack is not reported."""
+    """`unread` holds the clauses with a mistake in them; what the rule then seems to lack is not reported."""
 
-    name: Name
+    name: Identifier
     kind: Kind
     required: bool = False
-    clauses: tuple[Clause, ...] = ()
+    clauses: tuple[ClauseText, ...] = ()
     unread: tuple[Passage, ...] = ()
     scope: Scope = ""
 
@@ -126,11 +126,11 @@ class RuleText:
         return [part for part in parts if isinstance(part, Edit)]
 
     @property
-    def tables(self) -> list[Name]:
+    def tables(self) -> list[Identifier]:
         """The tables of pairs that it names, after `where` or in a template."""
         items = (item for edit in self.edits if isinstance(edit, Replace | Insert | Append) for item in edit.template)
         users = (*self.parts(Where), *(item.item if isinstance(item, Inflected) else item for item in items))
-        return [Name(each.table, each.place) for each in users if isinstance(each, Where | PairedWord)]
+        return [Identifier(each.table, each.place) for each in users if isinstance(each, Where | PairedWord)]
 
     def parts(self, *types: type[P]) -> list[P]:
         return [part for clause in self.clauses for part in clause.parts if isinstance(part, types)]
@@ -147,7 +147,9 @@ class RuleText:
     def working_texts(self) -> list[str]:
         """The clauses that decide what the rule does."""
         return [
-            clause.passage.text for clause in self.clauses if not isinstance(clause.parts[0], Explanation | RuleTest)
+            clause.passage.text
+            for clause in self.clauses
+            if not isinstance(clause.parts[0], ExplanationText | RuleTest)
         ]
 
     def wording(self) -> tuple[str | bool, ...]:
@@ -159,13 +161,13 @@ class RuleText:
 class Unreadable:
     """A definition with a syntax error. It holds its name, so that what refers to it draws no second error."""
 
-    name: Name
+    name: Identifier
     kind: str
     scope: Scope = ""
 
 
 Definition = WordList | PairTable | StrategyText | RuleText | Unreadable
-Statement = Definition | Use | Labels
+Statement = Definition | UseLine | Labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,7 +175,7 @@ class RuleFile:
     name: str
     text: str
     scheme: Scheme
-    uses: tuple[Use, ...]
+    uses: tuple[UseLine, ...]
     definitions: tuple[Definition, ...]
     diagnostics: tuple[Diagnostic, ...]
     complete: bool = True  # false if a line that could not be read may have brought in any name

@@ -1,7 +1,7 @@
 """The shipped rule files are parsed once, and kept as JSON in the cache folder.
 
-Every command loads some of them, and building the parsers and parsing would be most of its start. What is kept is
-data of the types below and no others, under a key that changes with the file and with the code that reads it.
+Every command loads some of them, and building the parsers and parsing would be much of its start. Only the
+types below can be read back, and an entry is used only while the file and the code that parses it are unchanged.
 """
 
 import hashlib
@@ -26,7 +26,7 @@ from masc_dsl.rules.syntax import embedded, layout, statements
 from masc_dsl.rules.syntax.statements import RuleFile
 
 _TYPES: dict[str, Any] = {
-    f"{module.__name__[-4:]}.{name}": kind  # two modules have a Name; short tags are quicker to read
+    name: kind
     for module in (embedded, errors, form, layout, model, operands, statements)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and kind.__module__ == module.__name__ and (is_dataclass(kind) or issubclass(kind, tuple))

@@ -1,4 +1,4 @@
-"""Say in plain words why a heading or a clause does not parse, and point at the slip and not at its effect."""
+"""Say in plain words why a heading or a clause does not parse, and point at the mistake and not at its effect."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import closest
 from masc_dsl.errors import Diagnostic
 from masc_dsl.phrasing import either, listed
-from masc_dsl.rules.syntax.habits import CLAUSE_HABITS, habit_behind
+from masc_dsl.rules.syntax.common_mistakes import CLAUSE_MISTAKES, known_mistake
 from masc_dsl.rules.syntax.keywords import KEYWORDS, MODIFIERS, keywords_in
 from masc_dsl.rules.syntax.layout import Passage
 
@@ -50,7 +50,7 @@ def diagnose(error: UnexpectedInput, passage: Passage, grammar: Lark, start: str
         or _quoting_fault(passage, offset)
         or _bracket_fault(passage, terminals, offset)
         or _misspelling(passage, offset, parses)
-        or habit_behind(passage, CLAUSE_HABITS, parses)
+        or known_mistake(passage, CLAUSE_MISTAKES, parses)
     ):
         return fault
 

@@ -1,4 +1,4 @@
-"""slips.txt holds faulty files, parted by `---`. A line with a slip ends in `⟵` and what its message must hold."""
+"""mistakes.txt holds faulty files, parted by `---`. A faulty line ends in `⟵` and what its message must hold."""
 
 import re
 import runpy
@@ -10,7 +10,7 @@ from masc_engine.authoring.checking import Checker, check_statically
 from masc_engine.parsing.parser import Parser
 
 HERE = Path(__file__).parent
-SLIPS = (HERE / "slips.txt").read_text("utf-8").split("\n---\n")
+MISTAKES = (HERE / "mistakes.txt").read_text("utf-8").split("\n---\n")
 STYLES = {
     "spaces": lambda text: text,
     "tabs": lambda text: re.sub(r"(?m)^ +", lambda indent: "\t" * (1 + (len(indent[0]) > 2)), text),
@@ -19,14 +19,14 @@ STYLES = {
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_each_slip_is_placed_and_mended_with_no_false_alarm(style, tmp_path):
+def test_each_mistake_is_placed_and_mended_with_no_false_alarm(style, tmp_path):
     wrong = []
-    for slip in SLIPS:
-        mends = {number: line.split("  ⟵ ")[1] for number, line in enumerate(slip.split("\n"), 1) if "⟵" in line}
-        found = check_statically(STYLES[style](re.sub("  ⟵ .*", "", slip)), tmp_path / "mine.trim").diagnostics
+    for mistake in MISTAKES:
+        mends = {number: line.split("  ⟵ ")[1] for number, line in enumerate(mistake.split("\n"), 1) if "⟵" in line}
+        found = check_statically(STYLES[style](re.sub("  ⟵ .*", "", mistake)), tmp_path / "mine.trim").diagnostics
         mended = {each.place.line for each in found if mends.get(each.place.line, "\0") in each.message}
         if not set(mends) == mended == {each.place.line for each in found}:
-            wrong.append("\n".join([slip, *map(str, found)]))
+            wrong.append("\n".join([mistake, *map(str, found)]))
     assert not wrong, "\n\n".join(wrong)
 
 

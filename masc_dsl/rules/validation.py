@@ -7,7 +7,7 @@ import regex
 
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import closest, suggestion
-from masc_dsl.errors import Diagnostic, Name
+from masc_dsl.errors import Diagnostic, Identifier
 from masc_dsl.patterns import form
 from masc_dsl.patterns.regexes import compile_java
 from masc_dsl.phrasing import either
@@ -54,7 +54,10 @@ def _edge_names(patterns: Sequence[Embedded]) -> set[str | None]:
 
 
 def damaged_rule_faults(text: RuleText, actions: Rule) -> Iterator[Diagnostic]:
-    """What is wrong however the faulty clauses are mended. These may bind any name that they hold, or refer to."""
+    """The faults of a rule that has unreadable clauses, as far as they would remain once those are mended.
+
+    An unreadable clause might bind a name, so a name is called unbound only if no such clause could account for it.
+    """
     patterns = text.parts(PatternText)
     doubtful = [*text.unread, *(pattern.passage for pattern in patterns if pattern.parsed is None)]
     bound = {name.text for pattern in patterns for name in written_bindings(pattern.passage)}
@@ -100,7 +103,7 @@ def _action_faults(rule: Rule, bound: set[str], hidden: set[str]) -> Iterator[Di
     templates = (write.template for writes in rule.writes for write in writes if not isinstance(write, SetFeature))
     copied = {item for template in templates for item in template if isinstance(item, Target)}
     for target in (end for named in _targets(rule) for end in (named, named.through) if end):
-        yield from _unbound(Name(target.name, target.place), bound, hidden, in_template=target in copied)
+        yield from _unbound(Identifier(target.name, target.place), bound, hidden, in_template=target in copied)
     for operation in rule.operations:
         yield from _operation_faults(operation, bound, hidden)
     for step in () if rule.operations else rule.dependency_operations:
@@ -134,7 +137,7 @@ def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -
     """The names that an operation gives to new nodes are added to `bound`, for the operations after it."""
     for operand in (*(name for name, _ in operation.conditions), *operation.operands):
         match operand:
-            case Name():
+            case Identifier():
                 yield from _unbound(operand, bound, hidden)
             case Position():
                 yield from _unbound(operand.anchor, bound, hidden)
@@ -142,7 +145,7 @@ def _operation_faults(operation: Operation, bound: set[str], hidden: set[str]) -
                 yield from _substitution_faults(operand, source)
                 for kind, name in operand.pieces():
                     if kind == "node":
-                        yield from _unbound(Name(name, operand.place), bound, hidden)
+                        yield from _unbound(Identifier(name, operand.place), bound, hidden)
             case TreeLiteral():
                 bound.update(filter(None, (part.read()[1] for part, _ in operand.walk())))
                 yield from _template_faults(operand, operation.keyword)
@@ -172,7 +175,7 @@ def _substitution_faults(new: NewLabel, source: str) -> Iterator[Diagnostic]:
             yield report("bad-regex", new.place, reason=f"/{source}/ has no group {group}; put `(` and `)` round one")
 
 
-def _unbound(name: Name, bound: set[str], hidden: set[str], in_template: bool = False) -> Iterator[Diagnostic]:
+def _unbound(name: Identifier, bound: set[str], hidden: set[str], in_template: bool = False) -> Iterator[Diagnostic]:
     if name.text in bound:
         return
     keywords = ("in", "word", "like", "before", "after") if in_template else ("in", "word")
