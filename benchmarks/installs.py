@@ -63,7 +63,9 @@ def lowest_versions(python, clone):
         of_page = run(venv / "bin/masc-dsl", "summarize", "page.html", **fresh)
         if not summary.split() or "river rose" not in of_page:
             sys.exit(f"wrong summaries: {summary!r} and {of_page!r}")
-        print(f"{run(python, '-V').strip()}, lowest versions: {len(summary.split())} words, and the web page is read")
+        run("uv", "pip", "install", "--quiet", "--python", venv, "fpdf2", "hypothesis", "pytest", "python-docx")
+        subprocess.run([venv / "bin/pytest", "--quiet", clone / "tests/corpus/test_typeset.py"], check=True, **fresh)
+        print(f"{run(python, '-V').strip()}, lowest versions: {len(summary.split())} words; HTML, PDF, Word read")
 
 
 if __name__ == "__main__":
