@@ -1,6 +1,7 @@
 """Peak memory of each command on 2 MB of text without a full stop.
 
-Name the shapes to try, or none for all: line wrapped word. Each run may map 4 GB, so a fault cannot fill the machine.
+Name the shapes to try, or none for all: line wrapped word paragraphs short_lines. The last two are parsed, which
+takes minutes. Each run may map 4 GB, so that a fault cannot fill the machine.
 """
 
 import os
@@ -10,7 +11,10 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from itertools import islice
 from pathlib import Path
+
+from masc_engine.corpus.content import LONGEST_SENTENCE
 
 SIZE = 2_000_000
 ADDRESS_SPACE = 4 << 30
@@ -26,7 +30,6 @@ COMMANDS = [
     ["parse"],
     ["stats", "prose"],
     ["diff", "prose", "brief"],
-    ["explain", "prose"],
 ]
 
 
@@ -40,6 +43,17 @@ def wrapped():
 
 def word():
     return "the crew of the boat " * 50 + "a" * SIZE
+
+
+def paragraphs():
+    """Each is just short enough to be taken as a sentence."""
+    return "\n\n".join(each.capitalize() for each in textwrap.wrap(line(), LONGEST_SENTENCE - 100))
+
+
+def short_lines():
+    words = iter(line().split())
+    lengths = random.Random(0).choices(range(5, 25), k=SIZE // 40)
+    return "\n".join(" ".join(islice(words, length)) for length in lengths)
 
 
 def limit_memory():
@@ -61,7 +75,7 @@ def measure(command, file):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for shape in (line, wrapped, word):
+        for shape in (line, wrapped, word, paragraphs, short_lines):
             if shape.__name__ in sys.argv or len(sys.argv) == 1:
                 print(shape.__name__)
                 text = Path(folder, "text.txt")

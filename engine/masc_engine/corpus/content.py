@@ -19,7 +19,7 @@ from masc_engine.corpus.english import is_mostly_lower_case, word_lists
 from masc_engine.corpus.labels import is_claim_label
 from masc_engine.corpus.segments import Paragraph, Segment
 
-LONGEST_SENTENCE = 100_000  # characters; the memory that rules need grows with the square of the length
+LONGEST_SENTENCE = 10_000  # characters; the memory that rules need grows with the square of the length
 _LONGEST_UNPUNCTUATED = 120  # words
 _LONGEST_TITLE = 30
 _LONGEST_HEADING = 14

@@ -62,11 +62,13 @@ def _paragraphs(document: Document) -> list[Paragraph]:
 def _sentences(document: Document, paragraphs: list[Paragraph], *, content_only: bool) -> Iterator[Sentence]:
     reasons = omissions(paragraphs)
     position = 0
+    may_warn = bool(document.id)  # once for each document, and never for an excerpt, which has no id
     for paragraph, omitted, context in zip(paragraphs, reasons, contexts(paragraphs, reasons), strict=True):
         for (text, start, end, quoted, _), omission in zip(paragraph.segments, omitted, strict=True):
             sentence = Sentence(document, text, start, end, position, paragraph.number, quoted, context, omission)
             if not (omission and content_only):
                 yield sentence
                 position += 1
-            elif omission is Omission.UNPUNCTUATED and document.id:  # an excerpt has no id, and gets no notice
+            elif omission is Omission.UNPUNCTUATED and may_warn:
+                may_warn = False
                 log.warning("%s: %s", document.id, lack_of_stops(sentence))
