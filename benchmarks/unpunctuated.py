@@ -1,7 +1,7 @@
 """Peak memory of each command on 2 MB of text without a full stop.
 
 Name the shapes to try, or none for all: line wrapped word paragraphs short_lines. The last two are parsed, which
-takes minutes. Each run may map 4 GB, so that a fault cannot fill the machine.
+takes minutes. Commands may be named too. Each run may map 4 GB, so that a fault cannot fill the machine.
 """
 
 import os
@@ -14,7 +14,7 @@ import textwrap
 from itertools import islice
 from pathlib import Path
 
-from masc_engine.corpus.content import LONGEST_SENTENCE
+from masc_engine.corpus.rows import LONGEST_WITHOUT_STOPS
 
 SIZE = 2_000_000
 ADDRESS_SPACE = 4 << 30
@@ -47,13 +47,16 @@ def word():
 
 def paragraphs():
     """Each is just short enough to be taken as a sentence."""
-    return "\n\n".join(each.capitalize() for each in textwrap.wrap(line(), LONGEST_SENTENCE - 100))
+    return "\n\n".join(each.capitalize() for each in textwrap.wrap(line(), LONGEST_WITHOUT_STOPS - 10))
 
 
 def short_lines():
     words = iter(line().split())
     lengths = random.Random(0).choices(range(5, 25), k=SIZE // 40)
     return "\n".join(" ".join(islice(words, length)) for length in lengths)
+
+
+SHAPES = (line, wrapped, word, paragraphs, short_lines)
 
 
 def limit_memory():
@@ -75,10 +78,9 @@ def measure(command, file):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for shape in (line, wrapped, word, paragraphs, short_lines):
-            if shape.__name__ in sys.argv or len(sys.argv) == 1:
-                print(shape.__name__)
-                text = Path(folder, "text.txt")
-                text.write_text(shape(), encoding="utf-8")
-                for each in COMMANDS:
-                    measure(each, text)
+        for shape in [each for each in SHAPES if each.__name__ in sys.argv] or SHAPES:
+            print(shape.__name__)
+            text = Path(folder, "text.txt")
+            text.write_text(shape(), encoding="utf-8")
+            for command in [each for each in COMMANDS if each[0] in sys.argv] or COMMANDS:
+                measure(command, text)

@@ -14,6 +14,7 @@ from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import NothingToReadError, Record
 from masc_engine.corpus.sentences import all_sentences, lack_of_stops
 
+LONGEST_WITHOUT_STOPS = 2500  # characters; a batch of runs this long is parsed and trimmed in under 1 GB
 _NOT_FUSED = (Omission.TITLE, Omission.BYLINE, Omission.CAPTION, Omission.NOTE)
 
 
@@ -80,7 +81,8 @@ def sentences_in(record: Record, _: Input) -> Iterator[SentenceRow | InputError]
 
 
 def _too_long(record: Record, sentence: Sentence) -> InputError | None:
-    return InputError(f"{record.place}: {lack_of_stops(sentence)}") if len(sentence.text) > LONGEST_SENTENCE else None
+    longest = LONGEST_WITHOUT_STOPS if sentence.omission is Omission.UNPUNCTUATED else LONGEST_SENTENCE
+    return InputError(f"{record.place}: {lack_of_stops(sentence)}") if len(sentence.text) > longest else None
 
 
 def _group(record: Record, _: Input) -> Iterator[GroupRow | InputError]:
