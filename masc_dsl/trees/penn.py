@@ -31,14 +31,14 @@ _BLOCK_COMMENT = re.compile(r"^[ \t]*/(~?)\*(?=\s)(?s:.*?)(?:(?P<close>\*\1/)|\Z
 _LINE_OF_MARKUP = re.compile(
     r"""^(?:\*x\*|\#|%|;;|//).*                     # a comment
     | ^[ \t]*+<[^()\n]*$                            # <DOC>, or <DATE> 1997 </DATE>
-    | ^[ \t]*+<(\w+)[^<>\n]*+>[ \t]*+[^<(\s].*</\1>[ \t]*$  # <HEADLINE> Prose (with brackets) </HEADLINE>
+    | ^[ \t]*+<(\w++)[^<>\n]*+>[ \t]*+[^<(\s].*</\1>[ \t]*$  # <HEADLINE> Prose (with brackets) </HEADLINE>
     | ^(?:[ \t]*+<[^<>()\n]*+>)++[ \t]*+(?=\()      # <S ID=1> before a tree
     | (?<=\))(?:[ \t]*+</[^<>()\n]*+>)++[ \t]*$     # </S> after it
     """,
     re.MULTILINE | re.VERBOSE,
 )
 _ESCAPED_SIGN = re.compile(r"(?<!\\)\\++(?=[/*])")  # the Penn Treebank writes 1\/2 and \*
-_BEFORE_UNINDENTED_BRACKET = re.compile(rb"(?<=\n)(?=\()")
+_INDENT_OF_BRACKET = re.compile(rb"^[ \t]*+(?=\()", re.MULTILINE)
 # Words that a careless program left unescaped, where there is no other way to read them: ( and :-( ) :-) f(x)
 _WORD_WITH_BRACKET = re.compile(
     rb"""(?P<tag>\([^\s()]++[ ])
@@ -157,8 +157,9 @@ def parents_by_depth(depth: np.ndarray) -> Ints:
 
 
 def _read_tree_by_tree(data: bytes) -> tuple[Forest, list[TreeFault]]:
-    """An unindented bracket starts a tree, unless an earlier tree closes around it."""
-    blocks = _BEFORE_UNINDENTED_BRACKET.split(data)
+    """Each of the least indented brackets starts a tree, unless an earlier tree closes around it."""
+    indent = min(map(len, _INDENT_OF_BRACKET.findall(data)), default=0)
+    blocks = re.split(rb"(?<=\n)(?=[ \t]{%d}\()" % indent, data)
     lines = list(accumulate((block.count(b"\n") for block in blocks), initial=1))
     ends = _tree_ends(blocks)
     sound, faults = list[bytes](), list[TreeFault]()
@@ -186,7 +187,7 @@ def _tree_ends(blocks: list[bytes]) -> list[int]:
     unclosed: list[tuple[int, int]] = []
     level = 0
     for number, block in enumerate(blocks):
-        if re.match(_TOP, block):
+        if re.match(_TOP, block.lstrip()):
             unclosed.clear()
         unclosed.append((number, level))
         level += block.count(b"(") - block.count(b")")

@@ -179,6 +179,7 @@ def test_comments_tags_and_empty_categories_are_not_text(text, expected, read, t
     ("text", "suffix", "numbers"),
     [
         ("(S (NN a))\n(S (NN b)))\n(S (NN c)) (S (NN d))\n(S (NN e)\n(ROOT (NN f))\n", ".mrg", [0, 2, 3, 5]),
+        ("  (S (NN a))\n  (S (NN b)))\n  (S\n    (NN c))\n", ".mrg", [0, 2]),
         ("A title\n(S (NN a))\n(S (NN b))\n", ".mrg", [0, 1]),
         (HEADLESS + "1\tbroken\n\n# a comment\n\n" + HEADLESS, ".conllu", [0, 2]),
     ],
