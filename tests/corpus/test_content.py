@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from masc_dsl.errors import InputError
 from masc_engine import Document, split_sentences
 from masc_engine.corpus.documents import Context, Omission
+from masc_engine.corpus.rows import read_groups
 from masc_engine.corpus.sentences import all_sentences, dateline_of, left_out
 from masc_engine.runtime.sources import read_sources
 
@@ -178,3 +179,9 @@ def test_a_long_run_without_stops_is_named_and_the_rest_is_read(tmp_path, caplog
     assert "from line 3 have no full stops" in str(fault)
     assert content(text) == [FIRST]
     assert "from line 3 have no full stops" in caplog.text
+
+
+def test_a_document_of_thousands_of_sentences_is_no_group_to_fuse(tmp_path):
+    (tmp_path / "a.txt").write_text(f"{FIRST}\n" * 2001)
+    with pytest.raises(InputError, match="2,001 sentences are too many"):
+        list(read_groups([tmp_path / "a.txt"]).strict())

@@ -15,6 +15,7 @@ from masc_engine.corpus.records import NothingToReadError, Record
 from masc_engine.corpus.sentences import all_sentences, lack_of_stops
 
 LONGEST_WITHOUT_STOPS = 2500  # characters; a batch of runs this long is parsed and trimmed in under 1 GB
+_LARGEST_GROUP = 2000  # sentences of one document; `fuse` holds all their trees at once
 _NOT_FUSED = (Omission.TITLE, Omission.BYLINE, Omission.CAPTION, Omission.NOTE)
 
 
@@ -90,6 +91,11 @@ def _group(record: Record, _: Input) -> Iterator[GroupRow | InputError]:
         sentences = all_sentences(record.document())
         fault = next(filter(None, (_too_long(record, each) for each in sentences)), None)
         texts = tuple(each.text for each in sentences if each.omission not in _NOT_FUSED)
+        if len(texts) > _LARGEST_GROUP:
+            fault = InputError(
+                f"{record.place}: {len(texts):,} sentences are too many to fuse into one;"
+                f" give at most {_LARGEST_GROUP:,}, or group them first with `themes`"
+            )
         yield fault or GroupRow(record.id, texts)
     else:
         record.require("sentences")
