@@ -133,6 +133,10 @@ def test_what_would_mislead_without_the_words_above_it_is_left_out(opening):
     assert content(document.text)[-1] == LAST
 
 
+def test_a_lead_in_that_only_mentions_a_claim_denies_nothing():
+    assert content(f"{FIRST}\n\nTo make a claim:\n- Keep your receipts.") == [FIRST, "Keep your receipts."]
+
+
 def test_what_is_left_out_has_a_reason():
     text = f"Flood shuts bridge\nBy Ann Weller\n\nLIMA (AP) -- {FIRST}\n\nWhat next\n\n(BEGIN OPTIONAL TRIM) {LAST}"
     assert [(each.omission, each.text) for each in left_out(Document("d", text))] == [

@@ -103,6 +103,8 @@ def _mark_denied(paragraphs: Sequence[Paragraph], found: list[list[Omission | No
 
 def _denies(text: str) -> bool:
     lists, words = word_lists(), _words(text)
+    if len(words) <= 2 and not lists["short-denials"].isdisjoint(words[:1]):
+        return True
     return not lists["denials"].isdisjoint(words) or not lists["negations"].isdisjoint(words[-2:])
 
 
