@@ -24,12 +24,13 @@ from masc_engine import Fusing, Sentence, Settings, Summarizer, read_clusters, s
 from masc_engine.corpus.rows import read_groups, read_pairs
 from masc_engine.evaluation.rouge import References
 from masc_engine.evaluation.significance import paired_p
-from masc_engine.fusion.analysis import Knowledge
-from masc_engine.fusion.classifier import Classifier, PairJudge, fit_classifier
+from masc_engine.fusion.analysis import FusionRules
+from masc_engine.fusion.classifier import Classifier, PairJudge
 from masc_engine.fusion.comparison import compare
 from masc_engine.fusion.themes import ThemeFinder
 from masc_engine.parsing.parser import Parser
 from masc_engine.selection.coverage.method import Coverage
+from masc_engine.training.similarity import fit_classifier
 
 
 def read(reader, name):
@@ -52,11 +53,11 @@ def pairs():
 
 def fuse():
     rows, whole = read(read_groups, "fusion_pyrfus_dev"), Fusing.load()
-    groups, rules = [row.sentences for row in rows], whole.knowledge.rules
-    literal = Knowledge(replace(rules, rules=tuple(rule for rule in rules.rules if rule.kind != "paraphrase")))
+    groups, rules = [row.sentences for row in rows], whole.rules.rule_set
+    literal = FusionRules(replace(rules, rules=tuple(rule for rule in rules.rules if rule.kind != "paraphrase")))
     for name, fusions in {
         "in full": whole(groups),
-        "without paraphrases": replace(whole, knowledge=literal)(groups),
+        "without paraphrases": replace(whole, rules=literal)(groups),
         "without grafting": replace(whole, grafts=False)(groups),
         "in reverse order": whole([group[::-1] for group in groups]),
     }.items():
@@ -85,14 +86,16 @@ class Offered(Coverage):
 
     finder = ThemeFinder(Classifier.read(), Fusing.load())
 
-    def candidates(self, topic, sentences, trees):
-        tree_of = dict(zip(sentences, trees, strict=True))
-        families = dict(zip(sentences, self.compressor.candidates(sentences, trees), strict=True))
+    def pool(self, topic):
+        concepts = self.selector.weigh(topic)
+        batch = self.analyse(self.selector.shortlist(concepts))
+        sentences, tree_of = batch.sentences, {each.sentence: each.tree for each in batch}
+        families = dict(zip(sentences, self.compressor.candidates(batch), strict=True))
         themes = [[each for (each,) in group] for group in self.finder.groups(sentences, tree_of)]
         for own in self.finder.fusing.alternatives(themes, tree_of, "summary"):
             for candidate in filter(None, (each.fusion.candidate for each in own)):
                 families[candidate.sentence].append(candidate)
-        return self.pooled(topic, sentences, trees, list(families.values()))
+        return self.selector.pool(concepts, batch, list(families.values()))
 
 
 def offered():
@@ -129,12 +132,12 @@ def speed():
 
 
 def phrases():
-    knowledge, rows = Knowledge.load(), read(read_groups, "fusion_pyrfus_dev")
+    rules, rows = FusionRules.load(), read(read_groups, "fusion_pyrfus_dev")
     for number, pair in enumerate(random.Random(0).sample(sorted({row.sentences[:2] for row in rows}), 70), 1):
         sentences = [Sentence.alone(text) for text in pair]
-        left, right = knowledge.analyse(sentences, Parser().parse([each.text for each in sentences]), Parser())
-        aligned = compare(left, right, knowledge).shared.left
-        marked = (f"[{word.text}]" if aligned >> at & 1 else word.text for at, word in enumerate(left.words))
+        left, right = rules.analyse(sentences, Parser().parse([each.text for each in sentences]), Parser())
+        aligned = compare(left, right, rules).shared.left
+        marked = (f"[{word.text}]" if at in aligned else word.text for at, word in enumerate(left.words))
         print(f"{number}.", *marked, f"\n   {right.sentence.text}")
 
 

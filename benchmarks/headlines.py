@@ -17,7 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from masc_engine import Compressing, Document, Headlining, split_sentences
-from masc_engine.headlines.training import fit_salience
+from masc_engine.training.headlines import fit_salience
 
 FOLDS = 3
 VARIANTS = {"trimmer": {}, "trimmer, no topics": {"topics": False}, "hmm": {"compressor": "hmm"}}

@@ -16,11 +16,11 @@ from typing import Any
 
 from masc_engine import Cluster, Settings, Summarizer, read_clusters
 from masc_engine.evaluation.runs import Run, Scorer
-from masc_engine.selection.masc_options import MascOptions
 from masc_engine.selection.paraphrases import WORDNET, paraphrase_lines
 from masc_engine.selection.pool import Pool
-from masc_engine.tuning.pivots import pivot_paraphrases, read_aligned
-from masc_engine.tuning.tuner import MEASURES, Plan, Tuner
+from masc_engine.selection.settings import MascOptions
+from masc_engine.training.paraphrases import pivot_paraphrases, read_aligned
+from masc_engine.training.tuning.tuner import MEASURES, Plan, Tuner
 
 Row = Sequence[str]
 

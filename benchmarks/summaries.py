@@ -14,11 +14,9 @@ import argparse
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 
@@ -26,13 +24,13 @@ from masc_engine.corpus.clusters import read_clusters
 from masc_engine.corpus.documents import Cluster
 from masc_engine.evaluation.runs import Scorer
 from masc_engine.parsing.parser import Parser
-from masc_engine.selection.coverage import repeats, scoring
-from masc_engine.selection.coverage.method import SHIPPED, Coverage
-from masc_engine.selection.coverage.training import concept_examples, fit_concepts
+from masc_engine.selection.coverage.selector import SHIPPED
+from masc_engine.selection.parameters import Parameters, ScoreParameters
 from masc_engine.selection.settings import Settings
-from masc_engine.selection.text import firsts, total
 from masc_engine.selection.weights import read_weights
 from masc_engine.summary import Summarizer, Summary
+from masc_engine.text.arrays import firsts, total
+from masc_engine.training.coverage import concept_examples, fit_concepts
 
 SETS = {"duc2006": "MASC_CORPORA", "duc2003": "MASC_CORPORA", "opinosis": "MASC_DATA"}
 
@@ -48,26 +46,30 @@ def folds_of(clusters: Sequence[Cluster], folds: int) -> dict[str, int]:
     return of_cluster
 
 
-def document_counts(_, topic):
-    text = topic.text
-    counts = total(text.pair[firsts(text.pair, text.document[text.pair_at])], None, text.pairs)
-    counts *= text.is_content[text.left] | text.is_content[text.right]
-    return np.pad(counts[:, None] / (len(topic.documents) + 1), ((0, 0), (0, 2)))
+class DocumentCounts:
+    """In place of the concept model: a pair is worth the share of the documents that have it."""
+
+    def weigh(self, evidence):
+        index = evidence.index
+        counts = total(index.pair[firsts(index.pair, index.document[index.pair_at])], None, index.pairs)
+        counts *= index.is_content[index.left] | index.is_content[index.right]
+        return np.pad(counts[:, None] / (len(index.topic.documents) + 1), ((0, 0), (0, 2)))
+
+    def reweigh(self, evidence, weights, trees):
+        return weights
 
 
-@contextmanager
-def varied(summarizer: Summarizer, variant: str) -> Iterator[None]:
+def varied(weights: Path, variant: str) -> Summarizer:
+    scores = ScoreParameters(same_fact=1, scrap=0, opening=0) if variant == "unedited" else ScoreParameters()
+    summarizer = Summarizer(Settings(weights=weights, parameters=Parameters(scores=scores)))
     method = summarizer.method
-    with ExitStack() as stack:
-        if variant == "untrimmed":
-            method.rules = replace(method.rules, rules=method.rules.of_kind("guard", "repair"))
-        elif variant == "unedited":
-            method.references, method.features = replace(method.references, rules=()), []
-            stack.enter_context(patch.object(repeats, "SAME_FACT", 1))
-            stack.enter_context(patch.multiple(scoring, _SCRAP=0, _OPENING=0))
-        elif variant == "unlearned":
-            stack.enter_context(patch.object(Coverage, "weights", document_counts))
-        yield
+    if variant == "untrimmed":
+        method.rules = replace(method.rules, rules=method.rules.of_kind("guard", "repair"))
+    elif variant == "unedited":
+        method.anaphora_rules, method.selector.features = replace(method.anaphora_rules, rules=()), []
+    elif variant == "unlearned":
+        method.selector.model = DocumentCounts()
+    return summarizer
 
 
 def cross_validated(clusters: Sequence[Cluster], folds: int, variants: Sequence[str]) -> dict[str, dict[str, Summary]]:
@@ -80,9 +82,9 @@ def cross_validated(clusters: Sequence[Cluster], folds: int, variants: Sequence[
             model = fit_concepts([each for name, own in examples.items() if fold_of[name] != fold for each in own])
             path.write_text(model.to_json(read_weights(SHIPPED, "coverage")), "utf-8")
             for variant in variants:
-                with varied(summarizer := Summarizer(Settings(weights=path)), variant):
-                    held_out = (cluster for cluster in clusters if fold_of[cluster.id] == fold)
-                    summaries[variant] |= {cluster.id: summarizer.summarize(cluster) for cluster in held_out}
+                summarizer = varied(path, variant)
+                held_out = (cluster for cluster in clusters if fold_of[cluster.id] == fold)
+                summaries[variant] |= {cluster.id: summarizer.summarize(cluster) for cluster in held_out}
     return summaries
 
 

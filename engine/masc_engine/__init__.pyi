@@ -21,10 +21,10 @@ from .headlines.writing import Headlining as Headlining
 from .headlines.writing import headline as headline
 from .reports.pages import report_html as report_html
 from .selection.features import Feature as Feature
-from .selection.masc_options import MascOptions as MascOptions
+from .selection.settings import MascOptions as MascOptions
 from .selection.settings import Settings as Settings
 from .summary import Summarizer as Summarizer
 from .summary import Summary as Summary
 from .summary import summarize as summarize
-from .tuning.tuner import Plan as Plan
-from .tuning.tuner import Tuner as Tuner
+from .training.tuning.tuner import Plan as Plan
+from .training.tuning.tuner import Tuner as Tuner

@@ -2,27 +2,39 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Sequence
+import pkgutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from masc_dsl.errors import InputError
-from masc_dsl.trees.tree import Tree
-from masc_engine.corpus.documents import Cluster, Document, Query, Sentence
+from masc_dsl.errors import InputError, MascError
+from masc_engine.corpus.arguments import as_documents, one_text
+from masc_engine.corpus.documents import Cluster, Document, Query
+from masc_engine.corpus.topic import Topic
+from masc_engine.display import Displayable
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.features import Feature
-from masc_engine.selection.masc_options import MascOptions
-from masc_engine.selection.methods import load_method
+from masc_engine.selection.methods import Method
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.settings import DEFAULT_WORDS, Settings
-from masc_engine.selection.topic import Topic
+from masc_engine.selection.settings import DEFAULT_WORDS, MascOptions, Settings
+
+# Named, not imported, so that a run loads only the method that it uses.
+METHODS = {
+    "coverage": "masc_engine.selection.coverage.method:Coverage",
+    "masc": "masc_engine.selection.masc:Masc",
+    "fusion": "masc_engine.selection.multigen:MultiGen",
+    "lead": "masc_engine.selection.baselines:Lead",
+    "mmr": "masc_engine.selection.baselines:MarginalRelevance",
+    "centroid": "masc_engine.selection.baselines:Centroid",
+}
 
 log = logging.getLogger("masc")
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(Displayable):
     sentences: tuple[Choice, ...]
     cluster: Cluster = field(repr=False)
     words: int  # the limit
@@ -49,23 +61,24 @@ class Summary:
     def __str__(self) -> str:
         return self.text
 
-    def _repr_html_(self) -> str:
-        from masc_engine.reports.pages import notebook_html
-
-        return notebook_html(self)
-
 
 class Summarizer:
     """Loads the parser, the rules and the weights once, for any number of clusters."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.method = load_method(settings)
+        if settings.method not in METHODS:
+            raise MascError(f"there is no method {settings.method!r}; choose one of {', '.join(METHODS)}")
+        self.method: Method[Any] = pkgutil.resolve_name(METHODS[settings.method])(settings)
         self.signature = self._signature()
         if idle := self._idle_options():
             log.warning("the method %s makes no use of %s", settings.method, " or ".join(idle))
 
     def summarize(self, cluster: Cluster) -> Summary:
+        if not isinstance(cluster, Cluster):
+            raise TypeError(
+                f"expected a Cluster, not a {type(cluster).__name__}; for texts, call masc_engine.summarize"
+            )
         pool = self.pool(cluster)
         choices = self.method.select(pool)
         if len(pool) and not choices:
@@ -74,17 +87,15 @@ class Summarizer:
 
     def pool(self, cluster: Cluster) -> Pool:
         """Everything before selection, which training and tuning share."""
-        topic = self._topic(cluster)
-        shortlist = self.method.shortlist(topic)
-        trees = self._parse(shortlist)
-        return self.method.candidates(topic, shortlist, trees)
+        pool: Pool = self.method.pool(self._topic(cluster))
+        return pool
 
     def _idle_options(self) -> list[str]:
         settings, method = self.settings, self.method
         idle = {
             "--weights": settings.weights and not method.weights_text,
-            "--rules": settings.rules and not method.rules,
-            "--compressor": settings.compressor != "trimmer" and not method.rules,
+            "--rules": settings.rules and not method.rule_sets,
+            "--compressor": settings.compressor != "trimmer" and not method.rule_sets,
             "the options of --method masc": settings.masc != MascOptions() and settings.method != "masc",
         }
         return [option for option, is_idle in idle.items() if is_idle]
@@ -109,11 +120,6 @@ class Summarizer:
             log.warning("%s: the query matches nothing in the documents, so the summary is a general one", cluster.id)
         return topic
 
-    def _parse(self, sentences: Sequence[Sentence]) -> Sequence[Tree]:
-        if self.method.rules is None:
-            return ()
-        return self.method.parser.parse([sentence.text for sentence in sentences], entities=self.method.entities)
-
 
 def summarize(
     documents: Iterable[str | Document] | str,
@@ -133,10 +139,11 @@ def summarize(
     """Summarize texts in at most `words` words. Plain texts are cited as d1, d2 and so on."""
     path = Path(weights) if weights else None
     settings = Settings(method, words, rules, compressor, path, tuple(features), parser, cache, masc or MascOptions())
+    asked = None if query is None else one_text(query, Query)
     cluster = Cluster(
         "documents",
         as_documents(documents, "d"),
-        Query(query) if query and isinstance(query, str) else query or None,
+        Query(asked) if asked and isinstance(asked, str) else asked or None,
         already_read=as_documents(already_read, "read"),
     )
     return Summarizer(settings).summarize(cluster)
@@ -144,10 +151,3 @@ def summarize(
 
 def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
-
-
-def as_documents(given: Iterable[str | Document] | str, prefix: str) -> tuple[Document, ...]:
-    return tuple(
-        each if isinstance(each, Document) else Document(f"{prefix}{number}", each)
-        for number, each in enumerate([given] if isinstance(given, str) else given, 1)
-    )

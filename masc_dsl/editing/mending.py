@@ -1,12 +1,17 @@
-"""From the words that rules left to a clean sentence: rules cut content, and all else is settled here."""
+"""From the words that rules left to a clean sentence: rules cut content, and all else is settled here.
+
+A rule cuts "a baker" and "and Cole" from `Ames, a baker, met Bell, Dunn and Cole.` Mending drops the two commas that
+were there for the apposition, and gives the list its conjunction back: `Ames met Bell and Dunn.`
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from masc_dsl.editing import coordination, punctuation
-from masc_dsl.editing.outline import Outline, between, each_of, first_of, last_of, runs_of
+from masc_dsl.editing.outline import Outline
 from masc_dsl.editing.punctuation import mark_at
 from masc_dsl.editing.wording import Piece, Run, Wording, write
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
 _FINAL = frozenset(".!?…")
 
@@ -17,7 +22,7 @@ Replacements = Mapping[int, tuple[Piece, ...]]
 class Edit(NamedTuple):
     """A sentence as edited: the words that stay, marks included, and those of them that are printed otherwise."""
 
-    kept: int
+    kept: WordSet
     replaced: Replacements
 
 
@@ -26,23 +31,23 @@ class Mender:
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
-        self._mended: dict[int, Edit] = {}
+        self._mended: dict[WordSet, Edit] = {}
         words = outline.tree.words
-        marks = [at for at in each_of(outline.whole & ~outline.content) if words[at].end > words[at].start]
+        marks = [at for at in outline.whole - outline.content if words[at].end > words[at].start]
         self._pairs = punctuation.pairs(outline, marks)
         self._separators = punctuation.separators(outline, marks)
         self._coordinations = coordination.coordinations(outline)
         self._flanks = coordination.flanks(outline)
-        ending = [at for at in marks if at > last_of(outline.content)]
-        self._final = sum(1 << at for at in ending if set(mark_at(outline, at)) <= _FINAL)
-        self._closings = sum(1 << pair.closing for pair in self._pairs)
-        self._openings = sum(1 << pair.opening for pair in self._pairs)
-        settled = self._final | self._openings | self._closings | sum(1 << mark.at for mark in self._separators)
-        self._others = [at for at in marks if not settled >> at & 1]
+        ending = [at for at in marks if at > outline.content.last]
+        self._final = WordSet.of(*(at for at in ending if set(mark_at(outline, at)) <= _FINAL))
+        self._closings = WordSet.of(*(pair.closing for pair in self._pairs))
+        self._openings = WordSet.of(*(pair.opening for pair in self._pairs))
+        settled = self._final | self._openings | self._closings | WordSet.of(*(mark.at for mark in self._separators))
+        self._others = [at for at in marks if at not in settled]
         self._ends_sentence = bool(self._final) or outline.tree.text.endswith(".")
         self._capital = not next((letter for letter in outline.tree.text if letter.isalnum()), "").islower()
 
-    def mend(self, kept: int, replaced: Replacements | None = None) -> Edit:
+    def mend(self, kept: WordSet, replaced: Replacements | None = None) -> Edit:
         """Settle conjunctions and punctuation. Only the content words of `kept` count."""
         kept &= self.outline.content
         if replaced:
@@ -51,12 +56,12 @@ class Mender:
             self._mended[kept] = self._mend(kept, {})
         return self._mended[kept]
 
-    def _mend(self, kept: int, changes: dict[int, tuple[Piece, ...]]) -> Edit:
+    def _mend(self, kept: WordSet, changes: dict[int, tuple[Piece, ...]]) -> Edit:
         if kept == self.outline.content:
             return Edit(self.outline.whole, changes)
         kept, silenced = self._rejoin(kept, changes)
         if not kept:
-            return Edit(0, {})
+            return Edit(NO_WORDS, {})
         marks = self._kept_pairs(kept) | self._kept_others(kept)
         marks |= self._kept_separators(kept, marks, silenced)
         return self._finish(kept, marks, changes)
@@ -64,7 +69,7 @@ class Mender:
     def write(self, edit: Edit) -> Wording:
         tree = self.outline.tree
         pieces: list[Piece] = []
-        for first, stop in runs_of(edit.kept):
+        for first, stop in edit.kept.runs():
             for at in sorted(at for at in edit.replaced if first <= at < stop) if edit.replaced else ():
                 pieces += [Run(tree, first, at)] * (first < at) + list(edit.replaced[at])
                 first = at + 1
@@ -72,94 +77,95 @@ class Mender:
                 pieces.append(Run(tree, first, stop))
         return write(pieces, self._capital)
 
-    def _rejoin(self, kept: int, changes: dict[int, tuple[Piece, ...]]) -> tuple[int, int]:
-        silenced = 0
+    def _rejoin(self, kept: WordSet, changes: dict[int, tuple[Piece, ...]]) -> tuple[WordSet, WordSet]:
+        """The words with their conjunctions settled, and the commas that went with a lost member of a list."""
+        silenced = NO_WORDS
         for joined in self._coordinations:
-            if joined.heads & ~kept:
+            if not joined.heads.issubset(kept):
                 dropped, restored, moved = coordination.rejoin(joined, kept)
-                kept = (kept | restored) & ~dropped
+                kept = (kept | restored) - dropped
                 silenced |= dropped
                 if moved:
                     conjunction, at = moved
-                    spelt = " ".join(mark_at(self.outline, word) for word in each_of(conjunction))
+                    spelt = " ".join(mark_at(self.outline, word) for word in conjunction)
                     changes[at] = (spelt, *changes.get(at, (Run(self.outline.tree, at, at + 1),)))
-        for conjunction, before, after in self._flanks:
-            if not (before & kept and after & kept):
-                kept &= ~conjunction
+        for word, before, after in self._flanks:
+            if not (before.overlaps(kept) and after.overlaps(kept)):
+                kept = kept.minus(word)
         return kept, silenced
 
-    def _kept_pairs(self, kept: int) -> int:
-        marks = 0
+    def _kept_pairs(self, kept: WordSet) -> WordSet:
+        """Quotes and brackets stay while they hold a word, but brackets do not go round the whole sentence."""
+        marks = NO_WORDS
         for opening, closing, inside in self._pairs:
-            if inside & kept and (kept & ~inside or mark_at(self.outline, opening) not in "(["):
-                marks |= 1 << opening | 1 << closing
+            if inside.overlaps(kept) and (not kept.issubset(inside) or mark_at(self.outline, opening) not in "(["):
+                marks |= WordSet.of(opening, closing)
         return marks
 
-    def _kept_others(self, kept: int) -> int:
+    def _kept_others(self, kept: WordSet) -> WordSet:
         """A hyphen or an ellipsis stays between the words that it stood between; an odd quote, with its neighbour."""
-        marks = 0
+        marks = []
         for at in self._others:
-            before, after = self.outline.content & between(0, at), self.outline.content >> at << at
-            neighbours = (before and 1 << last_of(before)) | (after & -after)
+            before, after = self.outline.content.before(at), self.outline.content.after(at)
             tag = self.outline.tree.words[at].tag
             if tag == "``":
                 # A single quote is seldom left open: its partner has been taken for an apostrophe.
                 single = mark_at(self.outline, at) in ("'", "`", "‘")
-                stays = bool(kept & after & (neighbours if single else after))
+                stays = after.first in kept if single else after.overlaps(kept)
             elif tag in ("''", "POS"):
-                stays = bool(kept & (before if tag == "''" else neighbours & before))
+                stays = before.overlaps(kept) if tag == "''" else before.last in kept
             else:
-                stays = kept & neighbours == neighbours
-            marks |= stays << at
-        return marks
+                stays = (not before or before.last in kept) and (not after or after.first in kept)
+            if stays:
+                marks.append(at)
+        return WordSet.of(*marks)
 
-    def _kept_separators(self, kept: int, marks: int, silenced: int) -> int:
+    def _kept_separators(self, kept: WordSet, marks: WordSet, silenced: WordSet) -> WordSet:
         strongest: dict[int, punctuation.Separator] = {}  # by the kept word that it follows
+        first, last, openings = kept.first, kept.last, marks & self._openings
         for separator in self._separators:
             at = separator.at
-            before = kept & between(0, at)
-            if not before or not kept >> at or silenced >> at & 1:
+            if not first < at < last or at in silenced:
                 continue
-            previous = last_of(before)
-            if marks & self._openings & between(previous, at):
+            previous = kept.before(at).last
+            if openings and openings.overlaps(WordSet.span(previous, at)):
                 continue
-            if any(kept & one and kept & other for one, other in separator.reasons):
+            if any(kept.overlaps(one) and kept.overlaps(other) for one, other in separator.reasons):
                 rival = strongest.get(previous)
                 if rival is None or separator.strength > rival.strength:
                     strongest[previous] = separator
-        return sum(1 << separator.at for separator in strongest.values())
+        return WordSet.of(*(separator.at for separator in strongest.values()))
 
-    def _finish(self, kept: int, marks: int, changes: dict[int, tuple[Piece, ...]]) -> Edit:
+    def _finish(self, kept: WordSet, marks: WordSet, changes: dict[int, tuple[Piece, ...]]) -> Edit:
         """Give the sentence its full stop, and a quotation its capital."""
-        tree, last = self.outline.tree, last_of(kept)
-        for opening in each_of(marks & self._openings):
-            was, now = first_of(self.outline.content >> opening << opening), first_of(kept >> opening << opening)
-            if (
-                was != now
-                and kept & between(0, opening)
-                and _starts_sentence(tree.words[was].text, tree.words[was].tag)
-            ):
+        tree, last = self.outline.tree, kept.last
+        for opening in marks & self._openings:
+            was, now = self.outline.content.after(opening).first, kept.after(opening).first
+            if was != now and kept.first < opening and _starts_sentence(tree.words[was].text, tree.words[was].tag):
                 changes.setdefault(now, (Run(tree, now, now + 1, capital=True),))
-        if last == last_of(self.outline.content):
+        if last == self.outline.content.last:
             marks |= self._final
         elif self._ends_sentence and not mark_at(self.outline, last).endswith("."):
             marks = self._full_stop(last, marks, changes)
         return Edit(kept | marks, changes)
 
-    def _full_stop(self, last: int, marks: int, changes: dict[int, tuple[Piece, ...]]) -> int:
+    def _full_stop(self, last: int, marks: WordSet, changes: dict[int, tuple[Piece, ...]]) -> WordSet:
         tree = self.outline.tree
-        closing = first_of((marks & self._closings) >> last << last)
+        closing = (marks & self._closings).after(last).first
         if closing > 0 and mark_at(self.outline, closing) not in ")]":
             inner = mark_at(self.outline, closing - 1)
             if inner in _FINAL:
-                return marks | 1 << closing - 1
+                return marks.plus(closing - 1)
             if inner == ",":
                 changes[closing] = (".", Run(tree, closing, closing + 1))
                 return marks
-        lost = sum(between(pair.opening, pair.closing) for pair in self._pairs if not marks >> pair.closing & 1)
-        if self._final and (not self._final & lost or mark_at(self.outline, first_of(self._final)) == "."):
+        # A "?" or "!" inside a quotation that was cut goes with it.
+        lost = WordSet.union(
+            WordSet.span(pair.opening, pair.closing) for pair in self._pairs if pair.closing not in marks
+        )
+        if self._final and (not self._final.overlaps(lost) or mark_at(self.outline, self._final.first) == "."):
             return marks | self._final
-        end = max(last, last_of(marks))
+        end = max(last, marks.last)
         changes[end] = (*changes.get(end, (Run(tree, end, end + 1),)), ".")
         return marks
 

@@ -5,7 +5,8 @@ In "In 1990, Ames, a baker, left." the first comma belongs to "In 1990" and the 
 
 from typing import NamedTuple
 
-from masc_dsl.editing.outline import Outline, between, first_of, last_of
+from masc_dsl.editing.outline import Outline
+from masc_dsl.trees.word_sets import WordSet
 
 # Where several marks come to stand side by side, the strongest stays.
 STRENGTH = {",": 1, "-": 2, "--": 2, "---": 2, "–": 2, "—": 2, "_": 2, ":": 3, ";": 3}
@@ -18,7 +19,7 @@ _UNMARKED = frozenset(["nsubj", "nsubjpass", "csubj", "csubjpass", "expl", "mark
 # Dependents after their head that would have a comma of their own, were another's not there already.
 _DETACHED = frozenset(["appos", "relcl", "advcl", "parataxis", "conj", "cc", "acl", "ccomp"])
 
-Reason = tuple[int, int]  # holds while a word of each set is kept
+Reason = tuple[WordSet, WordSet]  # holds while a word of each set is kept
 
 
 class Separator(NamedTuple):
@@ -32,7 +33,7 @@ class Pair(NamedTuple):
 
     opening: int
     closing: int
-    inside: int
+    inside: WordSet
 
 
 def mark_at(outline: Outline, at: int) -> str:
@@ -51,7 +52,7 @@ def pairs(outline: Outline, marks: list[int]) -> list[Pair]:
         closed = next((opening for opening in reversed(unclosed) if mark in _CLOSERS[mark_at(outline, opening)]), None)
         if closed is not None:
             del unclosed[unclosed.index(closed) :]
-            found.append(Pair(closed, at, between(closed, at) & outline.content))
+            found.append(Pair(closed, at, WordSet.span(closed, at) & outline.content))
         elif mark in _CLOSERS:
             unclosed.append(at)
     return found
@@ -61,14 +62,14 @@ def separators(outline: Outline, marks: list[int]) -> list[Separator]:
     """The commas, dashes, colons and semicolons that stand between words."""
     words, content = outline.tree.words, outline.content
     places = [at for at in marks if words[at].text in STRENGTH and not _is_hyphen(outline, at)]
-    places = [at for at in places if content & between(0, at) and content >> at]
-    followed = {last_of(content & between(0, at)) for at in places}
+    places = [at for at in places if content.first < at < content.last]
+    followed = {content.before(at).last for at in places}
     asides: dict[int, list[tuple[int, Reason]]] = {}  # by their last word: governor, and the opening mark's reason
     found = []
     for at in places:
-        before, after = content & between(0, at), content & ~between(0, at)
-        left, right = _phrase_within(outline, last_of(before), before), _phrase_within(outline, first_of(after), after)
-        closed = asides.get(last_of(before), [])
+        before, after = content.before(at), content.after(at)
+        left, right = _phrase_within(outline, before.last, before), _phrase_within(outline, after.first, after)
+        closed = asides.get(before.last, [])
         reasons = [reason for _, reason in closed]
         if left >= 0 and words[left].head > at and words[left].dep not in _UNMARKED:
             rest = outline.subtrees[right if words[left].dep == "amod" and right >= 0 else words[left].head]
@@ -76,28 +77,28 @@ def separators(outline: Outline, marks: list[int]) -> list[Separator]:
         if right >= 0 and (governor := words[right].head) >= 0:
             phrase, label = outline.subtrees[right] & content, words[right].dep
             if governor > at:
-                opens = last_of(phrase) in followed and label not in _UNMARKED
+                opens = phrase.last in followed and label not in _UNMARKED
             else:
-                sisters = last_of(phrase) in followed and any(governor == other for other, _ in closed)
+                sisters = phrase.last in followed and any(governor == other for other, _ in closed)
                 opens = not reasons or sisters or label in _DETACHED
             if opens:
-                reasons.append((phrase, _host(outline, right, at) & content & ~phrase))
+                reasons.append((phrase, _host(outline, right, at) & (content - phrase)))
                 if label not in ("conj", "cc"):
-                    asides.setdefault(last_of(phrase), []).append((governor, reasons[-1]))
+                    asides.setdefault(phrase.last, []).append((governor, reasons[-1]))
         if words[at + 1].tag == "''":  # it ends a quotation
-            reasons.append((1 << last_of(before), after))
-        neighbours = (1 << last_of(before), outline.subtrees[first_of(after)] & after)
+            reasons.append((WordSet.of(before.last), after))
+        neighbours = (WordSet.of(before.last), outline.subtrees[after.first] & after)
         found.append(Separator(at, STRENGTH[words[at].text], tuple(reasons or [neighbours])))
     return _with_dashes_paired(found, content)
 
 
-def _with_dashes_paired(found: list[Separator], content: int) -> list[Separator]:
+def _with_dashes_paired(found: list[Separator], content: WordSet) -> list[Separator]:
     """Two dashes stay or go with what stands between them, however the parser hung it."""
     dashes = [mark for mark in found if mark.strength == STRENGTH["--"]]
     if len(dashes) != 2:
         return found
-    inside = between(dashes[0].at, dashes[1].at) & content
-    return [mark._replace(reasons=((inside, content & ~inside),)) if mark in dashes else mark for mark in found]
+    inside = WordSet.span(dashes[0].at, dashes[1].at) & content
+    return [mark._replace(reasons=((inside, content - inside),)) if mark in dashes else mark for mark in found]
 
 
 def _is_hyphen(outline: Outline, at: int) -> bool:
@@ -107,17 +108,17 @@ def _is_hyphen(outline: Outline, at: int) -> bool:
     return (word.text == "-" and glued) or numbers
 
 
-def _phrase_within(outline: Outline, word: int, side: int) -> int:
+def _phrase_within(outline: Outline, word: int, side: WordSet) -> int:
     """The head of the largest phrase around the word that lies wholly on this side; -1 where none does."""
     top = -1
-    while word >= 0 and not outline.subtrees[word] & outline.content & ~side:
+    while word >= 0 and (outline.subtrees[word] & outline.content).issubset(side):
         top, word = word, outline.tree.words[word].head
     return top
 
 
-def _host(outline: Outline, aside: int, mark: int) -> int:
+def _host(outline: Outline, aside: int, mark: int) -> WordSet:
     """What must stay for a phrase to be set off from it: an apposition that replaces its noun needs no commas."""
     word = outline.tree.words[aside]
     if word.dep == "appos":
-        return 1 << word.head
-    return between(0, mark) if word.dep in ("conj", "cc") else outline.subtrees[word.head]
+        return WordSet.of(word.head)
+    return WordSet.span(0, mark) if word.dep in ("conj", "cc") else outline.subtrees[word.head]

@@ -9,11 +9,12 @@ import pytest
 
 from masc_dsl import load_rules
 from masc_dsl.editing.guards import Guards
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine import Compressing
-from masc_engine.compression.examples import kept_words
 from masc_engine.compression.trimming import MAX_CANDIDATES
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch
+from masc_engine.training.compressions import kept_words
 
 with Path(__file__).with_name("traps.tsv").open(encoding="utf-8") as table:
     TRAPS = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
@@ -50,6 +51,6 @@ def test_each_guard_is_itself_what_forbids_its_examples():
         own = Guards([demand for demand in guards.demands if demand.guard == name])
         for text in test.expected:
             flags = [kept or word.text == "?" for kept, word in zip(kept_words(tree, text), tree.words, strict=True)]
-            if not own.veto(sum(kept << at for at, kept in enumerate(flags))):
+            if not own.veto(WordSet.of(*(at for at, kept in enumerate(flags) if kept))):
                 idle.append((name, text))
     assert idle == []

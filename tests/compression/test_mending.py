@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from masc_dsl.editing.mending import Mender
 from masc_dsl.editing.outline import Outline
 from masc_dsl.editing.wording import Run
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine.parsing.parser import Parser
 
 # What stands in «» is cut.
@@ -51,7 +52,7 @@ def trees():
 def test_what_a_cut_disturbs_is_mended(case, trees):
     (marked, expected), tree = CASES[case], trees[case]
     start, end = marked.index("«"), marked.index("»") - 1
-    kept = sum(1 << at for at, word in enumerate(tree.words) if not start <= word.start < end)
+    kept = WordSet.of(*(at for at, word in enumerate(tree.words) if not start <= word.start < end))
     mender = Mender(Outline(tree))
     assert mender.write(mender.mend(kept)).text == expected
 
@@ -60,7 +61,7 @@ def test_what_a_cut_disturbs_is_mended(case, trees):
 def test_any_cut_leaves_paired_marks_and_only_words_that_are_cited_or_listed(trees, case, kept):
     tree = trees[case]
     mender = Mender(Outline(tree))
-    text, pieces = mender.write(mender.mend(kept))
+    text, pieces = mender.write(mender.mend(WordSet(kept)))
     assert text.count("(") == text.count(")") and text.count("“") == text.count("”") and text.count('"') % 2 == 0
     assert not re.search(r"^[,;]|, ?,|, ?\.|  ", text)
     cited = " ".join(tree.text[piece.start : piece.end] if isinstance(piece, Run) else piece for piece in pieces)

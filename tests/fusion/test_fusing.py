@@ -177,3 +177,15 @@ def test_every_word_comes_from_a_source_or_is_declared(fuse):
     candidate = fuse(*FIGURE_2[3:], *FIGURE_2[:3]).candidate
     spelt = [each.sentence.text[each.start : each.end] if isinstance(each, Span) else each for each in candidate.pieces]
     assert "".join(spelt).replace(" ", "") == candidate.text.replace(" ", "")
+
+
+@pytest.mark.parametrize("given", [None, {"a": "It rained."}, ["It rained.", None], b"It rained."])
+@pytest.mark.parametrize("call", [masc_engine.fuse, masc_engine.themes])
+def test_what_is_no_text_is_refused(call, given):
+    with pytest.raises(TypeError, match="expected"):
+        call(given)
+
+
+def test_one_group_is_not_taken_for_several():
+    with pytest.raises(TypeError, match="list of groups"):
+        Fusing.load()(["It rained.", "It poured."])

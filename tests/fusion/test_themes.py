@@ -10,10 +10,11 @@ import masc_engine
 from masc_dsl.errors import InputError
 from masc_engine import Document
 from masc_engine.corpus.rows import PairRow
-from masc_engine.fusion.classifier import Classifier, PairJudge, fit_classifier
-from masc_engine.fusion.clustering import cluster
+from masc_engine.fusion.classifier import Classifier, PairJudge
 from masc_engine.fusion.similarity import Passages
+from masc_engine.fusion.themes import cluster
 from masc_engine.parsing.parser import Parser
+from masc_engine.training.similarity import fit_classifier
 
 ARTICLES = Path(__file__).parents[2] / "examples" / "articles"
 STORIES = [
@@ -44,7 +45,7 @@ def test_features_do_not_depend_on_the_order_of_a_pair():
     trees = Parser().parse([sentence + "." for story in STORIES for sentence in story[:-1].split(". ")])
     passages, (one, other) = Passages([[tree] for tree in trees]), np.array(list(combinations(range(6), 2))).T
     there, back = passages.features(one, other), passages.features(other, one)
-    assert there.keys() | {"bias"} == Classifier.read().pair.keys()
+    assert there.keys() == Classifier.read().pair.weights.keys()
     assert all(np.allclose(there[name], back[name]) for name in there)
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import masc_engine
-from masc_dsl.editing.outline import each_of
 from masc_dsl.errors import InputError, MascError
 from masc_engine.headlines.writing import Headlining
 
@@ -72,7 +71,7 @@ def test_no_clause_reverses_its_source(compressor, folder):
         for case, written in zip(cases, headlines, strict=True):
             if not written.notice:
                 words = written.candidate.tree.words  # in the tense of the source, which the cases spell out
-                clause = " ".join(words[at].text for at in each_of(written.candidate.kept))
+                clause = " ".join(words[at].text for at in written.candidate.kept)
                 assert re.search(case["then"], clause, re.I) or not re.search(case["if"], clause, re.I), written.text
 
 

@@ -7,9 +7,10 @@ import pytest
 
 import masc_engine
 from masc_dsl.editing.guards import Protection, protections
-from masc_dsl.editing.outline import Outline, each_of
+from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import InputError
 from masc_dsl.rules.loading import load_rules
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine.compression.compressing import Compressing
 from masc_engine.compression.hedge.decoding import decode
 from masc_engine.compression.hedge.models import EDGE, LanguageModels
@@ -31,10 +32,10 @@ def outline():
 
 def test_a_path_has_the_probability_that_the_two_models_give_it(outline):
     models = LanguageModels.shipped()
-    symbols = {at: models.symbol(outline.tree.words[at]) for at in each_of(outline.content)}
+    symbols = {at: models.symbol(outline.tree.words[at]) for at in outline.content}
     for path in decode(outline, [], models, best=3):
-        headline = [EDGE, *(symbols[at] for at in each_of(path.kept)), EDGE]
-        story = sum(models.in_story(symbols[at]) for at in each_of(outline.content & ~path.kept))
+        headline = [EDGE, *(symbols[at] for at in path.kept), EDGE]
+        story = sum(models.in_story(symbols[at]) for at in outline.content - path.kept)
         assert isclose(path.probability, story + sum(models.in_headline(*pair) for pair in pairwise(headline)))
 
 
@@ -43,13 +44,13 @@ def test_the_search_finds_the_n_best_of_each_length(outline):
     assert len(every) == 2**8 - 1
     found = decode(outline, [], LanguageModels.shipped(), best=3)
     for length in range(1, 9):
-        exact, searched = ([path for path in paths if path.kept.bit_count() == length] for paths in (every, found))
+        exact, searched = ([path for path in paths if len(path.kept) == length] for paths in (every, found))
         assert searched == exact[:3]
 
 
 def test_the_search_gives_just_the_paths_that_guards_allow(outline):
-    demands = [Protection("a", 1 << 1, 1 << 6), Protection("b", 1 << 6, 1 << 3), Protection("c", 1 << 7, 1 << 0)]
-    allowed = {kept for kept in range(1, 256) if not any(kept & d.anchor and d.words & ~kept for d in demands)}
+    demands = [Protection("a", 1, WordSet.of(6)), Protection("b", 6, WordSet.of(3)), Protection("c", 7, WordSet.of(0))]
+    allowed = {kept for kept in map(WordSet, range(1, 256)) if not any(each.forbids(kept) for each in demands)}
     assert {path.kept for path in decode(outline, demands, LanguageModels.shipped(), best=1000)} == allowed
 
 
@@ -104,9 +105,11 @@ def test_each_guard_of_grammar_bars_the_path_that_its_tests_forbid(guard):
     for test in guard.tests:
         batch = Batch(load_rules("hedge"), Parser().parse([test.given]), Parser())
         words = enumerate(batch.outlines[0].tree.words)
-        kept = sum(1 << next(at for at, word in words if word.text == text) for text in test.expected[0][:-1].split())
+        kept = WordSet.of(
+            *(next(at for at, word in words if word.text == text) for text in test.expected[0][:-1].split())
+        )
         demands = [each for _, match, outline in batch.matches(guard) for each in protections(guard, match, outline)]
-        assert any(kept & each.anchor and each.words & batch.outlines[0].content & ~kept for each in demands)
+        assert any(each.forbids(kept) for each in demands)
 
 
 def test_the_guards_and_required_rules_of_a_user_apply(tmp_path):

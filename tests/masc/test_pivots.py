@@ -2,7 +2,7 @@ import pytest
 
 from masc_dsl.errors import InputError
 from masc_engine.selection.paraphrases import Paraphrases
-from masc_engine.tuning.pivots import Aligned, phrase_pairs, pivot_paraphrases, read_aligned
+from masc_engine.training.paraphrases import SentencePair, phrase_pairs, pivot_paraphrases, read_aligned
 
 CORPUS = [
     ("car", "voiture", "0-0"),
@@ -32,7 +32,7 @@ def test_probabilities_are_summed_over_the_pivots(tmp_path, separator):
 
 
 def test_no_link_leads_out_of_a_phrase_pair():
-    sentence = Aligned(["a", "red", "car"], ["une", "voiture", "rouge"], [(0, 0), (1, 2), (2, 1)])
+    sentence = SentencePair(["a", "red", "car"], ["une", "voiture", "rouge"], [(0, 0), (1, 2), (2, 1)])
     assert dict(phrase_pairs(sentence, 2)) == {"a": "une", "red": "rouge", "car": "voiture", "red car": "voiture rouge"}
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Cluster, Document
+from masc_engine.corpus.topic import Topic
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection import redundancy as features
 from masc_engine.selection.paraphrases import Paraphrase, Paraphrases
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.topic import Topic
 
 # L has 9 words: cats 2, chase 2, mice 1, dogs 2, eat 1, meat 1.
 CATS = "Cats chase mice. Dogs chase cats. Dogs eat meat."

@@ -7,8 +7,8 @@ import pytest
 from masc_dsl.errors import MascError
 from masc_engine import Feature, MascOptions, Plan, Scorer, Settings, Summarizer, Tuner
 from masc_engine.selection.weights import read_weights
-from masc_engine.tuning.cases import Hypotheses
-from masc_engine.tuning.powell import Search
+from masc_engine.training.tuning.cases import Hypotheses
+from masc_engine.training.tuning.powell import PowellSearch
 
 QUICK = Plan(rounds=1, best=20)
 
@@ -54,7 +54,7 @@ def test_powell_finds_the_feature_that_foretells_the_gain_and_keeps_to_its_range
     values = np.random.default_rng(0).random((2, 200, 10), np.float32)
     hypotheses = Hypotheses(values, values[1].astype(np.float64), np.ones((200, 10)))
     start = np.array([1.0, 0.0])
-    noise, signal = Search(start, [None, ends], hypotheses).improve(start, hypotheses, 0, clusters=500)
+    noise, signal = PowellSearch(start, [None, ends], hypotheses).improve(start, hypotheses, 0, clusters=500)
     assert signal == pytest.approx(0.25, abs=0.02) if ends else signal > 5 * abs(noise)
 
 

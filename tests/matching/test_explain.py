@@ -9,8 +9,8 @@ from masc_dsl import Forest, MascError
 from masc_dsl.patterns.misses import nearest_miss, rejections, rows
 from masc_dsl.patterns.parsing import parse_pattern
 from masc_dsl.patterns.query import Query
+from masc_engine.authoring.descriptions import NodeDescriber
 from masc_engine.authoring.explaining import explain
-from masc_engine.authoring.portraits import Portraits
 from masc_engine.parsing.parser import Parser
 from matching.random_cases import Patterns, sentence
 
@@ -149,7 +149,7 @@ def test_every_rule_that_does_not_match_has_a_reason(seed):
     assert failures
     for failure in failures:
         assert sum(failure.span) <= len(failure.step.clause.text)
-        assert Portraits(forest).failure(failure)[0]
+        assert NodeDescriber(forest).failure(failure)[0]
 
 
 @pytest.mark.parametrize(

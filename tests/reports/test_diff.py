@@ -109,3 +109,10 @@ def test_a_faulty_rule_file_is_one_line_and_leaves_no_report(cli, rule_file, tmp
     done = cli("diff", rule_file(OLD), rule_file("trim x\n  mach @NP"), "--report", tmp_path / "out.html", stdin=BRIDGE)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "rules2.trim:2" in done.stderr and not (tmp_path / "out.html").exists()
+
+
+def test_one_string_is_one_sentence_and_a_mapping_is_refused(rule_file):
+    files = rule_file(OLD), rule_file(AGE)
+    assert diff_rules(*files, SENTENCES[0]).sentences == 1
+    with pytest.raises(TypeError, match="pass its texts"):
+        diff_rules(*files, {"a": SENTENCES[0]})

@@ -42,7 +42,7 @@ def test_results_with_nothing_in_them_say_so(rule_file):
 
 def test_a_long_run_is_cut_short_and_says_so(rule_file, monkeypatch):
     monkeypatch.setattr(pages, "MAX_SENTENCES", 3)
-    results = pages.Results()
+    results = pages.ReportItems()
     for compression in Compressing.load(rule_file(AGE))(SENTENCES):
         results.add("row", compression)
     html = report_html(results)

@@ -5,7 +5,7 @@ import pytest
 from masc_dsl import Tree
 from masc_dsl.errors import MascError
 from masc_engine import rule_stats
-from masc_engine.authoring import offers
+from masc_engine.authoring import drafts
 from masc_engine.parsing.parser import Parser
 from reports.samples import AGE, BOTH, BRIDGE, EITHER, FERRY, LANDMARK, OLD, PLURAL, RELABEL, SENTENCES, UNICORN
 
@@ -87,7 +87,7 @@ def test_the_size_of_a_batch_changes_nothing(rule_file, news, monkeypatch):
 
     rules = rule_file(AGE, OLD, EITHER)
     whole = rows()
-    monkeypatch.setattr(offers, "BATCH", 30)
+    monkeypatch.setattr(drafts, "BATCH", 30)
     assert rows() == whole
 
 
@@ -126,3 +126,9 @@ def test_rewrites_are_counted_on_brackets_without_a_parser(rule_file, monkeypatc
     found = rule_stats(rule_file(RELABEL), [tree])
     assert (found.words, found.rules[0].matches, found.rules[0].examples[0].candidate.text) == (4, 1, tree.text)
     assert "adjectives" in found._repr_html_()
+
+
+def test_one_string_is_one_sentence_and_a_mapping_is_refused(rule_file):
+    assert rule_stats(rule_file(OLD), FERRY).sentences == 1
+    with pytest.raises(TypeError, match="pass its texts"):
+        rule_stats(rule_file(OLD), {"a": FERRY})

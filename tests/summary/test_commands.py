@@ -6,7 +6,7 @@ from rich.console import Console
 from masc_dsl.errors import InputError
 from masc_engine import summarize
 from masc_engine.cli.trace import draw_compression, draw_summary
-from masc_engine.selection.coverage.method import SHIPPED
+from masc_engine.selection.coverage.selector import SHIPPED
 
 
 def drawn(renderable):

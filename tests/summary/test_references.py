@@ -3,7 +3,6 @@ import datetime
 import pytest
 
 from masc_engine import summarize
-from masc_engine.anaphora.clarifying import marks_of
 from masc_engine.anaphora.dates import dated
 
 LEAD = "Floods closed many roads in Peru. "
@@ -36,7 +35,7 @@ def last_sentence(pool):
     ],
 )
 def test_a_sentence_that_cannot_stand_alone_is_marked(pool_of, sentence, flaw):
-    assert flaw in marks_of(last_sentence(pool_of(LEAD + sentence))[0], "flaw")
+    assert flaw in last_sentence(pool_of(LEAD + sentence))[0].faults_of("flaw")
 
 
 @pytest.mark.parametrize(
@@ -50,7 +49,7 @@ def test_a_sentence_that_cannot_stand_alone_is_marked(pool_of, sentence, flaw):
     ],
 )
 def test_one_that_can_is_not(pool_of, sentence):
-    assert not marks_of(last_sentence(pool_of(LEAD + sentence))[0], "flaw")
+    assert not last_sentence(pool_of(LEAD + sentence))[0].faults_of("flaw")
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,7 @@ def test_one_that_can_is_not(pool_of, sentence):
 )
 def test_what_can_be_mended_is(pool_of, story, expected):
     mended = {each.text: each for each in last_sentence(pool_of(story))}
-    assert not marks_of(mended[expected], "flaw")
+    assert not mended[expected].faults_of("flaw")
     assert mended[expected].rules
 
 
@@ -105,7 +104,7 @@ def test_a_weekday_is_not_trimmed_from_what_holds_on_it():
 def test_a_pronoun_with_two_answers_is_left_alone(pool_of):
     candidate = last_sentence(pool_of("Maria Ortega met Anna Schmidt in 1998. She treated 400 patients."))[0]
     assert candidate.text == "She treated 400 patients."
-    assert marks_of(candidate, "flaw")
+    assert candidate.faults_of("flaw")
 
 
 def test_one_side_s_view_keeps_its_source():

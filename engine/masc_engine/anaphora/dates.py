@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Match
+from masc_engine.hooks.anaphora import Role
+from masc_engine.text.dates import spell_day, spell_month
 
-_DIRECTIONS = {"back": -1, "ahead": 1}
-_MONTHS = "January February March April May June July August September October November December"  # in any locale
+_DIRECTIONS = {Role.BACK: -1, Role.AHEAD: 1}
 
 
-class Unit(NamedTuple):
+class TimeUnit(NamedTuple):
     preposition: str
     spell: Callable[[datetime.date, int], str | None]  # from the day of writing and a step of -1, 0 or 1
 
@@ -22,12 +23,11 @@ def dated(match: Match, written: datetime.date) -> str | None:
     unit = next((unit for name, unit in UNITS.items() if name in match), None)
     if not unit or not datetime.MINYEAR < written.year < datetime.MAXYEAR or not (date := unit.spell(written, step)):
         return None
-    return date if "preposition" in match else f"{unit.preposition} {date}"
+    return date if Role.PREPOSITION in match else f"{unit.preposition} {date}"
 
 
 def _day(written: datetime.date, step: int) -> str:
-    day = written + datetime.timedelta(step)
-    return f"{_MONTHS.split()[day.month - 1]} {day.day}, {day.year}"
+    return spell_day(written + datetime.timedelta(step))
 
 
 def _week(written: datetime.date, step: int) -> str | None:
@@ -39,12 +39,12 @@ def _week(written: datetime.date, step: int) -> str | None:
 
 def _month(written: datetime.date, step: int) -> str:
     year, month = divmod(12 * written.year + written.month - 1 + step, 12)
-    return f"{_MONTHS.split()[month]} {year}"
+    return spell_month(year, month + 1)
 
 
 UNITS = {
-    "day": Unit("on", _day),
-    "week": Unit("in", _week),
-    "month": Unit("in", _month),
-    "year": Unit("in", lambda written, step: str(written.year + step)),
+    Role.DAY: TimeUnit("on", _day),
+    Role.WEEK: TimeUnit("in", _week),
+    Role.MONTH: TimeUnit("in", _month),
+    Role.YEAR: TimeUnit("in", lambda written, step: str(written.year + step)),
 }

@@ -3,21 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from masc_dsl.rules.model import RuleSet
-from masc_dsl.trees.tree import Tree
-from masc_engine.anaphora.background import Background
-from masc_engine.anaphora.clarifying import Clarifier, marks_of, sources_needed
-from masc_engine.anaphora.context import Context
-from masc_engine.anaphora.findings import Reading, read
+from masc_engine.anaphora.clarifying import Clarifier, sources_needed
+from masc_engine.anaphora.common_ground import CommonGround
+from masc_engine.anaphora.discourse import Discourse
 from masc_engine.anaphora.introductions import introduce
-from masc_engine.corpus.documents import Sentence
-from masc_engine.parsing.parser import Parser
+from masc_engine.corpus.topic import Topic
 from masc_engine.runtime.batch import Batch
 from masc_engine.runtime.candidates import Candidate
-from masc_engine.selection.text import Text
 from masc_engine.text.terms import stems
 
-_NAMES = ("flaw", "blemish", "spare", "time", "pronoun", "body", "mention", "predicate")
 _RESOLVED = 40  # sentences; to find antecedents for the less promising ones would cost more parsing than it is worth
 
 
@@ -28,39 +22,33 @@ class Edited(NamedTuple):
     objection: str = ""  # what is wrong with it there
 
 
-class Editor:
-    def __init__(self, text: Text, rules: RuleSet, guards: RuleSet, parser: Parser) -> None:
-        self._guards = guards
-        self._background, self._rules, self._parser = Background(text), rules, parser
-        self._context = Context(text.topic.sentences, rules, parser)
-        self._readings: dict[Sentence, Reading] = {}
+class ReferenceEditor:
+    def __init__(self, topic: Topic, batch: Batch) -> None:
+        """The batch has the sentences that gave candidates, the most promising first."""
+        self._sources = list(batch)
+        self._source_of = {source.sentence: source for source in self._sources}
+        self._common_ground = CommonGround(topic.index)
+        self._discourse = Discourse(topic.sentences, batch.patterns, batch.parser)
 
-    def clarified(
-        self, sentences: Sequence[Sentence], trees: Sequence[Tree], families: Sequence[Sequence[Candidate]]
-    ) -> list[list[Candidate]]:
-        """The sentences come best first, each with its tree and its candidates."""
-        readings = read(self._rules, _NAMES, sentences, trees, self._parser)
-        self._readings.update(zip(sentences, readings, strict=True))
-        context = self._context
-        context.readings(source for reading in readings[:_RESOLVED] for source in sources_needed(context, reading))
-        cut = [rank for rank, reading in enumerate(readings) if any(reading.binding("spare"))]
-        guarded = Batch(self._guards, [trees[rank] for rank in cut], self._parser).guards if cut else []
-        guards = dict(zip(cut, guarded, strict=True))
-        clarifiers = (
-            Clarifier(reading, context if rank < _RESOLVED else None, self._background, guards.get(rank))
-            for rank, reading in enumerate(readings)
-        )
-        return [clarifier.clarified(family) for clarifier, family in zip(clarifiers, families, strict=True)]
+    def clarified(self, families: Sequence[Sequence[Candidate]]) -> list[list[Candidate]]:
+        """There is a family for each sentence of the batch."""
+        discourse = self._discourse
+        # They are parsed together here, which costs less than one at a time.
+        discourse.analysed(each for source in self._sources[:_RESOLVED] for each in sources_needed(discourse, source))
+        return [
+            Clarifier(source, discourse if rank < _RESOLVED else None, self._common_ground).clarified(family)
+            for rank, (source, family) in enumerate(zip(self._sources, families, strict=True))
+        ]
 
     def edited(self, candidates: Sequence[Candidate]) -> list[Edited]:
         """The candidates stand in the order in which they will be read."""
-        readings = [self._readings[each.sentence] for each in candidates]
-        background, said, edited = self._background, set[str](), []
-        for candidate, strangers in introduce(candidates, readings, self._context, background):
+        sources = [self._source_of[each.sentence] for each in candidates]
+        common_ground, said, edited = self._common_ground, set[str](), []
+        for candidate, unidentified in introduce(candidates, sources, self._discourse, common_ground):
             objection = ""
-            if strangers:
-                objection = f"nothing tells the reader who {strangers[0]} is"
-            elif any(term not in said and not background.is_asked(term) for term in marks_of(candidate, "known")):
+            if unidentified:
+                objection = f"nothing tells the reader who {unidentified[0]} is"
+            elif any(term not in said and not common_ground.is_asked(term) for term in candidate.presupposed):
                 objection = "it speaks of something that the summary has not brought up"
             said.update(stems(candidate.text))
             edited.append(Edited(candidate, objection))

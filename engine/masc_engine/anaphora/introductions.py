@@ -7,12 +7,15 @@ from typing import NamedTuple
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.wording import Piece, Run
 from masc_dsl.trees.tree import Word
-from masc_engine.anaphora.background import Background
-from masc_engine.anaphora.context import Context, Person, people
-from masc_engine.anaphora.findings import Reading, words_of
-from masc_engine.compression.finishing import revise
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
+from masc_engine.anaphora.common_ground import CommonGround
+from masc_engine.anaphora.discourse import Discourse, Person, people
+from masc_engine.anaphora.phrases import closing_comma, phrase, words_named
 from masc_engine.corpus.documents import Sentence
+from masc_engine.hooks.anaphora import NameList, Role
+from masc_engine.runtime.batch import AnalysedSentence
 from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.finishing import revise
 from masc_engine.text.terms import STOP_STEMS, stem
 
 _LONGEST_DESCRIPTION = 8  # words
@@ -26,8 +29,8 @@ class Mention(NamedTuple):
     head: int
     word: Word
     text: str
-    modifiers: int = 0  # the words before the head: other names, and titles
-    description: int = 0  # in apposition
+    modifiers: WordSet = NO_WORDS  # the words before the head: other names, and titles
+    description: WordSet = NO_WORDS  # in apposition
     tight: bool = False  # no apposition may follow it, as none may before "'s"
     speaks: bool = False
 
@@ -46,67 +49,72 @@ class Use(NamedTuple):
 
 class Introduced(NamedTuple):
     candidate: Candidate
-    strangers: tuple[str, ...]  # names that would mean nothing to the reader
+    unidentified: tuple[str, ...]  # names that would mean nothing to the reader
 
 
 def introduce(
-    candidates: Sequence[Candidate], readings: Sequence[Reading], context: Context, background: Background
+    candidates: Sequence[Candidate],
+    sources: Sequence[AnalysedSentence],
+    discourse: Discourse,
+    common_ground: CommonGround,
 ) -> list[Introduced]:
-    """The candidates stand in the order in which they will be read, each with the reading of its sentence."""
-    mentions = [list(_mentions(*each)) for each in zip(candidates, readings, strict=True)]
+    """The candidates stand in the order in which they will be read, each with its sentence."""
+    mentions = [list(_mentions(*each)) for each in zip(candidates, sources, strict=True)]
     uses = {
-        (number, mention): _uses(mention.last_word, context.around(candidates[number].sentence))
+        (number, mention): _uses(mention.last_word, discourse.around(candidates[number].sentence))
         for number, own in enumerate(mentions)
         for mention in own
     }
     fullest = {key: use for key, found in uses.items() if (use := _fullest(found))}
-    sources = context.readings(use.sentence for use in fullest.values())
+    introducing = discourse.analysed(use.sentence for use in fullest.values())
     persons = {
-        key: _person(key[1], source, uses[key], context.words("office"))
-        for key, source in zip(fullest, sources, strict=True)
+        key: _person(key[1], source, uses[key], discourse.words(NameList.OFFICE))
+        for key, source in zip(fullest, introducing, strict=True)
     }
     full_names = {person.name.text for person in persons.values() if person}
 
     introduced, said = [], ""
-    for number, (candidate, reading) in enumerate(zip(candidates, readings, strict=True)):
-        strangers = []
+    for number, (candidate, source) in enumerate(zip(candidates, sources, strict=True)):
+        unidentified = []
         for mention in mentions[number]:
             person, found = persons.get((number, mention)), uses[number, mention]
             if person and person.name.text in said:
-                candidate = _in_short(candidate, mention, _short_name(person, context, full_names))
+                candidate = _in_short(candidate, source, mention, _short_name(person, discourse, full_names))
             elif person:
-                candidate = _in_full(candidate, reading, mention, person)
+                candidate = _in_full(candidate, source, mention, person)
                 said += f" {person.name.text}"
-                if not _is_described(candidate, mention, person) and not background.is_prominent(mention.word):
-                    strangers.append(person.name.text)
+                if not _is_described(candidate, mention, person) and not common_ground.is_prominent(mention.word):
+                    unidentified.append(person.name.text)
             elif (
-                _is_surname(mention, found, context)
+                _is_surname(mention, found, discourse)
                 and mention.text not in said
-                and not background.is_familiar(mention.word)
+                and not common_ground.is_familiar(mention.word)
             ):
-                strangers.append(mention.text)
+                unidentified.append(mention.text)
         said += f" {candidate.text}"
-        introduced.append(Introduced(candidate, tuple(strangers)))
+        introduced.append(Introduced(candidate, tuple(unidentified)))
     return introduced
 
 
-def _mentions(candidate: Candidate, reading: Reading) -> Iterator[Mention]:
+def _mentions(candidate: Candidate, source: AnalysedSentence) -> Iterator[Mention]:
     found: dict[int, Mention] = {}
-    for pattern, match in reading.binding("mention"):
-        head = match["mention"].head
-        if candidate.kept >> head & 1 and head not in candidate.replaced:
-            known = found.get(head, Mention(pattern, head, reading.outline.tree.words[head], ""))
-            modifiers = known.modifiers | words_of(match, "modifier") & candidate.kept
-            description = known.description | words_of(match, "description") & candidate.kept
-            text = reading.run(modifiers | 1 << head).text
+    for pattern, match in source.findings(Role.MENTION):
+        head = match[Role.MENTION].head
+        if head in candidate.kept and head not in candidate.replaced:
+            known = found.get(head, Mention(pattern, head, source.tree.words[head], ""))
+            modifiers = known.modifiers | words_named(match, Role.MODIFIER) & candidate.kept
+            description = known.description | words_named(match, Role.DESCRIPTION) & candidate.kept
+            text = phrase(source, modifiers.plus(head)).text
             found[head] = Mention(
-                pattern, head, known.word, text, modifiers, description, "tight" in match, "speaking" in match
+                pattern, head, known.word, text, modifiers, description, Role.TIGHT in match, Role.SPEAKING in match
             )
-    for pattern, match in reading.binding("pronoun"):
-        head = match["pronoun"].head
+    for pattern, match in source.findings(Role.PRONOUN):
+        head = match[Role.PRONOUN].head
         if (pieces := candidate.replaced.get(head)) and isinstance(pieces[0], Run):
             name = pieces[0]
-            found[head] = Mention(pattern, head, name.tree.words[name.stop - 1], name.text, tight="possessive" in match)
+            found[head] = Mention(
+                pattern, head, name.tree.words[name.stop - 1], name.text, tight=Role.POSSESSIVE in match
+            )
     return (found[head] for head in sorted(found))
 
 
@@ -128,9 +136,9 @@ def _if_name(word: str) -> str:
     return word if word[:1].isupper() and (word.endswith(".") or stem(word.lower()) not in STOP_STEMS) else ""
 
 
-def _is_surname(mention: Mention, uses: Sequence[Use], context: Context) -> bool:
+def _is_surname(mention: Mention, uses: Sequence[Use], discourse: Discourse) -> bool:
     """Whether it is one word, of a speaker or of a name that the document gave in more."""
-    leads = mention.text.lower() in context.words("surname-first")
+    leads = mention.text.lower() in discourse.words(NameList.SURNAME_FIRST)
     is_part = any(use.before or (leads and use.after) for use in uses[:1])
     return mention.text == mention.last_word and (mention.speaks or is_part)
 
@@ -140,7 +148,7 @@ def _fullest(uses: Sequence[Use]) -> Use | None:
     return next((use for use in uses if use.before), None) or next((use for use in uses[:1] if use.after), None)
 
 
-def _person(mention: Mention, source: Reading, uses: Sequence[Use], titles: Collection[str]) -> Person | None:
+def _person(mention: Mention, source: AnalysedSentence, uses: Sequence[Use], titles: Collection[str]) -> Person | None:
     """Whom the document introduces by this name, unless it also has a namesake."""
     person = next((each for each in people(source) if mention.last_word in each.words), None)
     if not person or len(person.words) < 2:
@@ -155,30 +163,34 @@ def _person(mention: Mention, source: Reading, uses: Sequence[Use], titles: Coll
     return person if not others or house_style else None
 
 
-def _short_name(person: Person, context: Context, full_names: Collection[str]) -> Run:
+def _short_name(person: Person, discourse: Discourse, full_names: Collection[str]) -> Run:
     """The part of the name that the document uses alone, which is not always the last."""
     name = person.name
 
     def stands_alone(word: str) -> bool:
         assert isinstance(name.source, Sentence)
-        uses = _uses(word, context.around(name.source))
+        uses = _uses(word, discourse.around(name.source))
         return any(use.before not in person.words and not use.after for use in uses[1:])
 
     words = person.words
     word = next(filter(stands_alone, reversed(words)), None)
-    is_plain = len(words) == 2 and words[0].lower() not in context.words("surname-first")
+    is_plain = len(words) == 2 and words[0].lower() not in discourse.words(NameList.SURNAME_FIRST)
     if not word and is_plain and (person.description or person.titled != name):
         word = words[1]
-    if not word or word.lower() in context.words("suffix") or sum(word in other.split() for other in full_names) > 1:
+    if (
+        not word
+        or word.lower() in discourse.words(NameList.SUFFIX)
+        or sum(word in other.split() for other in full_names) > 1
+    ):
         return name
-    if (at := words.index(word)) and words[at - 1].lower() in context.words("particle-of-name"):
+    if (at := words.index(word)) and words[at - 1].lower() in discourse.words(NameList.PARTICLE):
         word = f"{words[at - 1]} {word}"
     start = name.start + name.text.rindex(word)
     inside = [at for at, each in enumerate(name.tree.words) if start <= each.start < start + len(word)]
     return name._replace(first=inside[0], stop=inside[-1] + 1)
 
 
-def _in_full(candidate: Candidate, reading: Reading, mention: Mention, person: Person) -> Candidate:
+def _in_full(candidate: Candidate, source: AnalysedSentence, mention: Mention, person: Person) -> Candidate:
     """A description that the trimming rules have cut from this very sentence is not put back."""
     named = person.name.text in mention.text
     if (
@@ -188,8 +200,12 @@ def _in_full(candidate: Candidate, reading: Reading, mention: Mention, person: P
     pieces: tuple[Piece, ...] = (person.name if mention.description else person.titled,)
     description = person.description if person.titled == person.name and not mention.description else None
     if description and not mention.tight and len(description.text.split()) <= _LONGEST_DESCRIPTION:
-        pieces += (",", description, *reading.closing_comma(candidate.kept, mention.head))
-    return candidate if named and pieces == (person.name,) else _renamed(candidate, mention, pieces, mention.modifiers)
+        pieces += (",", description, *closing_comma(source, candidate.kept, mention.head))
+    return (
+        candidate
+        if named and pieces == (person.name,)
+        else _renamed(candidate, source, mention, pieces, mention.modifiers)
+    )
 
 
 def _is_described(candidate: Candidate, mention: Mention, person: Person) -> bool:
@@ -201,15 +217,17 @@ def _is_described(candidate: Candidate, mention: Mention, person: Person) -> boo
     return titled or any(each and each.text.lower() in candidate.text.lower() for each in fuller)
 
 
-def _in_short(candidate: Candidate, mention: Mention, short: Run) -> Candidate:
+def _in_short(candidate: Candidate, source: AnalysedSentence, mention: Mention, short: Run) -> Candidate:
     if len(mention.text) <= len(short.text) and not mention.description:
         return candidate
     dropped = mention.modifiers | mention.description
     if mention.last_word == short.text and mention.head not in candidate.replaced:
-        return revise(candidate, {}, [Cut(mention.pattern, dropped)])
-    return _renamed(candidate, mention, (short,), dropped)
+        return revise(candidate, source.mender, {}, [Cut(mention.pattern, dropped)])
+    return _renamed(candidate, source, mention, (short,), dropped)
 
 
-def _renamed(candidate: Candidate, mention: Mention, pieces: tuple[Piece, ...], dropped: int) -> Candidate:
+def _renamed(
+    candidate: Candidate, source: AnalysedSentence, mention: Mention, pieces: tuple[Piece, ...], dropped: WordSet
+) -> Candidate:
     ending = candidate.replaced.get(mention.head, ())[1:]  # the "'s" of a name that stands for "her"
-    return revise(candidate, {mention.head: pieces + ending}, [Cut(mention.pattern, dropped)])
+    return revise(candidate, source.mender, {mention.head: pieces + ending}, [Cut(mention.pattern, dropped)])

@@ -9,6 +9,8 @@ from masc_dsl.patterns.form import Reference
 from masc_dsl.patterns.query import Query
 from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
+from masc_engine.display import Displayable
 
 STRATEGY: Key = ("strategy", "")  # only the last one runs, whatever its name
 TREES_KEPT = 10  # for each rule; the trees of a large corpus would not fit in memory
@@ -23,12 +25,14 @@ class Change(NamedTuple):
     old: tuple[str, ...]
     new: tuple[str, ...]
     spans: tuple[tuple[int, int], ...] = ()  # the characters of the sentence that those outputs cut
-    kept: int = -1  # the other words, of `tree`
+    kept: WordSet = NO_WORDS  # the words of `tree` that lie outside those spans
     tree: Tree | None = None
 
 
 @dataclass(slots=True)
 class Revision:
+    """One rule, how its definition differs between the two files, and the outputs that it changed."""
+
     kind: str
     name: str
     status: Literal["added", "removed", "edited", "unchanged"]
@@ -42,7 +46,9 @@ class Revision:
 
 
 @dataclass(slots=True)
-class Comparison:
+class RuleDiff(Displayable):
+    """The result of `diff`."""
+
     old: str  # the names of the two files
     new: str
     revisions: dict[Key, Revision]
@@ -60,18 +66,13 @@ class Comparison:
         return [each for each in self.revisions.values() if each.status != "unchanged" and not each.changes]
 
     def add(self, changes: Iterable[Change]) -> None:
-        """Those of one sentence."""
+        """Count one more sentence, and file each of its changes under its rule."""
         changes = list(changes)
         self.sentences += 1
         self.changed += bool(changes)
         for change in changes:
             filed = self.revisions[change.key].changes
             filed.append(change if len(filed) < TREES_KEPT else change._replace(tree=None))
-
-    def _repr_html_(self) -> str:
-        from masc_engine.reports.pages import notebook_html
-
-        return notebook_html(self)
 
 
 def revisions(old: RuleSet, new: RuleSet) -> dict[Key, Revision]:

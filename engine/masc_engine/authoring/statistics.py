@@ -10,24 +10,23 @@ from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut, cuts, matches
 from masc_dsl.editing.guards import Guards, protections
-from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import Key, Rule, RuleSet
-from masc_dsl.trees.forest import Forest
-from masc_dsl.trees.tree import Scheme, Tree
-from masc_engine.authoring.offers import BRACKETS, numbered_batches, objections, strategy_drafts
-from masc_engine.authoring.tallies import Example, RuleTally, Statistics, awkwardness
-from masc_engine.compression.finishing import finish, write_candidate
+from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
+from masc_engine.authoring.drafts import BRACKETS, numbered_batches, strategy_drafts, vetoing_guards
+from masc_engine.authoring.tallies import RuleExample, RuleTally, Statistics, example_rank
 from masc_engine.parsing.parser import Parser
-from masc_engine.runtime.batch import Batch, Draft, View
+from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.finishing import finish, write_candidate
 from masc_engine.runtime.rulebook import ALWAYS, load_rulebook, needs
-from masc_engine.runtime.sources import Source, trees_of
+from masc_engine.runtime.sources import InputSentence, trees_of
 
 
 @dataclass(frozen=True)
-class Surveying:
+class StatsJob:
     """The job, with all that it has loaded, so that it can be sent to a worker."""
 
     name: str
@@ -37,70 +36,68 @@ class Surveying:
     examples: int
 
     @classmethod
-    def load(cls, rules: str | Path, parser: Parser, examples: int) -> "Surveying":
+    def load(cls, rules: str | Path, parser: Parser, examples: int) -> "StatsJob":
         given, always = load_rules(rules), load_rules(ALWAYS)
         shipped = {rule.place for rule in always.rules} if given.digest != always.digest else set()
         own = [rule for rule in given.rules if rule.kind != "pattern" and rule.place not in shipped]
         if not own and not given.strategies:
             raise MascError(f"{rules}: holds no rule to run; to count a pattern, use `masc-dsl grep --count`")
         trims = given.strategies or given.of_kind("trim", "mcr", "guard", "repair")
-        book = load_rulebook(given) if trims else given
-        return cls(str(rules), book, frozenset(rule.key for rule in own), parser, examples)
+        to_run = load_rulebook(given) if trims else given
+        return cls(str(rules), to_run, frozenset(rule.key for rule in own), parser, examples)
 
-    def blank(self) -> Statistics:
+    def empty_result(self) -> Statistics:
         tallies = {rule.key: RuleTally(rule.kind, rule.name, rule.explanation, rule.place) for rule in self.rules.rules}
         return Statistics(self.name, tallies, self.own, self.examples)
 
-    def __call__(self, sources: Sequence[Source]) -> list[Statistics | None]:
-        """A job owes a result for each item: the first sentence carries the tally of them all."""
+    def __call__(self, sources: Sequence[InputSentence]) -> list[Statistics | None]:
+        """A job returns one result for each item, so the first holds the whole tally and the rest are None."""
         trees = trees_of(sources, self.rules, self.parser)
         only_rewrites = all(rule.kind in ("rewrite", "pattern") for rule in self.rules.rules)
         takes_brackets = only_rewrites and needs(self.rules) <= BRACKETS and all(tree.labels for tree in trees)
-        batch = _Brackets(self.rules, trees) if takes_brackets else Batch(self.rules, trees, self.parser)
-        return [_Survey(batch, sources, self.blank()).run(), *[None] * (len(sources) - 1)]
+        sentences = [source.sentence for source in sources]
+        batch = Batch(self.rules, trees, self.parser, sentences, as_given=takes_brackets)
+        return [_RuleCounter(batch, sources, self.empty_result()).run(), *[None] * (len(sources) - 1)]
 
 
 def rule_stats(
-    rules: str | Path, sentences: Iterable[str | Tree], *, examples: int = 2, parser: str = "sm", cache: bool = True
+    rules: str | Path,
+    sentences: Iterable[str | Tree] | str | Tree,
+    *,
+    examples: int = 2,
+    parser: str = "sm",
+    cache: bool = True,
 ) -> Statistics:
     """What each rule of a file does to the sentences."""
-    job = Surveying.load(rules, Parser(parser, cache), examples)
-    total = job.blank()
-    for sources in numbered_batches(sentences):
+    batches = numbered_batches(sentences)
+    job = StatsJob.load(rules, Parser(parser, cache), examples)
+    total = job.empty_result()
+    for sources in batches:
         for part in filter(None, job(sources)):
             total.add(part)
     return total
 
 
-class _Brackets(Batch):
-    """Phrase trees just as they are given, which is how `rewrite` takes them."""
+class _ExampleDraft(NamedTuple):
+    """A draft that may be shown as an example, and the guard that vetoed it, if one did."""
 
-    def __init__(self, rules: RuleSet, trees: Sequence[Tree]) -> None:
-        self._as_given = View(Forest.of(trees), [Outline(tree) for tree in trees])
-        super().__init__(rules, trees)
-
-    def view(self, scheme: Scheme) -> View:
-        return self._as_given
-
-
-class _Sighting(NamedTuple):
     draft: Draft
     guard: str = ""
 
 
-class _Survey:
-    """One batch."""
+class _RuleCounter:
+    """Runs each rule on one batch, and fills in the tallies."""
 
-    def __init__(self, batch: Batch, sources: Sequence[Source], found: Statistics) -> None:
+    def __init__(self, batch: Batch, sources: Sequence[InputSentence], found: Statistics) -> None:
         self.batch, self.sources, self.found = batch, sources, found
         self.rules = batch.rules
-        # For each rule, its first sighting in each sentence: the stock of its examples.
-        self.fired: dict[Key, dict[int, _Sighting]] = defaultdict(dict)
-        self.vetoed: dict[Key, dict[int, _Sighting]] = defaultdict(dict)
+        # For each rule, its first draft in each sentence. The examples are chosen from these.
+        self.fired: dict[Key, dict[int, _ExampleDraft]] = defaultdict(dict)
+        self.vetoed: dict[Key, dict[int, _ExampleDraft]] = defaultdict(dict)
 
     def run(self) -> Statistics:
         self.found.sentences = len(self.sources)
-        self.found.words = sum(outline.content.bit_count() for outline in self.batch.outlines)
+        self.found.words = sum(len(outline.content) for outline in self.batch.outlines)
         self._build_columns()
         self.batch.guards = self._guards()
         offered = self._offered()
@@ -125,7 +122,7 @@ class _Survey:
 
     @contextmanager
     def _timing(self, rule: Rule) -> Iterator[list[int]]:
-        """Gives a list for the sentence of each match."""
+        """Time the block for the rule. The block adds the sentence number of each match to the list."""
         tally, started = self.found.tallies[rule.key], process_time()
         sentences: list[int] = []
         yield sentences
@@ -134,6 +131,7 @@ class _Survey:
         tally.sentences += len(set(sentences))
 
     def _guards(self) -> list[Guards]:
+        """The same as `Batch.guards`, with each guard timed and its matches counted."""
         guards = [Guards() for _ in self.sources]
         for guard in self.rules.of_kind("guard"):
             with self._timing(guard) as sentences:
@@ -143,7 +141,7 @@ class _Survey:
         return guards
 
     def _offered(self) -> list[list[Cut]]:
-        offered: list[dict[tuple[str, int], Cut]] = [{} for _ in self.sources]
+        offered: list[dict[tuple[str, WordSet], Cut]] = [{} for _ in self.sources]
         for rule in self.rules.of_kind("trim", "mcr"):
             with self._timing(rule) as sentences:
                 for at, match, outline in self.batch.matches(rule):
@@ -157,23 +155,23 @@ class _Survey:
         allowed = []
         for at, own in enumerate(offered):
             for cut in own:
-                draft = Draft(at, self.batch.outlines[at].content & ~cut.dropped, (cut,))
-                if not (guards := objections(self.batch, draft)):
+                draft = Draft(at, self.batch.outlines[at].content - cut.dropped, (cut,))
+                if not (guards := vetoing_guards(self.batch, draft)):
                     allowed.append(draft)
                     continue
                 self.found.tallies["trim", cut.rule].vetoes[guards[0]] += 1
-                self.vetoed["trim", cut.rule].setdefault(at, _Sighting(draft, guards[0]))
+                self.vetoed["trim", cut.rule].setdefault(at, _ExampleDraft(draft, guards[0]))
                 for guard in guards:
                     self.found.tallies["guard", guard].vetoes[cut.rule] += 1
-                    self.vetoed["guard", guard].setdefault(at, _Sighting(draft, guard))
+                    self.vetoed["guard", guard].setdefault(at, _ExampleDraft(draft, guard))
         return allowed
 
     def _count_cuts(self, drafts: Sequence[Draft]) -> None:
-        makers: dict[tuple[int, int], dict[str, Cut]] = defaultdict(dict)
+        makers: dict[tuple[int, WordSet], dict[str, Cut]] = defaultdict(dict)
         for draft in drafts:
             for cut in draft.cuts:
                 makers[draft.sentence, cut.dropped].setdefault(cut.rule, cut)
-                self.fired["trim", cut.rule].setdefault(draft.sentence, _Sighting(draft))
+                self.fired["trim", cut.rule].setdefault(draft.sentence, _ExampleDraft(draft))
         made: dict[tuple[int, str], list[Cut]] = defaultdict(list)
         for (at, _), same in makers.items():
             for name, cut in same.items():
@@ -190,56 +188,54 @@ class _Survey:
     def _count_repairs(self, repairs: Sequence[Rule], drafts: Sequence[Draft]) -> None:
         mended = [draft._replace(kept=self.batch.mender(draft.sentence).mend(draft.kept).kept) for draft in drafts]
         views = {scheme: self.batch.trimmed(mended, scheme) for scheme in {repair.scheme for repair in repairs}}
-        suspects: set[int] = set()
+        matching: set[int] = set()
         for repair in repairs if drafts else ():
             with self._timing(repair) as sentences:
                 numbers = [number for number, _ in matches(repair.query, *views[repair.scheme])]
                 sentences += [drafts[number].sentence for number in numbers]
-            suspects.update(numbers)
-        matched = [drafts[number] for number in sorted(suspects)]
-        for draft, candidate in zip(matched, self._finish(matched), strict=True):
+            matching.update(numbers)
+        matched = [drafts[number] for number in sorted(matching)]
+        for draft, candidate in zip(matched, finish(self.batch, matched), strict=True):
             for cut in candidate.cuts[len(draft.cuts) :] if candidate else ():
                 tally = self.found.tallies["repair", cut.rule]
                 tally.cuts += 1
                 tally.own_cuts += 1
                 tally.words_saved += self.batch.outlines[draft.sentence].length(cut.dropped)
-                self.fired["repair", cut.rule].setdefault(draft.sentence, _Sighting(draft))
+                self.fired["repair", cut.rule].setdefault(draft.sentence, _ExampleDraft(draft))
 
     def _count_matches(self, rule: Rule) -> None:
         with self._timing(rule) as sentences:
             for query in filter(None, (rule.query, rule.same)):
                 sentences += [at for at, _, _ in self.batch.matches(replace(rule, query=query))]
-        self.fired[rule.key] = {at: _Sighting(Draft(at, -1)) for at in sorted(sentences)}
+        self.fired[rule.key] = {at: _ExampleDraft(Draft(at, self.batch.outlines[at].whole)) for at in sorted(sentences)}
 
     def _write_examples(self) -> None:
-        fired = [(key, each.draft) for key, stock in self.fired.items() for each in self._best(stock)]
+        fired = [(key, each.draft) for key, by_sentence in self.fired.items() for each in self._best(by_sentence)]
         cutting = [draft for _, draft in fired if draft.cuts]
-        finished = dict(zip(cutting, self._finish(cutting), strict=True))
+        finished = dict(zip(cutting, finish(self.batch, cutting), strict=True))
         for key, draft in fired:
             source = self.sources[draft.sentence]
             untouched = Candidate.untouched(source.sentence, self.batch.outlines[draft.sentence].tree)
-            self.found.tallies[key].examples.append(Example(source.id, finished.get(draft) or untouched))
-        for key, stock in self.vetoed.items():
-            for draft, guard in self._best(stock):
+            self.found.tallies[key].examples.append(RuleExample(source.id, finished.get(draft) or untouched))
+        for key, by_sentence in self.vetoed.items():
+            for draft, guard in self._best(by_sentence):
                 source, mender = self.sources[draft.sentence], self.batch.mender(draft.sentence)
                 forbidden = write_candidate(source.sentence, mender, mender.mend(draft.kept), draft.cuts)
-                self.found.tallies[key].vetoed.append(Example(source.id, forbidden, guard))
+                self.found.tallies[key].vetoed.append(RuleExample(source.id, forbidden, guard))
 
-    def _best(self, stock: dict[int, _Sighting]) -> list[_Sighting]:
-        distinct = {self.sources[at].sentence.text: stock[at] for at in sorted(stock, reverse=True)}
-        order = sorted(distinct, key=lambda text: (awkwardness(text), distinct[text].draft.sentence))
+    def _best(self, by_sentence: dict[int, _ExampleDraft]) -> list[_ExampleDraft]:
+        distinct = {self.sources[at].sentence.text: by_sentence[at] for at in sorted(by_sentence, reverse=True)}
+        order = sorted(distinct, key=lambda text: (example_rank(text), distinct[text].draft.sentence))
         return [distinct[text] for text in order[: self.found.examples]]
-
-    def _finish(self, drafts: Sequence[Draft]) -> list[Candidate | None]:
-        return finish(self.batch, [source.sentence for source in self.sources], drafts)
 
 
 def _most_words(made: Sequence[Cut]) -> int:
     """What one rule's cuts save together, largest first. An MCR's alternatives exclude each other."""
-    gone = 0
-    needed: list[int] = []
-    for cut in sorted(made, key=lambda cut: -cut.dropped.bit_count()):
-        if all(rest & ~(gone | cut.dropped) for rest in (*needed, *cut.rests_on)):
-            gone |= cut.dropped
+    gone = NO_WORDS
+    needed: list[WordSet] = []
+    for cut in sorted(made, key=lambda cut: -len(cut.dropped)):
+        with_cut = gone | cut.dropped
+        if not any(rest.issubset(with_cut) for rest in (*needed, *cut.rests_on)):
+            gone = with_cut
             needed += cut.rests_on
-    return gone.bit_count()
+    return len(gone)

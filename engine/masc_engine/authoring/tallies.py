@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from masc_dsl.errors import Place
 from masc_dsl.rules.model import Key, Kind
+from masc_engine.display import Displayable
 from masc_engine.runtime.candidates import Candidate
 
 READABLE = 140  # characters: the examples are the first sentences that are no longer, or else the shortest
 
 
-class Example(NamedTuple):
+class RuleExample(NamedTuple):
     id: str
     candidate: Candidate  # with the rule's cut; untouched for a rule that cuts nothing
     guard: str = ""  # that vetoed the cut
@@ -38,8 +39,8 @@ class RuleTally:
     shared: Counter[str] = field(default_factory=Counter)  # how many of its cuts each other rule makes too
     own_cuts: int = 0  # that no other rule makes
     seconds: float = 0.0
-    examples: list[Example] = field(default_factory=list)
-    vetoed: list[Example] = field(default_factory=list)
+    examples: list[RuleExample] = field(default_factory=list)
+    vetoed: list[RuleExample] = field(default_factory=list)
 
     @property
     def is_trimming(self) -> bool:
@@ -48,7 +49,7 @@ class RuleTally:
     @property
     def idleness(self) -> str:
         """Why the rule never fires; empty if it does."""
-        if self.cuts or self.vetoes.total() * (self.kind == "guard"):
+        if self.cuts or (self.kind == "guard" and self.vetoes.total()):
             return ""
         if not self.matches:
             return "never matches"
@@ -91,7 +92,9 @@ class RuleTally:
 
 
 @dataclass(slots=True)
-class Statistics:
+class Statistics(Displayable):
+    """The result of `stats`."""
+
     name: str  # of the rule file
     tallies: dict[Key, RuleTally]
     own: frozenset[Key]  # the file's rules, as against the shipped ones that apply to every file
@@ -101,7 +104,7 @@ class Statistics:
 
     @property
     def rules(self) -> list[RuleTally]:
-        """The file's rules in its order, and then the shipped guards that had a say."""
+        """The file's rules in its order, and then the shipped guards that vetoed a cut."""
         others = [each for key, each in self.tallies.items() if key not in self.own]
         own = [each for key, each in self.tallies.items() if key in self.own]
         return own + [each for each in others if each.kind == "guard" and each.vetoes]
@@ -120,22 +123,18 @@ class Statistics:
         for key, tally in other.tallies.items():
             self.tallies[key].add(tally, self.examples)
 
-    def _repr_html_(self) -> str:
-        from masc_engine.reports.pages import notebook_html
-
-        return notebook_html(self)
-
 
 def ranked(counts: Counter[str]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
 
 
-def awkwardness(sentence: str) -> int:
+def example_rank(sentence: str) -> int:
+    """Sentences of a readable length rank alike, so that the first of them is shown."""
     return max(len(sentence), READABLE)
 
 
-def _readable(examples: Iterable[Example]) -> list[Example]:
-    distinct: dict[str, Example] = {}
+def _readable(examples: Iterable[RuleExample]) -> list[RuleExample]:
+    distinct: dict[str, RuleExample] = {}
     for example in examples:
         distinct.setdefault(example.candidate.sentence.text, example)
-    return [distinct[text] for text in sorted(distinct, key=awkwardness)]
+    return [distinct[text] for text in sorted(distinct, key=example_rank)]

@@ -1,4 +1,4 @@
-"""Run the tests that stand in a rule file, and tell their failures apart."""
+"""Run the tests that stand in a rule file, and say why each one that fails does."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -52,9 +52,9 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
     """Run the cases of each rule together, and all the `never` cases together."""
     if not cases:
         return []
-    book = load_rulebook(rules) if any(case.rule.kind != "rewrite" for case in cases) else rules
+    rulebook = load_rulebook(rules) if any(case.rule.kind != "rewrite" for case in cases) else rules
     texts = [text for case in cases for text in case.inputs if not is_tree(text)]
-    entities = "ent" in needs(book).union(*(case.rule.query.needs for case in cases))
+    entities = "ent" in needs(rulebook).union(*(case.rule.query.needs for case in cases))
     parsed = dict(zip(texts, parser.parse(texts, entities=entities), strict=True)) if texts else {}
 
     attempts: dict[int, Attempt] = {}
@@ -67,9 +67,9 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
             attempts[number] = Attempt((), _NOTHING, report("bad-test-tree", case.test.place, reason=error))
     for key, group in groups.items():
         rule = cases[next(iter(group))].rule if key else None
-        attempts.update(zip(group, _attempt_together(book, rule, list(group.values()), parser), strict=True))
+        attempts.update(zip(group, _attempt_together(rulebook, rule, list(group.values()), parser), strict=True))
     if tried := [number for number, case in enumerate(cases) if case.tries_a_guard and not attempts[number].fault]:
-        batch = Batch(book, [attempts[number].trees[0] for number in tried], parser)
+        batch = Batch(rulebook, [attempts[number].trees[0] for number in tried], parser)
         matched = {(at, demand.guard) for at, guards in enumerate(batch.guards) for demand in guards.demands}
         for at, number in enumerate(tried):
             trial = attempts[number].trial._replace(matched=(at, cases[number].rule.name) in matched)
@@ -77,14 +77,14 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
     return [attempts[number] for number in range(len(cases))]
 
 
-def _attempt_together(book: RuleSet, rule: Rule | None, inputs: list[Inputs], parser: Parser) -> list[Attempt]:
+def _attempt_together(rulebook: RuleSet, rule: Rule | None, inputs: list[Inputs], parser: Parser) -> list[Attempt]:
     run = _RUNNERS.get(rule.kind, outputs) if rule else outputs
     try:
-        return list(map(Attempt, inputs, run(book, rule, [tree for trees in inputs for tree in trees], parser)))
+        return list(map(Attempt, inputs, run(rulebook, rule, [tree for trees in inputs for tree in trees], parser)))
     except RuleError as error:
         if len(inputs) == 1:
             return [Attempt(inputs[0], _NOTHING, error.diagnostics[0])]
-        return [done for trees in inputs for done in _attempt_together(book, rule, [trees], parser)]
+        return [done for trees in inputs for done in _attempt_together(rulebook, rule, [trees], parser)]
 
 
 def _searchable(rule: Rule, trees: list[Tree], parser: Parser) -> list[Tree]:
@@ -100,10 +100,10 @@ def _rewrites(_: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iter
         yield Trial(number in matched, (after.penn(),) if after.penn() != forest[number].penn() else (), ())
 
 
-def _findings(book: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
+def _pattern_matches(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
     forest = Forest.of(_searchable(rule, trees, parser))
-    for mark in rule.query.marks & book.patterns.keys():  # one that is not defined has its own diagnostic
-        forest.marks[mark] = book.patterns[mark].heads(forest)
+    for mark in rule.query.marks & rulebook.patterns.keys():  # one that is not defined has its own diagnostic
+        forest.marks[mark] = rulebook.patterns[mark].heads(forest)
     found = rule.query.bindings(forest, root=None if _FOUND in rule.query.names else _FOUND)
     for number, tree in enumerate(forest):
         rows = (found.tree == number) & (found.words[_FOUND] >= 0)
@@ -115,17 +115,17 @@ def _findings(book: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> I
         yield Trial(bool(spans), tuple(dict.fromkeys(texts)), ())
 
 
-def _alignments(book: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
+def _alignments(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
     """The outputs are the words that are left unaligned."""
     from masc_engine.fusion.trials import unaligned
 
     pairs = list(zip(trees[::2], trees[1::2], strict=True))
-    return (Trial(not words, words, ()) for words in unaligned(book, rule, pairs, parser))
+    return (Trial(not words, words, ()) for words in unaligned(rulebook, rule, pairs, parser))
 
 
 _RUNNERS: dict[str, Callable[..., Iterator[Trial]]] = {
     "rewrite": _rewrites,
-    "pattern": _findings,
+    "pattern": _pattern_matches,
     "paraphrase": _alignments,
 }
 
@@ -170,13 +170,16 @@ def displaced_guards(rules: RuleSet, file: str, parser: Parser) -> Iterator[Diag
 
 
 def remark(case: Case, done: Attempt) -> Diagnostic | None:
-    """Of a test that passes."""
+    """A warning about a test that passes without trying its guard."""
     is_idle = case.tries_a_guard and not done.trial.matched
     return report("test-idle", case.test.place, name=case.rule.name) if is_idle else None
 
 
 def _loosely(text: str) -> str:
-    """A `never` test would pass in silence over a slip of this kind. Marks inside the sentence may be its point."""
+    """Without case, spacing and the final stop, so that a typing slip cannot make a `never` test pass.
+
+    Punctuation inside the sentence counts, since it may be what the test is about.
+    """
     return " ".join(text.casefold().split()).rstrip(".!? ")
 
 

@@ -12,7 +12,7 @@ from masc_engine.cli.options import Column, Input, Output, Parsing, Report, Rule
 from masc_engine.cli.output import Row, console, run
 from masc_engine.cli.reporting import reporting
 from masc_engine.compression.compressing import Compressing, Compression
-from masc_engine.runtime.sources import Source, is_tree, read_sources
+from masc_engine.runtime.sources import InputSentence, is_tree, read_sources
 
 log = logging.getLogger("masc")
 _REPORTED = 5  # candidates at the least, so that a report shows the rivals of the best
@@ -57,9 +57,9 @@ def compress(
     job = Compressing.load(rules, ratio, candidates, compressor, parsing.chosen(), model)
     if report and candidates < _REPORTED:
         job = Compressing.load(job.rules, ratio, _REPORTED, compressor, job.parser, model)
-    given = [Source.of(Tree.from_penn(sentence) if is_tree(sentence) else sentence)] if sentence else None
+    given = [InputSentence.of(Tree.from_penn(sentence) if is_tree(sentence) else sentence)] if sentence else None
 
-    def render(source: Source, compression: Compression) -> Row:
+    def render(source: InputSentence, compression: Compression) -> Row:
         if compression.notice:
             log.warning("%s", compression.notice if given else f"{source.id}: {compression.notice}")
         if trace:

@@ -6,8 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from masc_dsl.phrasing import counted
-from masc_engine.authoring.comparing import Comparing
-from masc_engine.authoring.revisions import Comparison, Revision
+from masc_engine.authoring.comparing import DiffJob
+from masc_engine.authoring.revisions import Revision, RuleDiff
 from masc_engine.cli.listing import Jobs, conclude, gather
 from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
@@ -43,14 +43,14 @@ def diff(
     examples
         How many sentences to show for each rule; all, by default.
     """
-    job = Comparing.load(old, new, parsing.chosen())
-    comparison = job.blank()
+    job = DiffJob.load(old, new, parsing.chosen())
+    comparison = job.empty_result()
     status = gather(job, read_sources(inputs, column), comparison.add, jobs)
     rows = (Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples])
     return conclude(status, comparison, rows, _text(comparison, examples, Screen.of(output.output)), output, report)
 
 
-def _text(comparison: Comparison, examples: int | None, screen: Screen) -> Iterator[str]:
+def _text(comparison: RuleDiff, examples: int | None, screen: Screen) -> Iterator[str]:
     groups = comparison.groups
     for group in groups if examples != 0 else ():
         yield screen.line((_heading(group), "bold"))

@@ -10,7 +10,7 @@ from masc_dsl.errors import MascError
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import On
 from masc_engine.authoring import explaining
-from masc_engine.authoring.explaining import Explanation, Finding
+from masc_engine.authoring.explaining import MatchReport, RuleExplanation
 from masc_engine.cli.drawing import draw_excerpt, draw_tree
 from masc_engine.cli.options import Output, Parsing
 from masc_engine.cli.output import Row, write_rows
@@ -53,7 +53,7 @@ def explain(
     return write_rows(rows, output)
 
 
-def _fields(explanation: Explanation) -> dict[str, object]:
+def _fields(explanation: RuleExplanation) -> dict[str, object]:
     findings = [
         {"outcome": each.outcome, "message": each.heading, "facts": [fact._asdict() for fact in each.facts]}
         | ({"file": each.place.file, "line": each.place.line, "column": each.place.column} if each.place else {})
@@ -63,7 +63,7 @@ def _fields(explanation: Explanation) -> dict[str, object]:
     return {"rule": rule.name, "kind": rule.kind, "sentence": explanation.tree.text, "findings": findings}
 
 
-def _lines(explanation: Explanation, screen: Screen) -> Iterator[Text]:
+def _lines(explanation: RuleExplanation, screen: Screen) -> Iterator[Text]:
     rule, findings = explanation.rule, explanation.findings
     yield Text.assemble((printable(f"{rule.kind} {rule.name}"), "bold"), (printable(f"  {rule.place.brief}"), "dim"))
     yield Text(screen.wrapped(explanation.tree.text, 0))
@@ -79,7 +79,7 @@ def _lines(explanation: Explanation, screen: Screen) -> Iterator[Text]:
             yield draw_tree(explanation.tree, on, marks)
 
 
-def _details(finding: Finding, own_file: str, screen: Screen) -> Iterator[Text]:
+def _details(finding: MatchReport, own_file: str, screen: Screen) -> Iterator[Text]:
     if finding.place:
         if finding.place.file != own_file:
             yield Text(printable(f"     {finding.place.brief}"), "dim")
@@ -92,7 +92,7 @@ def _details(finding: Finding, own_file: str, screen: Screen) -> Iterator[Text]:
         previous = label
 
 
-def _marks(findings: tuple[Finding, ...], on: On) -> dict[int, str]:
+def _marks(findings: tuple[MatchReport, ...], on: On) -> dict[int, str]:
     """Where there are several findings, each mark bears the number of its own."""
     marks: dict[int, str] = {}
     for number, finding in enumerate(findings, 1):

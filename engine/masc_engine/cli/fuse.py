@@ -61,5 +61,5 @@ def fuse(
         return Row({"id": row.id, **fusion.fields()}, fusion.text)
 
     rows = [GroupRow("1", tuple(sentence))] if sentence else read_groups(inputs)
-    with reporting(report, render, job.fusing.knowledge.rules) as reported:
+    with reporting(report, render, job.fusing.rules.rule_set) as reported:
         return run(job, rows, reported, output, running, batch=256)

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from masc_dsl.editing.wording import write
 from masc_engine.cli.trace import draw_cuts, labelled_table
-from masc_engine.fusion.results import FusedChoice, Fusion, Link
+from masc_engine.fusion.results import Fusion, Link
 from masc_engine.runtime.candidates import Candidate, Span
-from masc_engine.selection.choices import Choice
+from masc_engine.selection.choices import Choice, FusedChoice
 
 _SHOWN = 8  # sentences of a theme, and alignments
 

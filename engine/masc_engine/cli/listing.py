@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter, validators
 
 from masc_dsl.errors import InputError
-from masc_engine.authoring.offers import BATCH
+from masc_engine.authoring.drafts import BATCH
 from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.output import Row, run, write_rows
 from masc_engine.jobs.batches import Item, Job, Result
 from masc_engine.jobs.destination import write_whole
 
 if TYPE_CHECKING:
-    from masc_engine.authoring.revisions import Comparison
+    from masc_engine.authoring.revisions import RuleDiff
     from masc_engine.authoring.tallies import Statistics
 
 Jobs = Annotated[int, Parameter(validator=validators.Number(gte=1), help="How many processes share the work.")]
@@ -35,7 +35,7 @@ def gather(
 
 def conclude(
     status: int,
-    findings: "Statistics | Comparison",
+    findings: "Statistics | RuleDiff",
     rows: Iterable[Row],
     lines: Iterable[str],
     output: Destination,

@@ -20,7 +20,7 @@ from masc_engine.corpus.inputs import in_turn, list_inputs
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import NothingToReadError
 from masc_engine.parsing.parser import Parser
-from masc_engine.runtime.sources import Source, is_tree, read_sources
+from masc_engine.runtime.sources import InputSentence, is_tree, read_sources
 
 
 @Parameter(name="*")
@@ -40,7 +40,7 @@ class _Trees:
     phrases: bool
     dependencies: bool
 
-    def __call__(self, sources: Sequence[Source]) -> list[Tree]:
+    def __call__(self, sources: Sequence[InputSentence]) -> list[Tree]:
         texts = [source.sentence.text for source in sources if source.tree is None]
         parsed = iter(self.parser.parse(texts, self.entities, self.pretokenized))
         given = [source.tree for source in sources if source.tree]
@@ -94,7 +94,7 @@ def parse(
     job = _Trees(parsing.chosen(), pretokenized, entities, phrases, not phrases or form == "jsonl")
     conllu = ConlluWriter()
 
-    def render(source: Source, tree: Tree) -> Row:
+    def render(source: InputSentence, tree: Tree) -> Row:
         if form == "jsonl":
             words = [word._asdict() | {"text": text} for word, text in zip(tree.words, tree.spellings(), strict=True)]
             return Row({"id": source.id, "text": tree.text, "tree": tree.penn(), "words": words}, "")
@@ -104,15 +104,17 @@ def parse(
 
     if sentence:
         given = Tree.from_penn(sentence) if is_tree(sentence) and not pretokenized else sentence
-        return run(job, [Source.of(given)], render, output, running)
+        return run(job, [InputSentence.of(given)], render, output, running)
     sources = Items(lambda: in_turn(list_inputs(inputs), _lines)) if pretokenized else read_sources(inputs, column)
     return run(job, sources, render, output, running, batch=256)
 
 
-def _lines(each: InputFile) -> Iterator[tuple[Source | InputError, float]]:
+def _lines(each: InputFile) -> Iterator[tuple[InputSentence | InputError, float]]:
     try:
         with open_source(each.path) as file:
-            lines = (Source.of(line, f"{file.short_name}:{number}") for number, line in enumerate(file.lines(), 1))
+            lines = (
+                InputSentence.of(line, f"{file.short_name}:{number}") for number, line in enumerate(file.lines(), 1)
+            )
             line = None
             for line in (line for line in lines if line.sentence.text):
                 yield line, min(file.bytes_read() / max(each.size, 1), 1.0)

@@ -20,9 +20,9 @@ def reporting(
     if path is None:
         yield render
         return
-    from masc_engine.reports.pages import Results, report_html
+    from masc_engine.reports.pages import ReportItems, report_html
 
-    results = Results()
+    results = ReportItems()
 
     def render_and_keep(item: Any, result: Any) -> Rendered:
         results.add(item.id, result)

@@ -6,8 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from masc_dsl.phrasing import counted
-from masc_engine.authoring.statistics import Surveying
-from masc_engine.authoring.tallies import Example, RuleTally, Statistics
+from masc_engine.authoring.statistics import StatsJob
+from masc_engine.authoring.tallies import RuleExample, RuleTally, Statistics
 from masc_engine.cli.listing import Jobs, conclude, gather
 from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
@@ -42,8 +42,8 @@ def stats(
     examples
         How many cuts, and how many vetoes, to show for each rule.
     """
-    job = Surveying.load(rules, parsing.chosen(), examples)
-    total = job.blank()
+    job = StatsJob.load(rules, parsing.chosen(), examples)
+    total = job.empty_result()
     status = gather(job, read_sources(inputs, column), lambda part: total.add(part) if part else None, jobs)
     rows = (Row(rule.fields(), "") for rule in total.rules)
     return conclude(status, total, rows, _text(total, Screen.of(output.output)), output, report)
@@ -68,7 +68,7 @@ def _text(total: Statistics, screen: Screen) -> Iterator[str]:
     yield screen.line(f"{total.name}: {counted(total.sentences, 'sentence')}, {counted(total.words, 'word')}")
 
 
-def _example(example: Example, screen: Screen) -> str:
+def _example(example: RuleExample, screen: Screen) -> str:
     parts: list[str | tuple[str, str]] = [(f"{example.id} ", "dim")]
     for stretch in stretches(example.candidate):
         parts.append(stretch.text if stretch.stays else (f"[-{stretch.text}-]", "yellow" if example.guard else "red"))

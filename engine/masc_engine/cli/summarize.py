@@ -17,8 +17,7 @@ from masc_engine.corpus.clusters import read_clusters, read_documents
 from masc_engine.corpus.documents import Cluster, Omission, Query
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.sentences import all_sentences, lack_of_stops
-from masc_engine.selection.masc_options import MascOptions
-from masc_engine.selection.settings import Settings
+from masc_engine.selection.settings import MascOptions, Settings
 from masc_engine.summary import Summarizer, Summary
 
 

@@ -52,8 +52,8 @@ def themes(
     classifier, parser = Classifier.read(model), parsing.chosen()
     if pairs:
         # One batch, since a pair is judged among all the passages of its group.
-        judge = PairJudge(classifier, parser, baseline)
-        return run(judge, read_pairs(inputs), _verdict, output, running, batch=sys.maxsize)
+        scores = PairJudge(classifier, parser, baseline)
+        return run(scores, read_pairs(inputs), _verdict, output, running, batch=sys.maxsize)
     if baseline:
         raise MascError("--baseline judges given pairs; add --pairs")
 

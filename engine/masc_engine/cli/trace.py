@@ -91,5 +91,7 @@ def _details(choice: "Choice") -> Iterator[tuple[str, Text]]:
 
 def _score(score: float, shares: Mapping[str, float]) -> str:
     ranked = sorted(shares.items(), key=lambda share: -abs(share[1]))
-    shown = ranked[:_SHARES] + [("others", sum(value for _, value in ranked[_SHARES:]))] * (len(ranked) > _SHARES)
+    shown = ranked[:_SHARES]
+    if others := ranked[_SHARES:]:
+        shown.append(("others", sum(value for _, value in others)))
     return f"{score:.2f}" + (" = " + ", ".join(f"{name} {value:+.2f}" for name, value in shown) if shown else "")

@@ -9,9 +9,8 @@ from rich.progress import Progress
 from masc_engine.cli.options import Output, Parsing, Rules
 from masc_engine.cli.output import Row, console, write_rows
 from masc_engine.corpus.clusters import read_clusters
-from masc_engine.selection.masc_options import MascOptions
-from masc_engine.selection.settings import Settings
-from masc_engine.tuning.tuner import MEASURES, Plan, Tuned, Tuner
+from masc_engine.selection.settings import MascOptions, Settings
+from masc_engine.training.tuning.tuner import MEASURES, Plan, Tuned, Tuner
 
 
 def tune(

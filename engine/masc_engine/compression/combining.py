@@ -8,60 +8,62 @@ from collections.abc import Callable, Collection, Sequence
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.guards import Guards
+from masc_dsl.trees.word_sets import WordSet
 
-Combinations = dict[int, tuple[float, tuple[Cut, ...]]]  # by the words kept: their worth, and the cuts made
+Combinations = dict[WordSet, tuple[Cut, ...]]  # the cuts made, by the words that they leave
+# The search is the inner loop of trimming, so it holds each set of words as plain bits, with its worth and its cuts.
+_Search = dict[int, tuple[float, tuple[Cut, ...]]]
 
 
 def combine(
-    words: int,
+    words: WordSet,
     offered: Sequence[Cut],
     required: Collection[str],
     guards: Guards,
-    worth: Callable[[int], float],
+    worth: Callable[[WordSet], float],
     width: int,
 ) -> Combinations:
     """Up to about `width` ways to cut `words`. Cuts of the `required` rules are made wherever they may be."""
     # Where rules make the same cut, it is put down to a required one, or else to the first.
-    distinct: dict[int, Cut] = {}
+    distinct: dict[WordSet, Cut] = {}
     for cut in sorted(offered, key=lambda cut: cut.rule not in required):
         distinct.setdefault(cut.dropped, cut)
-    cuttable = 0
-    for dropped in distinct:
-        cuttable |= dropped
+    cuttable = WordSet.union(distinct)
     steps = [(cut, guards.must_go_with(cut.dropped)) for cut in distinct.values()]
     # A guarded cut comes after those that may lift its guard, and an outer cut before those that it makes idle.
-    steps.sort(key=lambda step: (bool(step[1]), step[0].rule not in required, -step[0].dropped.bit_count()))
+    steps.sort(key=lambda step: (bool(step[1]), step[0].rule not in required, -len(step[0].dropped)))
 
-    found: Combinations = {words: (worth(words), ())}
+    found: _Search = {int(words): (worth(words), ())}
     supports: list[tuple[int, int]] = []  # an earlier cut, and words that it rests on and other cuts could all take
-    for cut, must_go in steps:
-        if must_go & ~cuttable:
+    for cut, protected in steps:
+        if not protected.issubset(cuttable):
             continue
-        at_risk = [(earlier, rest) for earlier, rest in supports if rest & cut.dropped and earlier & ~cut.dropped]
-        supports += [(cut.dropped, rest) for rest in cut.rests_on if not rest & ~cuttable]
-        dropped, loss, forced = cut.dropped, worth(cut.dropped), cut.rule in required
+        dropped, must_go, rests_on = int(cut.dropped), int(protected), list(map(int, cut.rests_on))
+        at_risk = [(earlier, rest) for earlier, rest in supports if rest & dropped and earlier & ~dropped]
+        supports += [(dropped, int(rest)) for rest in cut.rests_on if rest.issubset(cuttable)]
+        loss, forced = worth(cut.dropped), cut.rule in required
         for kept, (value, made) in list(found.items()):
             gone, left = kept & dropped, kept & ~dropped
-            if not gone or left & must_go or not all(left & rest for rest in cut.rests_on):
+            if not gone or left & must_go or not all(left & rest for rest in rests_on):
                 continue
             if at_risk and any(not kept & earlier and not left & rest for earlier, rest in at_risk):
                 continue
             if forced:
                 del found[kept]
             if left not in found:
-                found[left] = (value - (loss if gone == dropped else worth(gone)), (*made, cut))
+                found[left] = (value - (loss if gone == dropped else worth(WordSet(gone))), (*made, cut))
         if len(found) > 2 * width:
             found = _best_of_each_length(found, width)
-    return found
+    return {WordSet(kept): made for kept, (_, made) in found.items()}
 
 
 def effective(cuts: Sequence[Cut]) -> tuple[Cut, ...]:
     """The cuts in the order of the sentence, less those that lie inside another."""
-    made = [cut for cut in cuts if not any(other is not cut and not cut.dropped & ~other.dropped for other in cuts)]
-    return tuple(sorted(made, key=lambda cut: cut.dropped & -cut.dropped))
+    made = [cut for cut in cuts if not any(other is not cut and cut.dropped.issubset(other.dropped) for other in cuts)]
+    return tuple(sorted(made, key=lambda cut: cut.dropped.first))
 
 
-def _best_of_each_length(found: Combinations, width: int) -> Combinations:
+def _best_of_each_length(found: _Search, width: int) -> _Search:
     taken: dict[int, int] = {}
     tiers: list[list[int]] = []
     for kept in sorted(found, key=lambda kept: -found[kept][0]):

@@ -12,16 +12,19 @@ from masc_dsl.trees.tree import Tree
 from masc_engine.compression.compressors import load_compressor
 from masc_engine.compression.ranker import target_length
 from masc_engine.compression.trimming import MAX_CANDIDATES
+from masc_engine.corpus.arguments import each_text, one_text
+from masc_engine.display import Displayable
 from masc_engine.parsing.parser import Parser
-from masc_engine.runtime.candidates import Candidate, Compressor
+from masc_engine.runtime.batch import Batch
+from masc_engine.runtime.candidates import Candidate, CandidateSource
 from masc_engine.runtime.rulebook import load_rulebook
-from masc_engine.runtime.sources import Source, trees_of
+from masc_engine.runtime.sources import InputSentence, trees_of
 
 log = logging.getLogger("masc")
 
 
 @dataclass(frozen=True, slots=True)
-class Compression:
+class Compression(Displayable):
     ranked: tuple[Candidate, ...]  # best first
     notice: str | None = None  # why the best is longer than was asked
 
@@ -36,18 +39,13 @@ class Compression:
     def __str__(self) -> str:
         return self.text
 
-    def _repr_html_(self) -> str:
-        from masc_engine.reports.pages import notebook_html
-
-        return notebook_html(self)
-
 
 @dataclass(frozen=True)
 class Compressing:
     """The job, with all that it has loaded, so that it can be sent to a worker."""
 
     rules: RuleSet
-    compressor: Compressor
+    compressor: CandidateSource
     parser: Parser
     ratio: float | None
     candidates: int
@@ -68,13 +66,18 @@ class Compressing:
             raise MascError(f"{candidates} candidates cannot be given; ask for 1 to {MAX_CANDIDATES}")
         book = load_rulebook(rules or "brief")
         # One more, since the untouched sentence may have to give way.
-        loaded = load_compressor(compressor, book, candidates + 1, parser, ratio, str(model) if model else None)
+        loaded = load_compressor(compressor, candidates + 1, ratio, str(model) if model else None)
         return cls(book, loaded, parser, ratio, candidates)
 
-    def __call__(self, sentences: Sequence[str | Tree | Source]) -> list[Compression]:
-        sources = [given if isinstance(given, Source) else Source.of(given) for given in sentences]
+    def __call__(self, sentences: Sequence[str | Tree | InputSentence]) -> list[Compression]:
+        sources = [
+            given if isinstance(given, InputSentence) else InputSentence.of(given)
+            for given in each_text(sentences, Tree, InputSentence)
+        ]
         trees = trees_of(sources, self.rules, self.parser)
-        families = self.compressor.candidates([source.sentence for source in sources], trees)
+        families = self.compressor.candidates(
+            Batch(self.rules, trees, self.parser, [each.sentence for each in sources])
+        )
         return list(map(self._choose, families, trees))
 
     def _choose(self, family: list[Candidate], tree: Tree) -> Compression:
@@ -103,7 +106,9 @@ def compress(
     model: str | Path | None = None,
 ) -> Compression:
     """Compress one sentence. For many, `Compressing.load(...)` takes a list and is several times as fast."""
-    [compression] = Compressing.load(rules, ratio, candidates, compressor, Parser(parser, cache), model)([sentence])
+    [compression] = Compressing.load(rules, ratio, candidates, compressor, Parser(parser, cache), model)(
+        [one_text(sentence, Tree)]
+    )
     if compression.notice:
         log.warning("%s", compression.notice)
     return compression

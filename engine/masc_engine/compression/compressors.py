@@ -3,9 +3,7 @@
 import pkgutil
 
 from masc_dsl.errors import MascError
-from masc_dsl.rules.model import RuleSet
-from masc_engine.parsing.parser import Parser
-from masc_engine.runtime.candidates import Compressor
+from masc_engine.runtime.candidates import CandidateSource
 
 COMPRESSORS = {
     "trimmer": "masc_engine.compression.trimming:Trimmer",
@@ -13,11 +11,9 @@ COMPRESSORS = {
 }
 
 
-def load_compressor(
-    name: str, rules: RuleSet, limit: int, parser: Parser, ratio: float | None = None, model: str | None = None
-) -> Compressor:
+def load_compressor(name: str, limit: int, ratio: float | None = None, model: str | None = None) -> CandidateSource:
     """`model` names a file that `train` made for this compressor, in place of the shipped one."""
     if name not in COMPRESSORS:
         raise MascError(f"there is no compressor {name!r}; choose {' or '.join(COMPRESSORS)}")
-    compressor: Compressor = pkgutil.resolve_name(COMPRESSORS[name]).load(rules, limit, ratio, parser, model)
+    compressor: CandidateSource = pkgutil.resolve_name(COMPRESSORS[name]).load(limit, ratio, model)
     return compressor

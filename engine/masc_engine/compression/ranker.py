@@ -4,7 +4,6 @@ scores the word overlap (F1) that it can expect with that person's version.
 The network sees the sentence alone, so it ranks the cuts of a rule that it has never met.
 """
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,41 +13,40 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from masc_dsl.editing.outline import Outline, runs_of
+from masc_dsl.editing.outline import Outline
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine.compression.word_features import WordTable, column_sizes
-from masc_engine.stored import stored_model
+from masc_engine.learning.model_files import ModelFormat, compact_json
+from masc_engine.learning.network import Float32s, Network
 
-VERSION = 1
+FORMAT = ModelFormat("a ranker", "ranker", version=1, layout=compact_json)
 SHIPPED = Path(__file__).with_name("data") / "ranker.json"
 SCALE = 100  # weights are stored as whole numbers
-# What a word beyond the target, and a word short of it, cost, against a word's worth of at most 1.
+# The cost of each word over the target length, and of each word under it. Keeping a word gains at most 1.
 _OVER, _UNDER = 4.5, 1.3
-SHARES = 12  # the share of words to keep, in tenths, after one value for "as the network sees fit"
-
-Floats = NDArray[np.float32]
+SHARES = 12  # inputs for the share of words to keep: one for "no ratio given", then one for each tenth from 0 to 1
 
 
 def target_length(words: int, ratio: float) -> int:
     return max(1, int(ratio * words + 1e-9))  # so that 0.58 of 50 is 29
 
 
-class Judge:
+class WordScores:
     """Scores sets of one sentence's words."""
 
     def __init__(self, outline: Outline, chances: Sequence[float], ratio: float | None) -> None:
-        self._content = outline.content
-        self._sums = [0.0, *accumulate(chance * (outline.content >> at & 1) for at, chance in enumerate(chances))]
-        self.target = target_length(outline.content.bit_count(), ratio) if ratio else None
+        self._sums = [0.0, *accumulate(chance * (at in outline.content) for at, chance in enumerate(chances))]
+        self.target = target_length(len(outline.content), ratio) if ratio else None
 
-    def worth(self, words: int) -> float:
+    def worth(self, words: WordSet) -> float:
         """How many of the words a person is expected to keep."""
         sums, total = self._sums, 0.0
-        for first, stop in runs_of(words):
+        for first, stop in words.runs():
             total += sums[stop] - sums[first]
         return total
 
-    def score(self, kept: int) -> float:
-        length, worth = kept.bit_count(), self.worth(kept)
+    def score(self, kept: WordSet) -> float:
+        length, worth = len(kept), self.worth(kept)
         if self.target:
             miss = max(_OVER * (length - self.target), _UNDER * (self.target - length))
             return (worth - miss) / self.target
@@ -57,9 +55,10 @@ class Judge:
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
+    """The network's inputs are 0 or 1: one for each value of each column, then SHARES, then "its head is dropped"."""
+
     vocabularies: dict[str, dict[str, int]]
-    inputs: Floats  # a row for each value of each column, for each of SHARES, for "its head is dropped", and the bias
-    outputs: Floats  # the bias last
+    network: Network
 
     @staticmethod
     @cache
@@ -68,34 +67,35 @@ class Ranker:
 
     @classmethod
     def read(cls, path: Path) -> "Ranker":
-        with stored_model(path, VERSION, "a ranker", "ranker") as stored:
+        with FORMAT.read(path) as stored:
             vocabularies = {trait: numbered(values) for trait, values in stored["vocabularies"].items()}
-            inputs, outputs = ((np.array(stored[key]) / SCALE).astype(np.float32) for key in ("inputs", "outputs"))
-            rows = sum(column_sizes(vocabularies)) + SHARES + 2
-            return cls(vocabularies, inputs.reshape(rows, len(outputs) - 1), outputs)
+            hidden, output = (np.array(stored[key]) / SCALE for key in ("inputs", "outputs"))
+            return cls(vocabularies, Network.of(hidden, output, inputs=input_count(vocabularies), outputs=1))
 
     def to_json(self, origin: str) -> str:
-        stored = {
-            "version": VERSION,
-            "origin": origin,
+        fields = {
             "vocabularies": {trait: list(values) for trait, values in self.vocabularies.items()},
-            "inputs": np.rint(self.inputs * SCALE).astype(int).tolist(),
-            "outputs": np.rint(self.outputs * SCALE).astype(int).tolist(),
+            "inputs": np.rint(self.network.hidden * SCALE).astype(int).tolist(),
+            "outputs": np.rint(self.network.output.ravel() * SCALE).astype(int).tolist(),
         }
-        return json.dumps(stored, separators=(",", ":")).replace("],", "],\n")
+        return FORMAT.to_json(origin, fields)
 
-    def judges(self, outlines: Sequence[Outline], ratio: float | None = None) -> list[Judge]:
+    def word_scores(self, outlines: Sequence[Outline], ratio: float | None = None) -> list[WordScores]:
         table = WordTable(outlines)
         chances, starts = self.chances(table, ratio).tolist(), table.starts.tolist()
-        return [Judge(outline, chances[starts[at] : starts[at + 1]], ratio) for at, outline in enumerate(outlines)]
+        return [WordScores(outline, chances[starts[at] : starts[at + 1]], ratio) for at, outline in enumerate(outlines)]
 
-    def chances(self, table: WordTable, ratio: float | None = None) -> Floats:
-        """For each word, the chance that it is kept: that with its head kept and that without, from the root down."""
-        asked = self.inputs[-2 - SHARES + (share_code(ratio) if ratio else 0)]
-        hidden = np.tile(self.inputs[-1] + asked, (len(table.head), 1))
-        for column in rows_of(table, self.vocabularies).T:
-            hidden += self.inputs[column]
-        with_head, without_head = self._output(hidden), self._output(hidden + self.inputs[-2])
+    def chances(self, table: WordTable, ratio: float | None = None) -> Float32s:
+        """For each word, the chance that it is kept.
+
+        The network gives one chance if the word's head is kept and another if it is dropped. The two are mixed by the
+        head's own chance, so the words are taken from the root down.
+        """
+        first_share = sum(column_sizes(self.vocabularies))
+        share = np.full(len(table.head), first_share + (share_code(ratio) if ratio else 0))
+        sums = self.network.one_hot_hidden_sums(np.column_stack([share, trait_inputs(table, self.vocabularies)]))
+        head_dropped = self.network.hidden[first_share + SHARES]
+        with_head, without_head = self.network.binary_chances(sums), self.network.binary_chances(sums + head_dropped)
         chances = with_head.copy()
         for depth in range(1, table.depth.max(initial=0) + 1):
             level = np.flatnonzero(table.depth == depth)
@@ -103,11 +103,9 @@ class Ranker:
             chances[level] = head * with_head[level] + (1 - head) * without_head[level]
         return chances
 
-    def _output(self, hidden: Floats) -> Floats:
-        # Summed row by row, since a matrix product may round differently in another batch.
-        logits = (np.maximum(hidden, 0) * self.outputs[:-1]).sum(axis=1) + self.outputs[-1]
-        chances: Floats = (1 + np.tanh(logits / 2)) / 2
-        return chances
+
+def input_count(vocabularies: dict[str, dict[str, int]]) -> int:
+    return sum(column_sizes(vocabularies)) + SHARES + 1
 
 
 def share_code(share: float) -> int:
@@ -115,9 +113,10 @@ def share_code(share: float) -> int:
 
 
 def numbered(values: Sequence[str]) -> dict[str, int]:
+    """Codes start at 2, since 0 is a missing relative and 1 an unknown value."""
     return {value: code for code, value in enumerate(values, 2)}
 
 
-def rows_of(table: WordTable, vocabularies: dict[str, dict[str, int]]) -> NDArray[np.intp]:
-    """For each word and column, its row of `Ranker.inputs`."""
+def trait_inputs(table: WordTable, vocabularies: dict[str, dict[str, int]]) -> NDArray[np.intp]:
+    """For each word and column, the number of the network's input that is 1."""
     return np.asarray(table.codes(vocabularies) + np.cumsum([0, *column_sizes(vocabularies)[:-1]]))

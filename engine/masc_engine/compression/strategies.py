@@ -6,8 +6,8 @@ All the sentences of a batch take each step together, so that each round is one 
 from collections.abc import Callable, Sequence
 
 from masc_dsl.editing.cuts import Bound, Cut, Match, cuts, matches
-from masc_dsl.editing.outline import first_of, last_of
 from masc_dsl.rules.model import Fallback, Rule, Step
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine.runtime.batch import Batch, Draft
 
 MAX_BRANCHES = 12  # of one sentence, that go on after a multi-candidate rule
@@ -15,8 +15,8 @@ MAX_BRANCHES = 12  # of one sentence, that go on after a multi-candidate rule
 _ORDER: dict[str, Callable[[Bound], int]] = {
     "deepest": lambda bound: -bound.depth,
     "shallowest": lambda bound: bound.depth,
-    "leftmost": lambda bound: first_of(bound.words),
-    "rightmost": lambda bound: -last_of(bound.words),
+    "leftmost": lambda bound: bound.words.first,
+    "rightmost": lambda bound: -bound.words.last,
 }
 
 
@@ -26,7 +26,7 @@ class StrategyRun:
         self._batch = batch
         self._fitting = fitting
         self._rules = {rule.name: rule for rule in batch.rules.of_kind("trim", "mcr")}
-        self._outputs: dict[tuple[int, int], Draft] = {}
+        self._outputs: dict[tuple[int, WordSet], Draft] = {}
 
     def outputs(self, steps: Sequence[Step], drafts: Sequence[Draft]) -> list[Draft]:
         """The drafts, and the output of every step."""
@@ -56,13 +56,13 @@ class StrategyRun:
         return self._follow(step.branches[-1], drafts)
 
     def _branch(self, rule: Rule, drafts: Sequence[Draft]) -> list[Draft]:
-        branches: dict[int, dict[int, Draft]] = {}
+        branches: dict[int, dict[WordSet, Draft]] = {}
         for draft in drafts:
             branches.setdefault(draft.sentence, {})[draft.kept] = draft
         for draft, allowed in zip(drafts, self.allowed(rule, drafts), strict=True):
             siblings = branches[draft.sentence]
             for cut in allowed[: max(0, MAX_BRANCHES - len(siblings))]:
-                siblings.setdefault(draft.kept & ~cut.dropped, _after(draft, cut))
+                siblings.setdefault(draft.kept - cut.dropped, _after(draft, cut))
         return self._record([draft for siblings in branches.values() for draft in siblings.values()])
 
     def _repeat(self, rule: Rule, drafts: Sequence[Draft]) -> list[Draft]:
@@ -89,11 +89,11 @@ class StrategyRun:
             if rule.kind == "mcr" or not found[at]:
                 kept, guards = drafts[at].kept, self._batch.guards[drafts[at].sentence]
                 offered = cuts(rule, match, outlines[at], mended[at].kept)
-                found[at] += [cut for cut in offered if not guards.veto(kept & ~cut.dropped)]
+                found[at] += [cut for cut in offered if not guards.veto(kept - cut.dropped)]
         return found
 
     def _fits(self, draft: Draft) -> bool:
-        return draft.kept.bit_count() <= self._fitting[draft.sentence]
+        return len(draft.kept) <= self._fitting[draft.sentence]
 
     def _record(self, drafts: Sequence[Draft]) -> list[Draft]:
         for draft in drafts:
@@ -107,4 +107,4 @@ def _rank(rule: Rule, match: Match) -> list[int]:
 
 
 def _after(draft: Draft, cut: Cut) -> Draft:
-    return Draft(draft.sentence, draft.kept & ~cut.dropped, (*draft.cuts, cut))
+    return Draft(draft.sentence, draft.kept - cut.dropped, (*draft.cuts, cut))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.compression.trimming import MAX_CANDIDATES, Trimmer
-from masc_engine.corpus.documents import Document, Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch
 
@@ -23,14 +22,13 @@ def outputs(rules: RuleSet, rule: Rule | None, trees: Sequence[Tree], parser: Pa
     if rule and rule.kind in ("trim", "mcr"):
         rules = replace(rules, rules=(rule, *rules.of_kind("guard", "repair")), strategies=())
     batch = Batch(rules, trees, parser)
-    sentences = [Sentence(Document("", tree.text), tree.text, 0, len(tree.text)) for tree in trees]
-    families = Trimmer(rules, MAX_CANDIDATES).trim(batch, sentences)
+    families = Trimmer(MAX_CANDIDATES).candidates(batch)
     matched = {at for at, _, _ in batch.matches(rule)} if rule and rule.kind != "repair" else range(len(trees))
     offered = batch.cuts([rule] if rule else [])
     trials = []
     for at, (tree, family) in enumerate(zip(trees, families, strict=True)):
         content, guards = batch.outlines[at].content, batch.guards[at]
-        vetoes = (guards.veto(batch.mender(at).mend(content & ~cut.dropped).kept) for cut in offered[at])
+        vetoes = (guards.veto(batch.mender(at).mend(content - cut.dropped).kept) for cut in offered[at])
         changed = tuple(candidate.text for candidate in family if candidate.text != tree.text and candidate.cuts)
         trials.append(Trial(at in matched, changed, tuple(dict.fromkeys(filter(None, vetoes)))))
     return trials

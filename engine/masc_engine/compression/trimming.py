@@ -4,17 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from masc_dsl.rules.model import RuleSet
-from masc_dsl.trees.tree import Tree
 from masc_engine.compression.combining import combine, effective
-from masc_engine.compression.finishing import finish
-from masc_engine.compression.ranker import Judge, Ranker
+from masc_engine.compression.ranker import Ranker, WordScores
 from masc_engine.compression.strategies import StrategyRun
-from masc_engine.corpus.documents import Sentence
-from masc_engine.parsing.parser import Parser
 from masc_engine.parsing.startup import collector_paused
 from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.finishing import finish
 
 MAX_CANDIDATES = 1000  # for one sentence
 MIN_WORDS = 5  # without a ratio, a strategy runs until the sentence is this short
@@ -24,67 +20,62 @@ _SPARE = 2  # drafts finished beyond those asked for, since mending can make two
 
 @dataclass(frozen=True)
 class Trimmer:
-    rules: RuleSet
     limit: int = 32  # candidates for each sentence, besides the untouched one
     ratio: float | None = None
-    parser: Parser = Parser()  # for what the rules need and the trees lack
     ranker: Ranker | None = None
 
     @classmethod
-    def load(cls, rules: RuleSet, limit: int, ratio: float | None, parser: Parser, model: str | None) -> "Trimmer":
-        return cls(rules, limit, ratio, parser, Ranker.read(Path(model)) if model else None)
-
-    def candidates(self, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> list[list[Candidate]]:
-        """For each sentence, its distinct compressions, best first. One has no cut that is not required."""
-        return self.trim(Batch(self.rules, trees, self.parser), sentences)
+    def load(cls, limit: int, ratio: float | None, model: str | None) -> "Trimmer":
+        return cls(limit, ratio, Ranker.read(Path(model)) if model else None)
 
     @collector_paused()
-    def trim(self, batch: Batch, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
-        judges = (self.ranker or Ranker.shipped()).judges(batch.outlines, self.ratio)
+    def candidates(self, batch: Batch) -> list[list[Candidate]]:
+        """For each sentence, its distinct compressions, best first. One has no cut that is not required."""
+        word_scores = (self.ranker or Ranker.shipped()).word_scores(batch.outlines, self.ratio)
         drafts = [
             draft
-            for judge, own in zip(judges, self.drafts(batch, judges), strict=True)
-            for draft in self._finalists(judge, own)
+            for scores, own in zip(word_scores, self.drafts(batch, word_scores), strict=True)
+            for draft in self._finalists(scores, own)
         ]
-        families: list[dict[str, Candidate]] = [{} for _ in sentences]
-        for draft, candidate in zip(drafts, finish(batch, sentences, drafts), strict=True):
+        families: list[dict[str, Candidate]] = [{} for _ in batch.outlines]
+        for draft, candidate in zip(drafts, finish(batch, drafts), strict=True):
             if candidate and candidate.text not in families[draft.sentence]:
-                rated = candidate.rated(judges[draft.sentence].score(draft.kept), _features(candidate))
+                rated = candidate.rated(word_scores[draft.sentence].score(draft.kept), _features(candidate))
                 families[draft.sentence][candidate.text] = rated
         return [
             self._within_limit(list(family.values())) or [Candidate.untouched(sentence, outline.tree)]
-            for family, sentence, outline in zip(families, sentences, batch.outlines, strict=True)
+            for family, sentence, outline in zip(families, batch.sentences, batch.outlines, strict=True)
         ]
 
-    def drafts(self, batch: Batch, judges: Sequence[Judge]) -> list[list[Draft]]:
-        rules = self.rules.of_kind("trim", "mcr")
+    def drafts(self, batch: Batch, word_scores: Sequence[WordScores]) -> list[list[Draft]]:
+        rules = batch.rules.of_kind("trim", "mcr")
         required = {rule.name for rule in rules if rule.required}
-        free = [rule for rule in rules if rule.required or not self.rules.strategies]
+        free = [rule for rule in rules if rule.required or not batch.rules.strategies]
         width = max(_MIN_WIDTH, 2 * min(self.limit, MAX_CANDIDATES))
         drafts = [
             [
                 Draft(at, kept, made)
-                for kept, (_, made) in combine(
-                    batch.outlines[at].content, offered, required, batch.guards[at], judges[at].worth, width
+                for kept, made in combine(
+                    batch.outlines[at].content, offered, required, batch.guards[at], word_scores[at].worth, width
                 ).items()
             ]
             for at, offered in enumerate(batch.cuts(free))
         ]
-        if self.rules.strategies:
-            fitting = [judge.target or MIN_WORDS for judge in judges]
+        if batch.rules.strategies:
+            fitting = [scores.target or MIN_WORDS for scores in word_scores]
             starts = [draft for own in drafts for draft in own]
-            drafts = [[] for _ in judges]
-            for draft in StrategyRun(batch, fitting).outputs(self.rules.strategies[-1].steps, starts):
+            drafts = [[] for _ in word_scores]
+            for draft in StrategyRun(batch, fitting).outputs(batch.rules.strategies[-1].steps, starts):
                 drafts[draft.sentence].append(draft)
         return drafts
 
-    def _finalists(self, judge: Judge, drafts: list[Draft]) -> list[Draft]:
-        longest = max(drafts, key=lambda draft: draft.kept.bit_count())
-        best = sorted(drafts, key=lambda draft: -judge.score(draft.kept))[: min(self.limit, MAX_CANDIDATES) + _SPARE]
+    def _finalists(self, scores: WordScores, drafts: list[Draft]) -> list[Draft]:
+        longest = max(drafts, key=lambda draft: len(draft.kept))
+        best = sorted(drafts, key=lambda draft: -scores.score(draft.kept))[: min(self.limit, MAX_CANDIDATES) + _SPARE]
         return [draft._replace(cuts=effective(draft.cuts)) for draft in best + [longest] * (longest not in best)]
 
     def _within_limit(self, family: list[Candidate]) -> list[Candidate]:
-        longest = max(family, key=lambda candidate: candidate.kept.bit_count(), default=None)
+        longest = max(family, key=lambda candidate: len(candidate.kept), default=None)
         return [candidate for at, candidate in enumerate(family) if at < self.limit or candidate is longest]
 
 

@@ -34,7 +34,7 @@ SLOTS = {
     "root/right child": ("dep",),
 }
 COLUMNS = [(relative, trait) for relative, traits in SLOTS.items() for trait in traits]
-_STEPS = np.array([1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 33, 42, 55])
+_BUCKET_EDGES = np.array([1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 33, 42, 55])
 
 
 class WordTable:
@@ -49,8 +49,8 @@ class WordTable:
         self.head = np.array([word.head for word in words], dtype=np.intp)
         self.head = np.where(self.head < 0, -1, self.head + start)
         subtrees = [subtree for outline in outlines for subtree in outline.subtrees]
-        first = start + np.array([(subtree & -subtree).bit_length() - 1 for subtree in subtrees], dtype=np.intp)
-        last = start + np.array([subtree.bit_length() - 1 for subtree in subtrees], dtype=np.intp)
+        first = start + np.array([subtree.first for subtree in subtrees], dtype=np.intp)
+        last = start + np.array([subtree.last for subtree in subtrees], dtype=np.intp)
         is_word = np.array([word.dep != "punct" for word in words], dtype=bool)
         left, right = every[is_word & (self.head > every)], every[is_word & (self.head >= 0) & (self.head < every)]
 
@@ -69,9 +69,9 @@ class WordTable:
             "first": first,
             "before": inside(first - 1),
             "after": inside(last + 1),
-            "left child": self._last_written(left[::-1]),
-            "right child": self._last_written(right[::-1]),
-            "last child": self._last_written(right),
+            "left child": self._last_child(left[::-1]),
+            "right child": self._last_child(right[::-1]),
+            "last child": self._last_child(right),
             "root": root,
         }
         tags = [word.tag for word in words]
@@ -84,25 +84,28 @@ class WordTable:
 
         verbs = so_far([word.tag.startswith("VB") and not word.dep.startswith("aux") for word in words])
         self.numbers = {
-            "side": np.where(self.head > every, 0, 7) + np.minimum(_step(abs(self.head - every)), 6),
-            "size": _step(last - first + 1),
+            "side": np.where(self.head > every, 0, 7) + np.minimum(_bucket(abs(self.head - every)), 6),
+            "size": _bucket(last - first + 1),
             "depth": np.minimum(self.depth, 9),
-            "start": _step(first - start),
+            "start": _bucket(first - start),
             "place": 10 * (every - start) // length,
-            "end": _step(start + length - 1 - last),
+            "end": _bucket(start + length - 1 - last),
             "case": np.array([word.text[:1].isupper() + word.text.isupper() for word in words], dtype=np.intp),
             "rank": self._ranks(right),
             "enclosed": so_far([(tag in ("``", "-LRB-")) - (tag in ("''", "-RRB-")) for tag in tags]).clip(0, 1),
             "repeated": _repeated(list(zip(start.tolist(), lemmas, strict=True))),
-            "at": _step(every - start),
-            "from root": np.clip(np.sign(every - root) * ((_step(abs(every - root)) + 1) // 2) + 6, 0, len(_STEPS)),
+            "at": _bucket(every - start),
+            "from root": np.clip(
+                np.sign(every - root) * ((_bucket(abs(every - root)) + 1) // 2) + 6, 0, len(_BUCKET_EDGES)
+            ),
             "commas": np.minimum(so_far([tag == "," for tag in tags]), 5),
             "verbs before": np.minimum(verbs, 6),
             "verbs after": np.minimum(verbs[start + length - 1] - verbs, 6),
-            "length": _step(length),
+            "length": _bucket(length),
         }
 
-    def _last_written(self, children: NDArray[np.intp]) -> NDArray[np.intp]:
+    def _last_child(self, children: NDArray[np.intp]) -> NDArray[np.intp]:
+        """For each word, the last of `children` that depends on it, or -1."""
         found = np.full(len(self.head), -1)
         found[self.head[children]] = children
         return found
@@ -133,15 +136,16 @@ class WordTable:
 
 
 def column_sizes(vocabularies: dict[str, dict[str, int]]) -> list[int]:
-    return [2 + (len(vocabularies[trait]) if trait in vocabularies else len(_STEPS) + 1) for _, trait in COLUMNS]
+    return [2 + (len(vocabularies[trait]) if trait in vocabularies else len(_BUCKET_EDGES) + 1) for _, trait in COLUMNS]
 
 
 def _repeated(keys: Sequence[object]) -> NDArray[np.intp]:
-    """1 where the same comes earlier, 2 where it comes later, 3 where both."""
+    """1 where the same key comes earlier, 2 where it comes later, 3 where both."""
     first = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
     last = {key: at for at, key in enumerate(keys)}
     return np.array([(first[key] < at) + 2 * (last[key] > at) for at, key in enumerate(keys)], dtype=np.intp)
 
 
-def _step(values: NDArray[np.intp]) -> NDArray[np.intp]:
-    return np.searchsorted(_STEPS, values, side="right")
+def _bucket(values: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The bucket of each count or distance. Buckets grow wider as the values grow."""
+    return np.searchsorted(_BUCKET_EDGES, values, side="right")

@@ -10,90 +10,94 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_dsl.editing.outline import Outline, each_of
 from masc_dsl.patterns.query import Query
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree, Word
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.paraphrases import Occurrence, Side, sides_of
 from masc_engine.fusion.primitives import related_stems
+from masc_engine.hooks.fusion import FusionPattern, FusionTable, WordClass
 from masc_engine.lexicon.words import antonyms, synonyms
 from masc_engine.parsing.parser import Parser
-from masc_engine.runtime.batch import MAX_WORDS, Batch
+from masc_engine.runtime.batch import MAX_WORDS, AnalysedSentence, Batch
 from masc_engine.runtime.rulebook import load_rulebook, needs
 
 _ROOT_LETTERS = 8  # "prosecutor" has so many in common with "prosecution"; "employer" has fewer with "employee"
 
 
-class Marks(NamedTuple):
-    """The words of one sentence that each pattern of `fusion.trim` finds, as bits."""
+class WordClasses(NamedTuple):
+    """The words of one sentence in each `WordClass`, which says what they mean."""
 
-    folded: int
-    function_word: int
-    slight: int
-    predicate: int
-    pronoun_subject: int
-    denied: int
-    hedged: int
-    qualified: int
-    done: int
-    pending: int
-    participant: int
-    owner: int
-    proper_name: int
-    identifying: int
-    time_word: int
-    amount: int
-    single: int
-    several: int
-    spare: int
-    narrowing: int
-    graft: int
-    description: int
-    complement: int
-    known_subject: int
-    personal: int
-    impersonal: int
+    folded: WordSet
+    function_word: WordSet
+    slight: WordSet
+    predicate: WordSet
+    pronoun_subject: WordSet
+    denied: WordSet
+    hedged: WordSet
+    qualified: WordSet
+    done: WordSet
+    pending: WordSet
+    participant: WordSet
+    owner: WordSet
+    proper_name: WordSet
+    identifying: WordSet
+    time_word: WordSet
+    amount: WordSet
+    single: WordSet
+    several: WordSet
+    spare: WordSet
+    narrowing: WordSet
+    graft: WordSet
+    description: WordSet
+    complement: WordSet
+    known_subject: WordSet
+    personal: WordSet
+    impersonal: WordSet
 
 
-class Analysis:
-    def __init__(self, sentence: Sentence, outline: Outline, marks: Marks) -> None:
-        self.sentence, self.outline, self.marks = sentence, outline, marks
-        self.words = outline.tree.words
+class FusionSentence(AnalysedSentence):
+    """`nodes` are the words that can be aligned, `content` those with meaning, `salient` those not found everywhere."""
+
+    def __init__(self, batch: Batch, number: int, classes: WordClasses) -> None:
+        super().__init__(batch, number)
+        self.classes = classes
+        self.words = self.tree.words
         self.keys = [_key(word) for word in self.words]
-        self.nodes = outline.content & ~marks.folded if len(self.words) <= MAX_WORDS else 0
-        self.content = self.nodes & ~marks.function_word
-        self.telling = self.content & ~marks.slight
+        self.nodes = self.outline.content - classes.folded if len(self.words) <= MAX_WORDS else NO_WORDS
+        self.content = self.nodes - classes.function_word
+        self.salient = self.content - classes.slight
         self.children: list[list[int]] = [[] for _ in self.words]
         self.by_key: dict[str, list[int]] = {}
-        for at in each_of(self.nodes):
+        for at in self.nodes:
             self.by_key.setdefault(self.keys[at], []).append(at)
             if self.words[at].head >= 0:
                 self.children[self.words[at].head].append(at)
         self.occurrences: list[dict[Side, list[Occurrence]]] = [{} for _ in self.words]  # by the word they start at
-        self.matched: dict[Side, int] = {}  # the words at which each side's matches start
+        self.starts: dict[Side, WordSet] = {}  # the words at which each side's matches start
 
     @cached_property
-    def kin(self) -> set[str]:
+    def related_stems(self) -> set[str]:
         """The stems of its words, and of all that may mean the same."""
-        return {each for at in each_of(self.telling) for each in related_stems(self.keys[at], self.words[at].pos)}
+        return {each for at in self.salient for each in related_stems(self.keys[at], self.words[at].pos)}
 
     def at(self, word: int, side: Side) -> Sequence[Occurrence]:
-        if not self.matched.get(side, 0) >> word & 1:
-            return ()
-        return [side.plainly(word)] if side.is_plain else self.occurrences[word][side]
+        if not side.is_plain:
+            return self.occurrences[word].get(side, ())
+        return [side.plainly(word)] if word in self.starts[side] else ()
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class FusionRules:
     """All the rules that fusion runs on."""
 
-    rules: RuleSet
+    rule_set: RuleSet
 
     @classmethod
-    def load(cls, given: str | Path | RuleSet | None = None) -> "Knowledge":
+    def load(cls, given: str | Path | RuleSet | None = None) -> "FusionRules":
         """The user's trims replace the shipped trims, and the user's paraphrases the shipped paraphrases."""
         shipped = load_rules("fusion")
         book = load_rulebook(given, "fusion") if given else shipped
@@ -109,11 +113,11 @@ class Knowledge:
         )
 
     def __getstate__(self) -> dict[str, RuleSet]:
-        return {"rules": self.rules}
+        return {"rule_set": self.rule_set}
 
     @cached_property
     def sides(self) -> list[Side]:
-        return sides_of(self.rules)
+        return sides_of(self.rule_set)
 
     @cached_property
     def lexical_sides(self) -> list[Side]:
@@ -121,7 +125,7 @@ class Knowledge:
 
     @cached_property
     def needs_entities(self) -> bool:
-        return "ent" in needs(self.rules) or any("ent" in side.query.needs for side in self.sides)
+        return "ent" in needs(self.rule_set) or any("ent" in side.query.needs for side in self.sides)
 
     @cached_property
     def partners(self) -> dict[str, set[str]]:
@@ -134,10 +138,10 @@ class Knowledge:
         return dict(partners)
 
     def opposed(self, one: str, other: str) -> bool:
-        opposites = self.rules.pairs["opposite"]
+        opposites = self.rule_set.pairs[FusionTable.OPPOSITE]
         return other in antonyms(one) or (one, other) in opposites or (other, one) in opposites
 
-    def akin(self, one: str, other: str, pos: str) -> bool:
+    def related(self, one: str, other: str, pos: str) -> bool:
         """Whether two words may mean the same: too little to align them by, but enough not to set them at odds."""
         if pos == "PROPN":
             return one[:-1] == other or other[:-1] == one
@@ -148,39 +152,35 @@ class Knowledge:
             is_cognate or is_clipped or one in theirs or other in ours or len(ours & theirs) > 1
         ) and not self.opposed(one, other)
 
-    def find(self, pattern: str, trees: Sequence[Tree], parser: Parser) -> list[int]:
+    def find(self, pattern: FusionPattern, trees: Sequence[Tree], parser: Parser) -> list[WordSet]:
         """For each tree, the words that a named pattern finds."""
-        return _heads(self.rules.patterns[pattern], Batch(self.rules, trees, parser).view("spacy").forest)
+        return _heads(self.rule_set.patterns[pattern], Batch(self.rule_set, trees, parser).view("spacy").forest)
 
-    def analyse(self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser) -> list[Analysis]:
-        batch = Batch(self.rules, trees, parser)
+    def analyse(self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser) -> list[FusionSentence]:
+        batch = Batch(self.rule_set, trees, parser, sentences)
         forest = batch.view("spacy").forest
-        marks = zip(
-            *(_heads(self.rules.patterns[name.replace("_", "-")], forest) for name in Marks._fields), strict=True
-        )
+        by_class = [_heads(self.rule_set.patterns[WordClass[name.upper()]], forest) for name in WordClasses._fields]
         analyses = [
-            Analysis(sentence, outline, Marks(*own))
-            for sentence, outline, own in zip(sentences, batch.outlines, marks, strict=True)
+            FusionSentence(batch, number, WordClasses(*own)) for number, own in enumerate(zip(*by_class, strict=True))
         ]
         for side in self.sides:
             forest = batch.view(side.rule.scheme).forest
             if side.is_plain:
                 for analysis, words in zip(analyses, _heads(side.query, forest), strict=True):
-                    analysis.matched[side] = words
+                    analysis.starts[side] = words
                 continue
             for at, word, occurrence in side.occurrences(forest):
                 analyses[at].occurrences[word].setdefault(side, []).append(occurrence)
-                analyses[at].matched[side] = analyses[at].matched.get(side, 0) | 1 << word
+                analyses[at].starts[side] = analyses[at].starts.get(side, NO_WORDS).plus(word)
         return analyses
 
 
-def _heads(query: Query, forest: Forest) -> list[int]:
+def _heads(query: Query, forest: Forest) -> list[WordSet]:
     """For each tree, the words that the query finds."""
-    packed = np.packbits(query.heads(forest), bitorder="little").tobytes()
-    return [
-        int.from_bytes(packed[first // 8 : stop // 8 + 1], "little") >> first % 8 & (1 << stop - first) - 1
-        for first, stop in pairwise(forest.word_starts.tolist())
-    ]
+    found = np.flatnonzero(query.heads(forest))
+    bounds = found.searchsorted(forest.word_starts)
+    words = (found - np.repeat(forest.word_starts[:-1], np.diff(bounds))).tolist()  # numbered within their trees
+    return [WordSet.of(*words[first:stop]) if first < stop else NO_WORDS for first, stop in pairwise(bounds.tolist())]
 
 
 def _key(word: Word) -> str:

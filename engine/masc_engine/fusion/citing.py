@@ -20,14 +20,16 @@ def credited(candidate: Candidate, fusion: Fusion) -> Candidate:
         cited = {piece.sentence.document.id for piece in pieces if isinstance(piece, Span)}
         if len(cited) > _CITED or fusion.sentences[source].document.id in cited:
             continue
-        offers = [
+        stretches = [
             (at, own, theirs)
-            for own, theirs in _twins(fusion, [link for link in fusion.links if link.source == source], most)
+            for own, theirs in _identical_stretches(
+                fusion, [link for link in fusion.links if link.source == source], most
+            )
             for at, piece in enumerate(pieces)
             if isinstance(piece, Span) and piece.sentence is basis and piece.start <= own.start and own.end <= piece.end
         ]
-        if offers:
-            at, own, theirs = max(offers, key=lambda offer: offer[1].end - offer[1].start)
+        if stretches:
+            at, own, theirs = max(stretches, key=lambda each: each[1].end - each[1].start)
             whole = pieces[at]
             assert isinstance(whole, Span)
             around = _stripped(whole._replace(end=own.start)), theirs, _stripped(whole._replace(start=own.end))
@@ -35,7 +37,7 @@ def credited(candidate: Candidate, fusion: Fusion) -> Candidate:
     return replace(candidate, pieces=tuple(pieces))
 
 
-def _twins(fusion: Fusion, links: list[Link], most: int) -> Iterator[tuple[Span, Span]]:
+def _identical_stretches(fusion: Fusion, links: list[Link], most: int) -> Iterator[tuple[Span, Span]]:
     """The stretches, from one aligned word to another, that are spelt alike in both sentences."""
     for at, first in enumerate(links):
         for last in links[at : at + most]:
@@ -43,7 +45,7 @@ def _twins(fusion: Fusion, links: list[Link], most: int) -> Iterator[tuple[Span,
             theirs = _span(fusion, first.source, first.other, last.other)
             text = own.sentence.text[own.start : own.end]
             stands_free = not own.start or own.sentence.text[own.start - 1] == " "
-            stands_free &= own.sentence.text[own.end : own.end + 1] in " ,."
+            stands_free = stands_free and own.sentence.text[own.end : own.end + 1] in " ,."
             if (
                 last.word - first.word < most
                 and stands_free

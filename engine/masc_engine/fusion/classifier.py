@@ -4,7 +4,6 @@ The first looks at the pair. The second revises its verdict by those on the othe
 similar to a third are likely to be similar.
 """
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,42 +15,39 @@ from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.rows import PairRow
 from masc_engine.fusion.similarity import Compared, Passages
+from masc_engine.learning.logistic import FeatureColumns, LogisticModel
+from masc_engine.learning.model_files import ModelFormat
 from masc_engine.parsing.parser import Parser
-from masc_engine.selection.text import Flags, Floats
-from masc_engine.stored import stored_model
+from masc_engine.text.arrays import Floats
 
-VERSION = 1
+FORMAT = ModelFormat("a similarity classifier", "similarity", version=1)
 SHIPPED = Path(__file__).with_name("data") / "similarity.json"
-_BIAS = "bias"
+_BIAS = "bias"  # the file lists it among the weights
 _REMEDY = "make one with `masc-dsl train similarity`"
-_PAIR_PENALTY, _CONTEXT_PENALTY = 100.0, 10.0
-_LEANING = 1.3  # how many times as much recall counts as precision, in the threshold for themes
-
-Weights = Mapping[str, float]  # the log odds are the bias, plus for each feature its weight times its value
-Features = Mapping[str, Floats]
 
 
 @dataclass(frozen=True)
 class Classifier:
-    pair: Weights
-    context: Weights
+    pair: LogisticModel
+    context: LogisticModel
     pair_threshold: float  # the chance that gave the best F1
     theme_threshold: float
     tfidf_threshold: float  # the baseline's best cosine
 
     @classmethod
     def read(cls, path: str | Path | None = None) -> "Classifier":
-        with stored_model(Path(path or SHIPPED), VERSION, "a similarity classifier", "similarity") as stored:
-            pair, context = ({name: float(each) for name, each in stored[key].items()} for key in ("pair", "context"))
+        with FORMAT.read(Path(path or SHIPPED)) as stored:
+            pair, context = _from_table(stored["pair"]), _from_table(stored["context"])
             return cls(pair, context, *(float(stored["thresholds"][name]) for name in ("pairs", "themes", "tfidf")))
 
     def to_json(self, origin: str) -> str:
         thresholds = {"pairs": self.pair_threshold, "themes": self.theme_threshold, "tfidf": self.tfidf_threshold}
-        stored = {"version": VERSION, "origin": origin, "thresholds": thresholds}
-        return json.dumps(stored | {"pair": self.pair, "context": self.context}, indent=1)
+        fields = {"thresholds": thresholds, "pair": _to_table(self.pair), "context": _to_table(self.context)}
+        return FORMAT.to_json(origin, fields)
 
     def chances(self, compared: Compared) -> Floats:
-        chances: Floats = expit(_odds(self.context, compared.context(_odds(self.pair, compared.features))))
+        context_features = compared.context(_log_odds(self.pair, compared.features))
+        chances: Floats = expit(_log_odds(self.context, context_features))
         return chances
 
 
@@ -65,29 +61,13 @@ class PairJudge:
 
     def __call__(self, pairs: Sequence[PairRow]) -> list[tuple[float, bool]]:
         scores = np.zeros(len(pairs))
-        for members, compared in _groups(pairs, self.parser):
+        for members, compared in compared_groups(pairs, self.parser):
             scores[members] = compared.cosines if self.baseline else self.classifier.chances(compared)
         threshold = self.classifier.tfidf_threshold if self.baseline else self.classifier.pair_threshold
         return [(score, score >= threshold) for score in scores.tolist()]
 
 
-def fit_classifier(pairs: Sequence[PairRow], parser: Parser) -> Classifier:
-    if unlabelled := next((pair for pair in pairs if not isinstance(pair.fields.get("similar"), bool)), None):
-        raise InputError(f'{unlabelled.id}: "similar" must be true or false in every pair')
-    if len({pair.fields["similar"] for pair in pairs}) < 2:
-        raise InputError("the pairs must include some that are similar and some that are not")
-    members, groups = zip(*_groups(pairs, parser), strict=True)
-    similar = np.array([pairs[at].fields["similar"] for own in members for at in own], np.bool_)
-    asked = [{name: values[each.asked] for name, values in each.features.items()} for each in groups]
-    pair = _fitted(_joined(asked), similar, _PAIR_PENALTY)
-    contexts = _joined([each.context(_odds(pair, each.features)) for each in groups])
-    context = _fitted(contexts, similar, _CONTEXT_PENALTY)
-    chances, cosines = expit(_odds(context, contexts)), np.concatenate([each.cosines for each in groups])
-    thresholds = _best(chances, similar), _best(chances, similar, _LEANING), _best(cosines, similar)
-    return Classifier(pair, context, *thresholds)
-
-
-def _groups(pairs: Sequence[PairRow], parser: Parser) -> Iterator[tuple[list[int], Compared]]:
+def compared_groups(pairs: Sequence[PairRow], parser: Parser) -> Iterator[tuple[list[int], Compared]]:
     """The numbers of each group's pairs, and those pairs among all the passages of the group."""
     texts = sorted({text for pair in pairs for text in (pair.a, pair.b)})
     trees = dict(zip(texts, parser.parse([Sentence.alone(text).text for text in texts]), strict=True))
@@ -101,31 +81,15 @@ def _groups(pairs: Sequence[PairRow], parser: Parser) -> Iterator[tuple[list[int
         yield members, Compared(Passages([[trees[text]] for text in own]), one, other)
 
 
-def _odds(weights: Weights, features: Features) -> Floats:
-    if unknown := sorted(weights.keys() - features.keys() - {_BIAS}):
+def _log_odds(model: LogisticModel, features: FeatureColumns) -> Floats:
+    if unknown := sorted(model.weights.keys() - features.keys()):
         raise InputError(f"the classifier weighs {unknown[0]!r}, which is no feature; {_REMEDY}")
-    odds: Floats = np.sum([weights.get(name, 0) * values for name, values in features.items()], axis=0)
-    return odds + weights.get(_BIAS, 0)
+    return model.log_odds(features)
 
 
-def _joined(groups: Sequence[Features]) -> Features:
-    return {name: np.concatenate([each[name] for each in groups]) for name in groups[0]}
+def _from_table(table: Mapping[str, float]) -> LogisticModel:
+    return LogisticModel.of(table.get(_BIAS, 0), {name: weight for name, weight in table.items() if name != _BIAS})
 
 
-def _fitted(features: Features, similar: Flags, penalty: float) -> Weights:
-    from sklearn.linear_model import LogisticRegression
-
-    table = np.array(list(features.values())).T
-    means, spreads = table.mean(axis=0), np.where(table.std(axis=0) > 1e-9, table.std(axis=0), 1)
-    penalty = min(penalty, len(similar) / 100)  # few pairs would be drowned by the penalty that suits many
-    model = LogisticRegression(C=1 / penalty, max_iter=1000).fit((table - means) / spreads, similar)
-    weights = model.coef_[0] / spreads
-    bias = round(float(model.intercept_[0] - weights @ means), 4)
-    return {_BIAS: bias, **dict(zip(features, weights.round(4).tolist(), strict=True))}
-
-
-def _best(scores: Floats, similar: Flags, leaning: float = 1) -> float:
-    """The middle of the thresholds that come near the best F-measure, since its very peak is luck."""
-    order = np.argsort(-scores, kind="stable")
-    measures = np.cumsum(similar[order]) / (leaning**2 * similar.sum() + np.arange(1, len(scores) + 1))
-    return float(np.floor(np.median(scores[order][measures >= 0.99 * measures.max()]) * 1e4) / 1e4)
+def _to_table(model: LogisticModel) -> dict[str, float]:
+    return {_BIAS: model.bias, **model.weights}

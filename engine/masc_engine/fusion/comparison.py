@@ -4,78 +4,76 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from masc_dsl.editing.outline import each_of
-from masc_engine.fusion.alignment import Aligned, Aligner, Pair
-from masc_engine.fusion.analysis import Analysis, Knowledge
-from masc_engine.fusion.clashes import Clashes, Phrase, find_clashes
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
+from masc_engine.fusion.alignment import Aligner, Alignment, Pair
+from masc_engine.fusion.analysis import FusionRules, FusionSentence
+from masc_engine.fusion.clashes import AlignedPhrase, Clashes, find_clashes
 from masc_engine.text.terms import stem
 
 CONSTITUENTS = 2  # that a verb needs, for its phrase to be confirmed
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
-    """As seen from the left sentence. Sets of words are bits."""
+class SentenceComparison:
+    """As seen from the left sentence."""
 
-    right: Analysis
-    shared: Aligned  # all the phrases on which the two agree
-    confirmed: int  # the words of those that have a verb and two constituents
-    echoed: int  # the words that the right sentence has too, or a related word, in whatever role
-    akin: int  # those for which it has at least a word that may mean the same
+    right: FusionSentence
+    shared: Alignment  # all the phrases on which the two agree
+    confirmed: WordSet  # the words of those that have a verb and two constituents
+    matched: WordSet  # the words that the right sentence has too, or a related word, in whatever role
+    related: WordSet  # those for which it has at least a word that may mean the same
     clashes: Clashes
 
 
-def compare(left: Analysis, right: Analysis, knowledge: Knowledge) -> Comparison:
-    aligner = Aligner(left, right, knowledge)
-    echoes = list(_echoes(aligner, knowledge))
-    phrases = _phrases(aligner, echoes)
-    clashes = find_clashes(aligner, phrases, echoes, knowledge)
-    shared, confirmed = Aligned(), 0
+def compare(left: FusionSentence, right: FusionSentence, rules: FusionRules) -> SentenceComparison:
+    aligner = Aligner(left, right, rules)
+    matches = list(_word_matches(aligner, rules))
+    phrases = _phrases(aligner, matches)
+    clashes = find_clashes(aligner, phrases, matches, rules)
+    shared, confirmed = Alignment(), NO_WORDS
     for word, other, found in phrases:
-        if not clashes.parted >> word & 1:
+        if word not in clashes.divergent:
             shared.add(found)
-            if (
-                found.constituents >= CONSTITUENTS
-                and (left.marks.predicate >> word | right.marks.predicate >> other) & 1
-            ):
+            has_verb = word in left.classes.predicate or other in right.classes.predicate
+            if has_verb and found.constituents >= CONSTITUENTS:
                 confirmed |= found.left
-    echoed = sum({1 << word for word, _ in echoes})
-    akin = sum(1 << at for at in each_of(left.telling) if stem(left.keys[at]) in right.kin)
-    allowed = ~clashes.barred
-    return Comparison(right, shared, confirmed & allowed, (echoed | shared.left) & allowed, akin & allowed, clashes)
+    matched = WordSet.of(*(word for word, _ in matches))
+    related = WordSet.of(*(at for at in left.salient if stem(left.keys[at]) in right.related_stems))
+    barred = clashes.barred
+    return SentenceComparison(
+        right, shared, confirmed - barred, (matched | shared.left) - barred, related - barred, clashes
+    )
 
 
-def _echoes(aligner: Aligner, knowledge: Knowledge) -> Iterator[Pair]:
+def _word_matches(aligner: Aligner, rules: FusionRules) -> Iterator[Pair]:
     left, right, theirs = aligner.left, aligner.right, aligner.right.by_key
     # One spelling may have two lemmas, where the tagger took it for a name in one sentence alone.
-    spellings = {right.words[other].text.lower(): other for other in each_of(right.content)}
-    for word in each_of(left.content):
+    spellings = {right.words[other].text.lower(): other for other in right.content}
+    for word in left.content:
         other = spellings.get(left.words[word].text.lower())
         if other is not None and left.keys[word] != right.keys[other]:
             yield word, other
     for key, words in left.by_key.items():
         yield from ((word, other) for word in words for other in theirs.get(key, ()))
-        for partner in sorted(theirs.keys() & knowledge.partners.get(key, set()) - {key}):
+        for partner in sorted(theirs.keys() & (rules.partners.get(key, set()) - {key})):
             yield from ((word, other) for word in words for other in theirs[partner] if aligner.align(word, other))
 
 
-def _phrases(aligner: Aligner, echoes: list[Pair]) -> list[Phrase]:
+def _phrases(aligner: Aligner, matches: list[Pair]) -> list[AlignedPhrase]:
     """From the verbs down, the largest first; then from the nouns that are left."""
     left, right = aligner.left, aligner.right
-    starts = [(word, other) for word, other in echoes if left.content >> word & 1]
-    for side, words in left.matched.items():
-        if (
-            side.at is None
-            and not side.relates_words
-            and (others := right.matched.get(side.opposite, 0) & right.content)
-        ):
-            starts += product(each_of(words & left.marks.predicate), each_of(others))
-            starts += product(each_of(words & left.content), each_of(others & right.marks.predicate))
-    found = [Phrase(*pair, part) for pair in dict.fromkeys(starts) if (part := aligner.align(*pair))]
-    found.sort(key=lambda phrase: (-aligner.size(phrase.aligned), not left.marks.predicate >> phrase.word & 1))
-    phrases, taken = [], Aligned()
+    starts = [(word, other) for word, other in matches if word in left.content]
+    for side, words in left.starts.items():
+        if side.at is not None or side.relates_words or not words or not right.starts.get(side.opposite):
+            continue
+        if others := right.starts[side.opposite] & right.content:
+            starts += product(words & left.classes.predicate, others)
+            starts += product(words & left.content, others & right.classes.predicate)
+    found = [AlignedPhrase(*pair, part) for pair in dict.fromkeys(starts) if (part := aligner.align(*pair))]
+    found.sort(key=lambda phrase: (-aligner.size(phrase.aligned), phrase.word not in left.classes.predicate))
+    phrases, taken = [], Alignment()
     for phrase in found:
-        free = not (taken.left >> phrase.word & 1 or taken.right >> phrase.other & 1)
+        free = not (phrase.word in taken.left or phrase.other in taken.right)
         if free and (phrase.aligned.constituents or phrase.aligned.rivals):
             phrases.append(phrase)
             if phrase.aligned.constituents:

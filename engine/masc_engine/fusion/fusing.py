@@ -7,23 +7,21 @@ from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-from masc_dsl.editing.outline import each_of, first_of, last_of
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
+from masc_engine.corpus.arguments import each_text
 from masc_engine.corpus.documents import Sentence
-from masc_engine.fusion.analysis import Analysis, Knowledge
-from masc_engine.fusion.differences import differences_of
+from masc_engine.fusion.analysis import FusionRules, FusionSentence
 from masc_engine.fusion.grafting import completed
-from masc_engine.fusion.intersection import Intersection
-from masc_engine.fusion.planning import Clause
-from masc_engine.fusion.proofreading import misread
-from masc_engine.fusion.pruning import Pruned, Purpose, prune
+from masc_engine.fusion.intersection import Intersection, differences_of
+from masc_engine.fusion.planning import PrunedClause
+from masc_engine.fusion.pruning import Pruned, Purpose, misread, prune
 from masc_engine.fusion.results import Difference, Fusion, Link
 from masc_engine.parsing.parser import Parser
 
 _BASES = 3  # sentences of a theme that are tried as its basis; each is aligned with all the others
-_LEAST_WORDS, _LEAST_SHARE = 2, 0.15  # of telling words, that an unconfirmed fusion must share
-_ALIGNED = 3  # telling words that it must share, a verb among them, in a theme that was found by the classifier
+_LEAST_WORDS, _LEAST_SHARE = 2, 0.15  # of salient words, that an unconfirmed fusion must share
+_ALIGNED = 3  # salient words that it must share, a verb among them, in a theme that was found by the classifier
 _CONFIRMED = 0.1  # what a confirmed phrase adds to a basis's merit
 
 
@@ -31,20 +29,20 @@ class Fused(NamedTuple):
     """A fusion, with what sentence planning needs to know of its basis."""
 
     fusion: Fusion
-    basis: Analysis | None = None
+    basis: FusionSentence | None = None
 
 
 @dataclass(frozen=True)
 class Fusing:
     """The job, with all that it has loaded, so that it can be sent to a worker."""
 
-    knowledge: Knowledge
+    rules: FusionRules
     parser: Parser
     grafts: bool = True
 
     @classmethod
     def load(cls, rules: str | Path | RuleSet | None = None, parser: Parser | None = None) -> "Fusing":
-        return cls(Knowledge.load(rules), parser or Parser())
+        return cls(FusionRules.load(rules), parser or Parser())
 
     def __call__(self, groups: Sequence[Sequence[str | Sentence]]) -> list[Fusion]:
         """Plain sentences count as documents of their own, and are cited as s1, s2 and so on."""
@@ -53,7 +51,7 @@ class Fusing:
         return [own[0].fusion for own in self.alternatives(themes, trees, "group")]
 
     def parse(self, sentences: Sequence[Sentence]) -> dict[Sentence, Tree]:
-        trees = self.parser.parse([sentence.text for sentence in sentences], entities=self.knowledge.needs_entities)
+        trees = self.parser.parse([sentence.text for sentence in sentences], entities=self.rules.needs_entities)
         return dict(zip(sentences, trees, strict=True))
 
     def alternatives(
@@ -63,31 +61,29 @@ class Fusing:
         sentences = [sentence for theme in themes for sentence in theme]
         if not sentences:
             return [[Fused(Fusion((), (), why="there is no sentence"))] for _ in themes]
-        analyses = self.knowledge.analyse(sentences, [trees[each] for each in sentences], self.parser)
+        analyses = self.rules.analyse(sentences, [trees[each] for each in sentences], self.parser)
         remaining = iter(analyses)
         analysed = [[next(remaining) for _ in theme] for theme in themes]
-        tried = [
-            [Intersection(basis, theme, self.knowledge) for basis in _central(theme, purpose)] for theme in analysed
-        ]
-        pruned = prune([each for theme in tried for each in theme], self.knowledge.rules, self.parser, purpose)
+        tried = [[Intersection(basis, theme, self.rules) for basis in _central(theme, purpose)] for theme in analysed]
+        pruned = prune([each for theme in tried for each in theme], self.rules.rule_set, self.parser, purpose)
         found = [[one for each in own for one in pruned[each]] for own in tried]
         if purpose != "group":
             found = self._proofread([[each for each in own if _shares_enough(each, False)] for own in found])
         return [self._fusions(*each, purpose == "group") for each in zip(analysed, tried, found, strict=True)]
 
     def _proofread(self, themes: list[list[Pruned]]) -> list[list[Pruned]]:
-        clauses = (Clause(each.candidate, each.intersection.basis) for own in themes for each in own)
+        clauses = (PrunedClause(each.candidate, each.intersection.basis) for own in themes for each in own)
         bold = {each.candidate.text: each for each in clauses if each.is_cut_deeply}
-        faulty = set(compress(bold, misread(list(bold.values()), self.knowledge, self.parser)))
+        faulty = set(compress(bold, misread(list(bold.values()), self.rules, self.parser)))
         return [[each for each in own if each.candidate.text not in faulty] for own in themes]
 
     def _fusions(
-        self, theme: list[Analysis], tried: list[Intersection], pruned: list[Pruned], given: bool
+        self, theme: list[FusionSentence], tried: list[Intersection], pruned: list[Pruned], given: bool
     ) -> list[Fused]:
         differences = differences_of(tried)
-        trees = tuple(each.outline.tree for each in theme)
+        trees = tuple(each.tree for each in theme)
         nothing = Fusion(tuple(each.sentence for each in theme), trees, differences=differences)
-        richest = max(((each.shared & each.basis.content).bit_count() for each in tried), default=0)
+        richest = max((len(each.shared & each.basis.content) for each in tried), default=0)
         fit = [each for each in pruned if len(theme) == 1 or _shares_enough(each, given)]
         fit.sort(key=lambda each: -_merit(each, richest))
         first = next((each for each in fit if given and each.intersection.basis is theme[0]), None)
@@ -120,18 +116,21 @@ def fuse(
     sentences: Iterable[str], *, rules: str | Path | RuleSet | None = None, parser: str = "sm", cache: bool = True
 ) -> Fusion:
     """One sentence for what several share. For many groups, `Fusing.load(...)` takes a list and is far faster."""
-    group = [sentences] if isinstance(sentences, str) else list(sentences)
+    group = list(each_text(sentences, Sentence))
     return Fusing.load(rules, Parser(parser, cache))([group])[0]
 
 
 def _sentences(group: Sequence[str | Sentence]) -> list[Sentence]:
-    given = (each if isinstance(each, Sentence) else Sentence.alone(each, f"s{at}") for at, each in enumerate(group, 1))
+    if isinstance(group, str):
+        raise TypeError("expected a list of groups, each a list of sentences; for one group, call masc_engine.fuse")
+    numbered = enumerate(each_text(group, Sentence), 1)
+    given = (each if isinstance(each, Sentence) else Sentence.alone(each, f"s{at}") for at, each in numbered)
     return [sentence for sentence in given if sentence.text]
 
 
-def _central(theme: Sequence[Analysis], purpose: Purpose) -> list[Analysis]:
+def _central(theme: Sequence[FusionSentence], purpose: Purpose) -> list[FusionSentence]:
     """The first of a group, and the distinct sentences that have most of the others' words, in the order given."""
-    keys = [{each.keys[at] for at in each_of(each.telling)} for each in theme]
+    keys = [{each.keys[at] for at in each.salient} for each in theme]
     counts = Counter(key for own in keys for key in own)
     whole = [(at, each.sentence) for at, each in enumerate(theme) if not each.sentence.quoted]
     distinct = {sentence.text: at for at, sentence in reversed(whole)}.values()
@@ -141,36 +140,35 @@ def _central(theme: Sequence[Analysis], purpose: Purpose) -> list[Analysis]:
 
 def _shares_enough(pruned: Pruned, given: bool) -> bool:
     found, kept = pruned.intersection, pruned.candidate.kept
-    if found.confirmed & found.basis.marks.predicate & kept:
+    if found.confirmed & found.basis.classes.predicate & kept:
         return True
+    salient = found.basis.salient & kept
     if not given:
-        telling = found.basis.telling & kept
         has_verb = found.aligned_verbs & kept
-        return bool(has_verb) and (found.shared & telling).bit_count() >= max(_ALIGNED, telling.bit_count() / 2)
-    shared, size = (
-        ((found.shared | found.akin) & found.basis.telling & ~found.basis.marks.description & kept).bit_count(),
-        (found.basis.telling & kept).bit_count(),
-    )
-    return (shared >= _LEAST_WORDS and shared >= _LEAST_SHARE * size) or shared == found.basis.telling.bit_count() > 0
+        return bool(has_verb) and len(found.shared & salient) >= max(_ALIGNED, len(salient) / 2)
+    shared = len((found.shared | found.related) & (salient - found.basis.classes.description))
+    size = len(salient)
+    return (shared >= _LEAST_WORDS and shared >= _LEAST_SHARE * size) or shared == len(found.basis.salient) > 0
 
 
 def _is_outdone(first: Pruned, other: Pruned) -> bool:
     """Whether the other says only what is aligned, where the first has an unshared main verb or a mere pronoun."""
-    own, rival = (Clause(each.candidate, each.intersection.basis) for each in (first, other))
-    unaligned = rival.kept & rival.basis.telling & ~other.intersection.aligned & ~rival.basis.marks.description
-    if first.intersection.shared >> own.verb & 1:
-        is_vague = own.basis.marks.pronoun_subject >> first_of(own.kept) & 1
-        is_named = unaligned and last_of(unaligned) < rival.verb and other.intersection.aligned >> rival.verb & 1
+    own, rival = (PrunedClause(each.candidate, each.intersection.basis) for each in (first, other))
+    unaligned = (rival.kept & rival.basis.salient) - other.intersection.aligned - rival.basis.classes.description
+    if own.verb in first.intersection.shared:
+        is_vague = own.kept.first in own.basis.classes.pronoun_subject
+        is_named = unaligned and unaligned.last < rival.verb and rival.verb in other.intersection.aligned
         return bool(is_vague and is_named)
-    return not unaligned and bool((other.intersection.aligned_verbs | other.intersection.confirmed) >> rival.verb & 1)
+    return not unaligned and rival.verb in other.intersection.aligned_verbs | other.intersection.confirmed
 
 
 def _merit(pruned: Pruned, richest: int) -> float:
     """How well the words that are kept match those that are shared, as an F-measure."""
     found, kept = pruned.intersection, pruned.candidate.kept
     content = found.basis.content & kept
-    worth = (content & found.shared).bit_count() - (found.basis.marks.pronoun_subject & kept).bit_count() / 2
-    merit = 2 * worth / ((content & ~found.basis.marks.description | content & found.shared).bit_count() + richest or 1)
+    worth = len(content & found.shared) - len(found.basis.classes.pronoun_subject & kept) / 2
+    unshared_description = found.basis.classes.description - found.shared
+    merit = 2 * worth / (len(content - unshared_description) + richest or 1)
     return merit + _CONFIRMED * bool(found.confirmed & kept)
 
 

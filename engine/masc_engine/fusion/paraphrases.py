@@ -9,6 +9,7 @@ from masc_dsl.patterns.form import AllOf, AnyOf, Constraint, Maybe, Name, Node, 
 from masc_dsl.patterns.query import Query
 from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
 ROOT = "#root"  # no author can write such a name
 
@@ -19,7 +20,7 @@ class Occurrence(NamedTuple):
     """One match of one side."""
 
     words: Mapping[str, int]
-    absorbed: int
+    absorbed: WordSet
 
 
 @dataclass(eq=False)
@@ -41,7 +42,7 @@ class Side:
         return bool(self.wheres) and not self.shared and self.at is None
 
     def plainly(self, word: int) -> Occurrence:
-        return Occurrence(dict.fromkeys((ROOT, *self.query.names), word), 0)
+        return Occurrence(dict.fromkeys((ROOT, *self.query.names), word), NO_WORDS)
 
     def occurrences(self, forest: Forest) -> Iterator[tuple[int, int, Occurrence]]:
         """Each with the number of its tree and the word at which it is tried."""
@@ -50,7 +51,8 @@ class Side:
         for tree, *row in zip(found.tree.tolist(), *(found.words[name].tolist() for name in names), strict=True):
             words = {name: word for name, word in zip(names, row, strict=True) if word >= 0}
             if (start := words.get(self.at or ROOT)) is not None:
-                yield tree, start, Occurrence(words, sum({1 << words[name] for name in self.absorbed if name in words}))
+                absorbed = [words[name] for name in self.absorbed if name in words]
+                yield tree, start, Occurrence(words, WordSet.of(*absorbed) if absorbed else NO_WORDS)
 
 
 def sides_of(rules: RuleSet) -> list[Side]:

@@ -6,90 +6,88 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut
-from masc_dsl.editing.mending import Edit, Mender
-from masc_dsl.editing.outline import between, each_of, first_of, last_of
+from masc_dsl.editing.mending import Edit
 from masc_dsl.editing.wording import Piece, Run
-from masc_engine.anaphora.dates import UNITS
-from masc_engine.compression.finishing import revise
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.corpus.documents import Document
-from masc_engine.fusion.analysis import Analysis
+from masc_engine.fusion.analysis import FusionSentence
 from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.finishing import revise
+from masc_engine.text.dates import spell_day
 
 _LONGEST = 36  # words, of two sentences that are joined
 _DATELINE = re.compile(r"\b[A-Z]{2,}[^()\n]{0,40}\(([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?)\) *(?:--?|[_—–]) ")
 _DATELINE_WITHIN = 400  # characters
 
 
-class Clause(NamedTuple):
+class PrunedClause(NamedTuple):
     """A candidate, with the analysis of the sentence that it was cut from."""
 
     candidate: Candidate
-    basis: Analysis
+    basis: FusionSentence
 
     @property
-    def kept(self) -> int:
+    def kept(self) -> WordSet:
         return self.candidate.kept & self.basis.outline.content
 
     @property
     def verb(self) -> int:
-        return min(each_of(self.kept), key=self.basis.outline.depths.__getitem__)
+        return min(self.kept, key=self.basis.outline.depths.__getitem__)
 
     @property
     def subject(self) -> int | None:
         """The subject of the main verb, if it opens the sentence and picks out someone in particular."""
-        basis = self.basis
-        for child in basis.children[self.verb]:
-            opens = basis.outline.subtrees[child] >> first_of(self.kept) & 1
-            if opens and (basis.marks.known_subject & self.kept) >> child & 1 and child < self.verb:
+        basis, kept, verb = self.basis, self.kept, self.verb
+        for child in basis.children[verb]:
+            is_subject = child < verb and child in basis.classes.known_subject and child in kept
+            if is_subject and kept.first in basis.outline.subtrees[child]:
                 return child
         return None
 
     @property
     def is_simple(self) -> bool:
         """Whether words that follow it can only belong to its main verb."""
-        marks = self.basis.marks
-        return self.kept & marks.predicate == 1 << self.verb and not self.kept & (marks.denied | marks.hedged)
+        classes = self.basis.classes
+        has_one_verb = self.kept & classes.predicate == WordSet.of(self.verb)
+        return has_one_verb and not self.kept.overlaps(classes.denied | classes.hedged)
 
     @property
     def is_cut_deeply(self) -> bool:
         """Whether it has lost more than a linking word or a weekday, which is safe under any parse."""
-        return bool(self.basis.content & ~self.kept & ~self.basis.marks.time_word)
+        return bool(self.basis.content - self.kept - self.basis.classes.time_word)
 
     def names(self, subject: int) -> set[str]:
-        return {
-            self.basis.keys[at] for at in each_of(self.basis.outline.subtrees[subject] & self.kept & self.basis.content)
-        }
+        return {self.basis.keys[at] for at in self.basis.outline.subtrees[subject] & self.kept & self.basis.content}
 
     def followed(self, word: int, rule: str, *pieces: Piece) -> Candidate:
-        own = self.candidate.replaced.get(word, (Run(self.basis.outline.tree, word, word + 1),))
+        own = self.candidate.replaced.get(word, (Run(self.basis.tree, word, word + 1),))
         own = tuple(piece for piece in own if piece != ".")  # mending puts the full stop back
-        return revise(self.candidate, {word: (*own, *pieces)}, [Cut(rule, 0)])
+        return revise(self.candidate, self.basis.mender, {word: (*own, *pieces)}, [Cut(rule, NO_WORDS)])
 
 
-def combined(first: Clause, second: Clause) -> Candidate | None:
+def combined(first: PrunedClause, second: PrunedClause) -> Candidate | None:
     """One sentence for two that share a subject: the second as a conjunct, or else as a relative clause."""
-    subject, twin = first.subject, second.subject
-    if subject is None or twin is None or first.candidate.length + second.candidate.length > _LONGEST:
+    subject, partner = first.subject, second.subject
+    if subject is None or partner is None or first.candidate.length + second.candidate.length > _LONGEST:
         return None
-    same = first.basis.words[subject].text.lower() == second.basis.words[twin].text.lower()
+    same = first.basis.words[subject].text.lower() == second.basis.words[partner].text.lower()
     quotes = any(mark in each.candidate.text for each in (first, second) for mark in ('"', "“", "``", "''", "("))
-    if not same or quotes or not second.names(twin) <= first.names(subject):
+    if not same or quotes or not second.names(partner) <= first.names(subject):
         return None
-    predicate = _predicate(second, twin)
+    predicate = _predicate(second, partner)
     if first.is_simple:
-        return first.followed(last_of(first.kept), "conjunct", "and", *predicate)
-    marks, words = first.basis.marks, first.basis.outline.subtrees[subject] & first.kept
-    pronoun = "who" if marks.personal >> subject & 1 else "which" if marks.impersonal >> subject & 1 else None
-    if pronoun and last_of(words) == subject and subject not in first.candidate.replaced and second.is_simple:
+        return first.followed(first.kept.last, "conjunct", "and", *predicate)
+    classes, words = first.basis.classes, first.basis.outline.subtrees[subject] & first.kept
+    pronoun = "who" if subject in classes.personal else "which" if subject in classes.impersonal else None
+    if pronoun and words.last == subject and subject not in first.candidate.replaced and second.is_simple:
         return first.followed(subject, "relative-clause", ",", pronoun, *predicate, ",")
     return None
 
 
-def _predicate(clause: Clause, subject: int) -> Iterator[Piece]:
-    outline = clause.basis.outline
-    mender = Mender(outline)
-    edit = mender.mend(clause.kept & ~outline.subtrees[subject], clause.candidate.replaced)
-    inside = between(first_of(edit.kept & outline.content), last_of(edit.kept & outline.content) + 1)
+def _predicate(clause: PrunedClause, subject: int) -> Iterator[Piece]:
+    outline, mender = clause.basis.outline, clause.basis.mender
+    edit = mender.mend(clause.kept - outline.subtrees[subject], clause.candidate.replaced)
+    inside = (edit.kept & outline.content).extent
     for piece in mender.write(Edit(edit.kept & inside, edit.replaced)).pieces:
         if isinstance(piece, Run):
             yield piece._replace(source=piece.source or clause.candidate.sentence)
@@ -97,15 +95,15 @@ def _predicate(clause: Clause, subject: int) -> Iterator[Piece]:
             yield piece
 
 
-def dated(clause: Clause, latest: datetime.date | None) -> Candidate:
+def dated(clause: PrunedClause, latest: datetime.date | None) -> Candidate:
     """What was still to come when it was reported may be past by the latest report, so it gets its date."""
     document, ends_plainly = clause.candidate.sentence.document, clause.candidate.text.endswith(".")
-    is_stale = document.date and latest and document.date < latest and clause.basis.marks.pending >> clause.verb & 1
+    is_stale = document.date and latest and document.date < latest and clause.verb in clause.basis.classes.pending
     if not is_stale or not ends_plainly or "(" in clause.candidate.text:
         return clause.candidate
     agency = agency_of(document)
     note = f"as reported{f' by {agency}' if agency else ''} on {_day(document)}"
-    return clause.followed(last_of(clause.kept), "report-date", "(", *note.split(), ")")
+    return clause.followed(clause.kept.last, "report-date", "(", *note.split(), ")")
 
 
 def provenance(rival: Document, own: Document) -> str:
@@ -122,4 +120,4 @@ def agency_of(document: Document) -> str | None:
 
 
 def _day(document: Document) -> str | None:
-    return UNITS["day"].spell(document.date, 0) if document.date else None
+    return spell_day(document.date) if document.date else None

@@ -43,13 +43,13 @@ def terms_of(trees: Sequence[Tree]) -> list[Term]:
     return terms
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=2**16)
 def _content_stem(text: str) -> str:
     found = stem(text.lower().replace(",", "").replace(".", ""))
     return found if found not in STOP_STEMS and any(map(str.isalnum, found)) else ""
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=2**16)
 def related_stems(lemma: str, pos: str) -> tuple[str, ...]:
     return tuple(map(stem, (lemma, *synonyms(lemma, pos, 2), *derivations(lemma))))
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.documents import Sentence
+from masc_engine.display import Displayable
 from masc_engine.runtime.candidates import Candidate, Span
-from masc_engine.selection.choices import Choice
 
 
 class Link(NamedTuple):
@@ -38,7 +38,7 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True)
-class Fusion:
+class Fusion(Displayable):
     """One sentence for what several share, and how it came about."""
 
     sentences: tuple[Sentence, ...]
@@ -67,16 +67,3 @@ class Fusion:
 
     def __str__(self) -> str:
         return self.text
-
-    def _repr_html_(self) -> str:
-        from masc_engine.reports.pages import notebook_html
-
-        return notebook_html(self)
-
-
-@dataclass(frozen=True, slots=True)
-class FusedChoice(Choice):
-    """One sentence of a summary by fusion."""
-
-    fusions: tuple[Fusion, ...] = ()  # two where it joins two; none where it was only trimmed
-    unsaid: tuple[Difference, ...] = ()  # the last sentence carries those of the themes that were left out

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from masc_dsl.trees.tree import Tree
 from masc_engine.fusion.primitives import ITEMS, terms_of
-from masc_engine.selection.text import Floats, Ints, total
+from masc_engine.text.arrays import Floats, Ints, total
 
 _UNSEEN = 10  # passages that are imagined besides, so that a lone pair's words have a sensible rarity
 _POSTINGS = 100  # for each stem, the index holds the passages in which it weighs most

@@ -1,6 +1,7 @@
 """`themes`: the groups of passages in which different documents say much the same."""
 
 import datetime
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,15 +13,18 @@ import numpy as np
 from masc_dsl.errors import MascError
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
+from masc_engine.corpus.arguments import as_documents
 from masc_engine.corpus.documents import Cluster, Document, Sentence
+from masc_engine.corpus.topic import Topic
 from masc_engine.fusion.classifier import Classifier
-from masc_engine.fusion.clustering import cluster
 from masc_engine.fusion.fusing import Fusing
 from masc_engine.fusion.results import Fusion
 from masc_engine.fusion.similarity import Compared, Passages
 from masc_engine.parsing.parser import Parser
-from masc_engine.selection.topic import Topic
-from masc_engine.summary import as_documents
+
+_JOINING = 0.5  # of a group's members, that a unit must be similar to
+_ENOUGH = 5  # members; the index offers a unit only its nearest, so it cannot be linked to half of a large group
+_LARGEST_SEED = 8
 
 Unit = Literal["sentence", "paragraph"]
 Passage = tuple[Sentence, ...]
@@ -73,7 +77,7 @@ class ThemeFinder:
         one, other = one[apart], other[apart]
         compared = Compared(passages, one, other)
         chances = self.classifier.chances(compared).round(6)
-        # The classifier learned from summaries, in which nearly every sentence has a twin; most in a story have none.
+        # The classifier learned from summaries, in which nearly every sentence has a match; most in a story have none.
         is_close = compared.cosines >= self.classifier.tfidf_threshold
         similar = is_close & (chances >= self.classifier.theme_threshold)
         groups = cluster(zip(one[similar].tolist(), other[similar].tolist(), chances[similar].tolist(), strict=True))
@@ -118,3 +122,35 @@ def _passages(sentences: Sequence[Sentence], unit: Unit) -> list[Passage]:
     if unit == "sentence":
         return [(sentence,) for sentence in sentences]
     return [tuple(run) for _, run in groupby(sentences, lambda each: (id(each.document), each.paragraph))]
+
+
+def cluster(similar: Iterable[tuple[int, int, float]]) -> list[list[int]]:
+    """From the similar pairs, each with its strength, to groups; the one with the strongest seed first.
+
+    This is the paper's clustering: one greedy pass, seeded by cliques, in which a unit may join several groups.
+    """
+    edges = sorted(similar, key=lambda edge: (-edge[2], edge[:2]))
+    links: dict[int, dict[int, float]] = {}
+    for one, other, strength in edges:
+        links.setdefault(one, {})[other] = links.setdefault(other, {})[one] = strength
+    groups: list[list[int]] = []
+    placed: set[int] = set()
+    for one, other, _ in edges:
+        if one not in placed and other not in placed:
+            groups.append(_grown(_clique(one, other, links), links))
+            placed.update(groups[-1])
+    return groups
+
+
+def _clique(one: int, other: int, links: dict[int, dict[int, float]]) -> list[int]:
+    members, common = [one, other], links[one].keys() & links[other].keys()
+    while common and len(members) < _LARGEST_SEED:
+        members.append(max(sorted(common), key=lambda unit: sum(links[unit][member] for member in members)))
+        common &= links[members[-1]].keys()
+    return members
+
+
+def _grown(seed: list[int], links: dict[int, dict[int, float]]) -> list[int]:
+    votes = Counter(unit for member in seed for unit in links[member] if unit not in seed)
+    joining = (unit for unit, count in votes.items() if count >= min(_JOINING * len(seed), _ENOUGH))
+    return sorted([*seed, *joining])

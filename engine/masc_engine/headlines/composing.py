@@ -46,5 +46,5 @@ def compose(head: Part | None, topics: Sequence[Part], limit: int) -> Compositio
             chosen.append(topic)
             said |= topic.chances
             room, worth = room - topic.size - _SEPARATOR, worth + gain
-    chosen.sort(key=lambda topic: (topic.candidate.sentence.position, topic.candidate.kept))
+    chosen.sort(key=lambda topic: (topic.candidate.sentence.position, topic.candidate.kept.last))
     return Composition(head, tuple(chosen), worth)

@@ -11,12 +11,14 @@ from masc_dsl.errors import MascError
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import RuleSet
 from masc_engine.compression.compressors import load_compressor
+from masc_engine.corpus.arguments import as_documents, one_text
 from masc_engine.corpus.documents import Document
 from masc_engine.corpus.sentences import split_sentences
 from masc_engine.headlines.composing import compose
-from masc_engine.headlines.parts import BREADTH, Drafter, Openings, Part
+from masc_engine.headlines.parts import BREADTH, Drafter, LeadBatch, Part
 from masc_engine.headlines.salience import Salience, Story
-from masc_engine.headlines.weighing import Opening
+from masc_engine.headlines.scoring import LeadSentence
+from masc_engine.hooks.headlines import HeadlinePattern
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.runtime.rulebook import load_rulebook
@@ -44,10 +46,10 @@ class Headline:
 
 
 @dataclass(slots=True)
-class _Stock:
+class _Materials:
     """What one story's headline may be made of."""
 
-    openings: list[Opening]
+    lead: list[LeadSentence]
     clauses: list[Part] = field(default_factory=list)
     labels: list[Part] = field(default_factory=list)
     topics: list[Part] = field(default_factory=list)
@@ -80,26 +82,26 @@ class Headlining:
         if model and compressor != "hmm":
             raise MascError("a model is for the compressor hmm; the trimmer's headlines are chosen by --weights")
         book = load_rulebook(rules or "headline", default="headline")
-        if lacking := {"label", "topic"} - book.patterns.keys():
+        if lacking := set(HeadlinePattern) - book.patterns.keys():
             shipped = load_rules("headline").patterns
             book = replace(book, patterns={**book.patterns, **{name: shipped[name] for name in lacking}})
-        drafter = load_compressor(compressor, book, BREADTH, parser, None, str(model) if model else None)
+        drafter = load_compressor(compressor, BREADTH, None, str(model) if model else None)
         salience = Salience.read(Path(weights)) if weights else Salience.shipped()
         return cls(book, cast(Drafter, drafter), parser, salience, limit, topics)
 
     def __call__(self, documents: Sequence[str | Document]) -> list[Headline]:
-        stories = [_Stock(openings_of(Document("1", each) if isinstance(each, str) else each)) for each in documents]
-        told = [story for story in stories if story.openings]
-        leads = self._read([(story, story.openings[0]) for story in told])
+        stories = [_Materials(lead_sentences(each)) for each in as_documents(documents, "")]
+        told = [story for story in stories if story.lead]
+        leads = self._read([(story, story.lead[0]) for story in told])
         for story, clauses in zip(told, leads.clauses(self.compressor, self.limit), strict=True):
             story.clauses = clauses
         if self.topics:
-            self._read([(story, later) for story in told if story.clauses for later in story.openings[1:_ENOUGH]])
+            self._read([(story, later) for story in told if story.clauses for later in story.lead[1:_ENOUGH]])
         # The first sentence tells the story. Only where it cannot be made to fit does anything else stand in.
         if unfit := {at: story for at, story in enumerate(told) if not story.clauses}:
             for story, labels in zip(told, leads.labels(unfit, self.limit), strict=True):
                 story.labels = labels
-            chosen = [(story, later) for story in unfit.values() for later in story.openings[1:]]
+            chosen = [(story, later) for story in unfit.values() for later in story.lead[1:]]
             least = _LATER_WORTH * min(self.limit, BYTES)
             for (story, _), clauses in zip(
                 chosen, self._read(chosen).clauses(self.compressor, self.limit), strict=True
@@ -107,14 +109,14 @@ class Headlining:
                 story.clauses += (clause for clause in clauses if clause.worth >= least)
         return list(map(self._choose, stories))
 
-    def _read(self, chosen: Sequence[tuple[_Stock, Opening]]) -> Openings:
+    def _read(self, chosen: Sequence[tuple[_Materials, LeadSentence]]) -> LeadBatch:
         """Parse and match the sentences, and add their topics to their stories'."""
-        openings = Openings([opening for _, opening in chosen], self.rules, self.parser, self.salience)
-        for (story, _), topics in zip(chosen, openings.topics(), strict=True):
+        lead = LeadBatch([opening for _, opening in chosen], self.rules, self.parser, self.salience)
+        for (story, _), topics in zip(chosen, lead.topics(), strict=True):
             story.topics += topics
-        return openings
+        return lead
 
-    def _choose(self, story: _Stock) -> Headline:
+    def _choose(self, story: _Materials) -> Headline:
         heads = story.clauses + [
             label for label in story.labels if label.worth >= _LABEL_WORTH * min(self.limit, BYTES)
         ]
@@ -130,10 +132,10 @@ class Headlining:
         )
 
 
-def openings_of(document: Document) -> list[Opening]:
+def lead_sentences(document: Document) -> list[LeadSentence]:
     sentences = split_sentences(document)
     story = Story(sentences)
-    return [Opening(story, sentence) for sentence in sentences[:SENTENCES]]
+    return [LeadSentence(story, sentence) for sentence in sentences[:SENTENCES]]
 
 
 def headline(
@@ -149,7 +151,9 @@ def headline(
     weights: str | Path | None = None,
 ) -> Headline:
     """The headline of one document. For many, `Headlining.load(...)` takes a list and is several times as fast."""
-    [written] = Headlining.load(rules, bytes, compressor, Parser(parser, cache), model, weights, topics)([document])
+    [written] = Headlining.load(rules, bytes, compressor, Parser(parser, cache), model, weights, topics)(
+        [one_text(document, Document)]
+    )
     if written.notice:
         log.warning("%s", written.notice)
     return written

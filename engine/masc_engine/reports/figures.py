@@ -1,4 +1,4 @@
-"""What the templates draw that takes some working out."""
+"""What the templates need computed: bars, tree drawings, the context of a sentence, and aligned ranges."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
-from masc_dsl.editing.outline import each_of
 from masc_dsl.trees.svg import tree_svg
 from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine.corpus.documents import Sentence
 from masc_engine.runtime.batch import MAX_WORDS
 from masc_engine.runtime.candidates import Candidate, Span
@@ -49,10 +49,10 @@ def _on_one_scale(values: Sequence[tuple[str, float]]) -> list[Bar]:
     return [Bar(name, value, (min(value, 0) - min(ends)) * scale, abs(value) * scale) for name, value in values]
 
 
-def trees(tree: Tree | None, kept: int) -> Iterator[tuple[str, Markup]]:
+def trees(tree: Tree | None, kept: WordSet) -> Iterator[tuple[str, Markup]]:
     """Each drawing with its title. The words outside `kept` are faded."""
     if tree and 0 < len(tree.words) <= MAX_WORDS:
-        faded = list(each_of(~kept & (1 << len(tree.words)) - 1))
+        faded = [at for at in range(len(tree.words)) if at not in kept]
         if tree.labels:
             yield "Phrase tree", Markup(tree_svg(tree, "tree", faded=faded))
         if tree.scheme:
@@ -90,5 +90,5 @@ def alignments(fusion: "Fusion") -> Iterator[tuple[Sentence, list[tuple[int, int
 
 
 def file_name(path: str) -> str:
-    """A report is passed around, and need not tell how its author's disk is laid out."""
+    """Without its folder, since reports are shared and a path may be private."""
     return Path(path).name

@@ -1,5 +1,6 @@
 """Fill the templates. Each kind of result has one, named after its class, which serves reports and notebooks alike."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -24,7 +25,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 
 @dataclass(slots=True)
-class Results:
+class ReportItems:
     """The first of a run's summaries, compressions or fusions, each with its id."""
 
     shown: list[tuple[str, Any]] = field(default_factory=list)
@@ -39,7 +40,7 @@ class Results:
 
 
 def report_html(result: object, rules: Iterable[RuleSet] = ()) -> str:
-    """A whole page for a summary, compression, fusion, statistics or comparison. `rules` explain their cuts."""
+    """A whole page for a summary, compression, fusion, statistics or diff. `rules` explain their cuts."""
     script = (_TEMPLATES / "page.js").read_text("utf-8")
     digest = b64encode(sha256(script.encode()).digest()).decode()
     return _render(result, "page.html", rules, script=Markup(script), digest=digest, version=version("masc-dsl"))
@@ -51,10 +52,16 @@ def notebook_html(result: object) -> str:
 
 
 def _render(result: object, layout: str, rules: Iterable[RuleSet], **more: object) -> str:
-    results = result if isinstance(result, Results) else Results([("", result)], 1)
-    template = _environment().get_template(f"{type(results.shown[0][1]).__name__.lower()}.html")
+    results = result if isinstance(result, ReportItems) else ReportItems([("", result)], 1)
+    _, first = results.shown[0]
+    template = _environment().get_template(_template_name(first))
     explanations = {rule.name: rule.explanation for each in rules for rule in each.rules if rule.kind != "guard"}
     return template.render(layout=layout, results=results, explanations=explanations, **more)
+
+
+def _template_name(result: object) -> str:
+    """A `RuleDiff` is drawn by rule_diff.html."""
+    return re.sub(r"\B(?=[A-Z])", "_", type(result).__name__).lower() + ".html"
 
 
 @cache

@@ -4,44 +4,43 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from masc_dsl.editing.outline import each_of
 from masc_dsl.editing.wording import write
 from masc_engine.runtime.candidates import Candidate
 
 
-class Stretch(NamedTuple):
+class SourceStretch(NamedTuple):
     text: str
     stays: bool = True
     rule: str = ""  # that cut it
     inserted: tuple[str, ...] = ()  # in its place
 
 
-def stretches(candidate: Candidate) -> Iterator[Stretch]:
+def stretches(candidate: Candidate) -> Iterator[SourceStretch]:
     """Their texts, joined, are the source sentence."""
     if not candidate.tree:
-        yield Stretch(candidate.sentence.text)
+        yield SourceStretch(candidate.sentence.text)
         return
     source, words, done = candidate.tree.text, candidate.tree.words, 0
-    for (rule, stays), group in groupby(range(len(words)), _fates(candidate).__getitem__):
+    for (rule, stays), group in groupby(range(len(words)), _word_outcomes(candidate).__getitem__):
         members = list(group)
         start, end = words[members[0]].start, words[members[-1]].end
         if done < start:
-            yield Stretch(source[done:start])
-        rewritten = (at for at in members if at in candidate.replaced and candidate.kept >> at & 1)
+            yield SourceStretch(source[done:start])
+        rewritten = (at for at in members if at in candidate.replaced and at in candidate.kept)
         inserted = tuple(write(candidate.replaced[at], capital=False).text for at in rewritten)
         if start < end:  # a trace has no width
-            yield Stretch(source[start:end], stays, rule, inserted)
+            yield SourceStretch(source[start:end], stays, rule, inserted)
         done = end
 
 
-def _fates(candidate: Candidate) -> list[tuple[str, bool]]:
+def _word_outcomes(candidate: Candidate) -> list[tuple[str, bool]]:
     """For each word, the rule that changed it and whether it stays as it was. Marks go with the cut beside them."""
     assert candidate.tree
     size = len(candidate.tree.words)
-    stays = [bool(candidate.kept >> at & 1) and at not in candidate.replaced for at in range(size)]
+    stays = [at in candidate.kept and at not in candidate.replaced for at in range(size)]
     rules = [""] * size
     for cut in candidate.cuts:
-        for at in each_of(cut.dropped):
+        for at in cut.dropped:
             rules[at] = rules[at] or cut.rule
     # A rule that only replaces a word drops none; such rules stand in the order of their words.
     unexplained = (at for at in candidate.replaced if not rules[at])

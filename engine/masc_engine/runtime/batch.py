@@ -1,6 +1,11 @@
-"""Sentences that are matched together: a rule costs little more for a hundred of them than for one."""
+"""Parsed sentences, with what the rules find in them.
+
+Sentences are matched in batches, since a rule costs little more for a hundred of them than for one. A rule is run when
+one sentence first asks for its matches, and then for all the sentences of the batch.
+"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,9 +13,11 @@ from masc_dsl.editing.cuts import Cut, Match, cuts, matches
 from masc_dsl.editing.guards import Guards, protections
 from masc_dsl.editing.mending import Mender
 from masc_dsl.editing.outline import Outline
-from masc_dsl.rules.model import Rule, RuleSet
+from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
+from masc_dsl.trees.word_sets import WordSet
+from masc_engine.corpus.documents import Document, Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.rulebook import needs
 
@@ -22,7 +29,7 @@ class Draft(NamedTuple):
     """The content words that some cuts leave of one sentence of a batch, not yet mended."""
 
     sentence: int
-    kept: int
+    kept: WordSet
     cuts: tuple[Cut, ...] = ()
 
 
@@ -33,26 +40,107 @@ class View(NamedTuple):
     outlines: list[Outline]
 
 
+class Finding(NamedTuple):
+    """One match of a named pattern."""
+
+    pattern: str
+    match: Match
+
+
+@dataclass(slots=True)
+class SharedWork:
+    """What is worked out once for batches that hold the same trees under two versions of a rule set."""
+
+    revised: frozenset[Key]  # the rules that differ between the versions, whose matches are not shared
+    menders: dict[int, Mender] = field(default_factory=dict)
+    matches: dict[Key, list[tuple[int, Match, Outline]]] = field(default_factory=dict)
+
+
+class AnalysedSentence:
+    """One sentence of a batch: its place in its document, its trees, and the matches of the rules."""
+
+    def __init__(self, batch: "Batch", number: int) -> None:
+        self._batch, self._number = batch, number
+        self.sentence = batch.sentences[number]
+        self.outline = batch.outlines[number]
+        self.tree = self.outline.tree
+
+    @property
+    def guards(self) -> Guards:
+        return self._batch.guards[self._number]
+
+    @property
+    def mender(self) -> Mender:
+        return self._batch.mender(self._number)
+
+    def findings(self, name: str) -> Sequence[Finding]:
+        """The matches of the batch's `patterns` in which this name is bound."""
+        return self._batch.findings(name)[self._number]
+
+
 class Batch:
-    def __init__(self, rules: RuleSet, trees: Sequence[Tree], parser: Parser = Parser()) -> None:
+    def __init__(
+        self,
+        rules: RuleSet,
+        trees: Sequence[Tree],
+        parser: Parser = Parser(),
+        sentences: Sequence[Sentence] | None = None,
+        patterns: RuleSet | None = None,
+        *,
+        shared: SharedWork | None = None,
+        as_given: bool = False,
+    ) -> None:
+        """Without `sentences`, each tree is a document by itself. `patterns` serve `findings` in place of `rules`.
+
+        With `as_given`, the parser adds nothing to the trees: that is how `rewrite` takes bare phrase trees.
+        """
         self.rules = rules
+        self.sentences = [_alone(tree) for tree in trees] if sentences is None else sentences
+        self.patterns = patterns or rules
         self._given = trees
-        self._parser = parser
+        self.parser = parser
         self._needs = needs(rules)
         self._views: dict[Scheme, View] = {}
-        self._menders: dict[int, Mender] = {}
+        self._shared, self._as_given = shared, as_given
+        self._menders: dict[int, Mender] = shared.menders if shared else {}
+        self._pattern_matches: dict[str, list[tuple[int, Match, Outline]]] = {}
+        self._findings: dict[str, list[list[Finding]]] = {}
         self.outlines = self.view("spacy").outlines
+
+    def __len__(self) -> int:
+        return len(self.outlines)
+
+    def __getitem__(self, number: int) -> AnalysedSentence:
+        return AnalysedSentence(self, number)
+
+    def __iter__(self) -> Iterator[AnalysedSentence]:
+        return (self[number] for number in range(len(self)))
 
     def mender(self, sentence: int) -> Mender:
         if sentence not in self._menders:
             self._menders[sentence] = Mender(self.outlines[sentence])
         return self._menders[sentence]
 
+    def findings(self, name: str) -> list[list[Finding]]:
+        """For each sentence, the matches of named patterns in which this name is bound."""
+        if name not in self._findings:
+            found = self._findings[name] = [[] for _ in self.outlines]
+            for pattern in self.patterns.of_kind("pattern"):
+                if name in pattern.query.names:
+                    if pattern.name not in self._pattern_matches:
+                        self._pattern_matches[pattern.name] = list(self.matches(pattern))
+                    for at, match, _ in self._pattern_matches[pattern.name]:
+                        if name in match:
+                            found[at].append(Finding(pattern.name, match))
+        return self._findings[name]
+
     def view(self, scheme: Scheme) -> View:
-        if scheme not in self._views:
+        if scheme not in self._views and self._as_given:
+            self._views[scheme] = View(Forest.of(self._given), [Outline(tree) for tree in self._given])
+        elif scheme not in self._views:
             trees, phrases = self._given, "tree" in self._needs
             if any(tree.scheme != scheme or (phrases and not tree.labels) for tree in trees):
-                trees = self._parser.complete(trees, phrases, scheme, entities="ent" in self._needs, lemmas=True)
+                trees = self.parser.complete(trees, phrases, scheme, entities="ent" in self._needs, lemmas=True)
             forest = Forest.of([tree if len(tree.words) <= MAX_WORDS else _stump(tree) for tree in trees])
             for name in {name for rule in self.rules.rules for name in rule.query.marks} & self.rules.patterns.keys():
                 forest.marks[name] = self.rules.patterns[name].heads(forest)
@@ -61,6 +149,13 @@ class Batch:
 
     def matches(self, rule: Rule) -> Iterator[tuple[int, Match, Outline]]:
         """The rule's matches in the untouched sentences."""
+        if self._shared is None or rule.key in self._shared.revised:
+            return self._search(rule)
+        if rule.key not in self._shared.matches:
+            self._shared.matches[rule.key] = list(self._search(rule))
+        return iter(self._shared.matches[rule.key])
+
+    def _search(self, rule: Rule) -> Iterator[tuple[int, Match, Outline]]:
         forest, outlines = self.view(rule.scheme)
         return ((at, match, outlines[at]) for at, match in matches(rule.query, forest, outlines))
 
@@ -68,7 +163,7 @@ class Batch:
         """A tree for each draft, to be matched again."""
         forest, outlines = self.view(scheme)
         numbers = [draft.sentence for draft in drafts]
-        return View(forest.restrict(numbers, [draft.kept for draft in drafts]), [outlines[at] for at in numbers])
+        return View(forest.restrict(numbers, [int(draft.kept) for draft in drafts]), [outlines[at] for at in numbers])
 
     def cuts(self, rules: Sequence[Rule]) -> list[list[Cut]]:
         """For each sentence, what the rules offer to cut, whatever the guards say."""
@@ -85,6 +180,10 @@ class Batch:
             for at, match, outline in self.matches(guard):
                 found[at].demands += protections(guard, match, outline)
         return found
+
+
+def _alone(tree: Tree) -> Sentence:
+    return Sentence(Document("", tree.text), tree.text, 0, len(tree.text))
 
 
 def _stump(tree: Tree) -> Tree:

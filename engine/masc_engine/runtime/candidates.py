@@ -1,13 +1,15 @@
 """The one kind of thing that a summary is made of, whether it comes from trimming, HMM Hedge or fusion."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Protocol
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.mending import Replacements
 from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.corpus.documents import Sentence
+from masc_engine.runtime.batch import Batch
 
 
 class Span(NamedTuple):
@@ -18,6 +20,26 @@ class Span(NamedTuple):
     end: int
 
 
+FaultKind = Literal["flaw", "blemish", "unfit"]
+
+
+class Fault(NamedTuple):
+    """A reason why a candidate reads badly out of its document.
+
+    A blemish costs it a little. A flaw bars it while sound candidates will do. An unfit one is the last resort.
+    """
+
+    kind: FaultKind
+    pattern: str  # that found it
+
+
+class Fact(NamedTuple):
+    """The lemma of a verb, alone or with that of an argument. Candidates that share one may repeat each other."""
+
+    predicate: str
+    argument: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Candidate:
     """A sequence of source spans and inserted strings, and how it came about."""
@@ -26,20 +48,26 @@ class Candidate:
     pieces: tuple[Span | str, ...]
     sentence: Sentence  # the source; for a fusion, its basis
     tree: Tree | None = None  # the source's, untouched
-    kept: int = -1  # bit i is set where word i of `tree` is kept
+    kept: WordSet = NO_WORDS  # of `tree`
     cuts: tuple[Cut, ...] = ()
     replaced: Replacements = field(default_factory=dict)
-    features: Mapping[str, float] = field(default_factory=dict)
+    features: Mapping[str, float] = field(default_factory=dict)  # the compressor's numbers, for scoring
     score: float = 0.0  # how good a compression its compressor takes it for
+    faults: tuple[Fault, ...] = ()
+    facts: frozenset[Fact] = frozenset()
+    presupposed: frozenset[str] = frozenset()  # the stems of what it takes as known, as "the crash" does a crash
 
     @classmethod
     def untouched(cls, sentence: Sentence, tree: Tree | None = None) -> "Candidate":
-        return cls(sentence.text, (Span(sentence, 0, len(sentence.text)),), sentence, tree)
+        kept = WordSet.span(0, len(tree.words)) if tree else NO_WORDS
+        return cls(sentence.text, (Span(sentence, 0, len(sentence.text)),), sentence, tree, kept)
 
     def rated(self, score: float, features: Mapping[str, float]) -> "Candidate":
-        return Candidate(
-            self.text, self.pieces, self.sentence, self.tree, self.kept, self.cuts, self.replaced, features, score
-        )
+        return replace(self, score=score, features=features)
+
+    def faults_of(self, kind: FaultKind) -> list[str]:
+        """The patterns that found a fault of this kind."""
+        return [fault.pattern for fault in self.faults if fault.kind == kind]
 
     @property
     def length(self) -> int:
@@ -63,6 +91,16 @@ class Candidate:
         return ranges
 
 
-class Compressor(Protocol):
-    def candidates(self, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> list[list[Candidate]]:
-        """For each sentence, its distinct compressions, the untouched sentence among them."""
+def distinct(family: Iterable[Candidate]) -> list[Candidate]:
+    """The first candidate with each text."""
+    by_text: dict[str, Candidate] = {}
+    for candidate in family:
+        by_text.setdefault(candidate.text, candidate)
+    return list(by_text.values())
+
+
+class CandidateSource(Protocol):
+    """Trimming, HMM Hedge or fusion."""
+
+    def candidates(self, batch: Batch) -> list[list[Candidate]]:
+        """Families of rival candidates, best first. A compressor gives one for each sentence, never empty."""

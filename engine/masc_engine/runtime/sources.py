@@ -8,6 +8,7 @@ from masc_dsl.errors import InputError
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.treebank import stream_treebank, treebank_format
+from masc_engine.corpus.arguments import one_text
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.inputs import Input, in_turn, list_inputs
 from masc_engine.corpus.items import Items
@@ -17,39 +18,41 @@ from masc_engine.runtime.rulebook import needs
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class InputSentence:
     id: str
     sentence: Sentence
     tree: Tree | None = None
 
     @classmethod
-    def of(cls, given: str | Tree, name: str = "1") -> "Source":
+    def of(cls, given: object, name: str = "1") -> "InputSentence":
+        """From a text or a tree."""
+        given = one_text(given, Tree)
         if isinstance(given, str):
             return cls(name, Sentence.alone(given, name))
         return cls(name, Sentence.alone(given.text, name), given)
 
 
-def read_sources(paths: Iterable[str | Path], column: str | None = None) -> Items[Source]:
+def read_sources(paths: Iterable[str | Path], column: str | None = None) -> Items[InputSentence]:
     inputs = list_inputs(paths, column)
     return Items(lambda: in_turn(inputs, _sources))
 
 
-def _sources(each: Input) -> Iterator[tuple[Source | InputError, float]]:
+def _sources(each: Input) -> Iterator[tuple[InputSentence | InputError, float]]:
     if not each.tree and treebank_format(each.path):
         return ((source, 0.0) for source in _read_trees(each.path))
     rows = each.converted(sentences_in)
-    return ((row if isinstance(row, InputError) else Source(row.id, row.sentence), share) for row, share in rows)
+    return ((row if isinstance(row, InputError) else InputSentence(row.id, row.sentence), share) for row, share in rows)
 
 
-def _read_trees(file: Path) -> Iterator[Source | InputError]:
+def _read_trees(file: Path) -> Iterator[InputSentence | InputError]:
     faults: list[InputError] = []
     trees = (tree for forest in stream_treebank(file, faults.append) for tree in forest)
     for number, tree in enumerate(trees, 1):
-        yield Source.of(tree, f"{file.name}:{number}")
+        yield InputSentence.of(tree, f"{file.name}:{number}")
     yield from faults
 
 
-def trees_of(sources: Sequence[Source], rules: RuleSet, parser: Parser) -> list[Tree]:
+def trees_of(sources: Sequence[InputSentence], rules: RuleSet, parser: Parser) -> list[Tree]:
     texts = [source.sentence.text for source in sources if source.tree is None]
     parsed = iter(parser.parse(texts, entities="ent" in needs(rules)) if texts else ())
     return [source.tree or next(parsed) for source in sources]

@@ -6,20 +6,28 @@ from functools import cache
 
 import numpy as np
 
+from masc_engine.corpus.topic import Topic
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice
-from masc_engine.selection.contents import contents
 from masc_engine.selection.greedy import Greedy
 from masc_engine.selection.measures import relevance
 from masc_engine.selection.methods import Method
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Floats, total
 from masc_engine.selection.vectors import Vectors
+from masc_engine.text.arrays import Floats, total
 
 MMR_LAMBDA = 0.7
 MEAD_SHORTEST = 9  # words
 
 
-class Lead(Method):
+class Baseline(Method[Pool]):
+    """The base of the methods whose candidates are the sentences as they stand."""
+
+    def pool(self, topic: Topic) -> Pool:
+        return Pool.of(topic, ([Candidate.untouched(sentence)] for sentence in topic.sentences))
+
+
+class Lead(Baseline):
     """NIST's baseline: the opening of the latest document, then of the one before it."""
 
     def select(self, pool: Pool) -> list[Choice]:
@@ -30,23 +38,23 @@ class Lead(Method):
         return Greedy(pool, {"rank": rank.astype(np.float64)}, {}, beyond).choices(np.array([-1.0]))
 
 
-class MarginalRelevance(Method):
+class MarginalRelevance(Baseline):
     """Carbonell and Goldstein's MMR: likeness to the query, less the greatest likeness to anything said."""
 
     def select(self, pool: Pool) -> list[Choice]:
-        said = _closest(pool, contents(pool).candidates.cosines)
+        said = _closest(pool, pool.contents.candidates.cosines)
         greedy = Greedy(pool, {"relevance": relevance(pool)}, {"similarity": said})
         return greedy.choices(np.array([MMR_LAMBDA, MMR_LAMBDA - 1]))
 
 
-class Centroid(Method):
+class Centroid(Baseline):
     """After MEAD: centroid, position and first-sentence overlap, re-ranked for the words that better sentences hold.
 
     MEAD re-ranks until the extract stops changing. Scoring each sentence against those above it gets there in one pass.
     """
 
     def select(self, pool: Pool) -> list[Choice]:
-        counted = contents(pool)
+        counted = pool.contents
         vectors, document = counted.candidates, counted.document
         first = document.searchsorted(document)
         places = np.arange(len(pool)) - first
@@ -76,8 +84,8 @@ class Centroid(Method):
 
 def _closest(pool: Pool, likeness: Callable[[Floats], Floats]) -> Callable[[Sequence[int]], Floats]:
     """Each candidate's greatest likeness to a sentence that is chosen or already read."""
-    counted = contents(pool)
-    read = Vectors(counted.text, *counted.text.find(counted.read)[:2], len(counted.read))
+    counted = pool.contents
+    read = Vectors(counted.index, *counted.index.find(counted.read)[:2], len(counted.read))
     to_read = np.zeros(len(pool))
     for number in range(read.size):
         to_read = np.maximum(to_read, likeness(read[number]))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from masc_engine.fusion.results import Difference, Fusion
 from masc_engine.runtime.candidates import Candidate
 
 
@@ -42,3 +43,11 @@ class Choice:
     @property
     def added(self) -> list[str]:
         return self.candidate.added
+
+
+@dataclass(frozen=True, slots=True)
+class FusedChoice(Choice):
+    """One sentence of a summary by fusion."""
+
+    fusions: tuple[Fusion, ...] = ()  # two where it joins two; none where it was only trimmed
+    unsaid: tuple[Difference, ...] = ()  # the last sentence carries those of the themes that were left out

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from masc_engine.anaphora.clarifying import marks_of
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection import measures, redundancy
 from masc_engine.selection.pool import Pool
@@ -42,7 +41,7 @@ FEATURES = {
         Feature.of("compression", lambda candidate: candidate.score),
         Feature.of("first-sentence", lambda candidate: candidate.sentence.position == 0),
         Feature.of("cuts", lambda candidate: len(candidate.cuts)),
-        Feature.of("blemishes", lambda candidate: len(marks_of(candidate, "blemish"))),
+        Feature.of("blemishes", lambda candidate: len(candidate.faults_of("blemish"))),
         Feature("relevance", measures.relevance),
         Feature("narrow-relevance", measures.narrow_relevance),
         Feature("centrality", measures.centrality),

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from masc_engine.selection.choices import Choice, Rival
-from masc_engine.selection.contents import contents
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Flags, Floats, Ints
+from masc_engine.text.arrays import Flags, Floats, Ints
 
 SAME = 0.8  # the cosine above which two candidates say the same
 STALE = 0.6  # the share of its pairs of words that the reader has met, above which a candidate is no news
@@ -58,7 +57,7 @@ class Greedy:
         self._dynamic = tuple(dynamic.values())
         self._wording = np.array([hash(each) for each in pool.stems], np.int64)
         self.open = pool.lengths <= pool.topic.words
-        if (news := self.open & (contents(pool).familiarity <= STALE)).any():
+        if (news := self.open & (pool.contents.familiarity <= STALE)).any():
             self.open = news
         elif self.open.any():
             log.warning("%s: the reader has read all this already, so the summary has no news", pool.topic.cluster.id)
@@ -109,7 +108,7 @@ class Greedy:
         return self._length(steps) >= FULL * self.pool.topic.words
 
     def _needless(self, chosen: int) -> Flags:
-        vectors, families = contents(self.pool).candidates, self.pool.families
+        vectors, families = self.pool.contents.candidates, self.pool.families
         same = (vectors.cosines(vectors[chosen]) > SAME) | (self._wording == self._wording[chosen])
         needless: Flags = same | (families == families[chosen])
         return needless

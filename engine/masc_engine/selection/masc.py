@@ -11,38 +11,38 @@ import numpy as np
 
 from masc_dsl.errors import MascError
 from masc_dsl.rules.model import RuleSet
-from masc_dsl.trees.tree import Tree
-from masc_engine.corpus.documents import Sentence
+from masc_engine.anaphora.common_ground import CommonGround
+from masc_engine.anaphora.faults import FaultFinder
+from masc_engine.corpus.topic import Topic
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice
-from masc_engine.selection.coverage.ordering import reading_order
 from masc_engine.selection.features import FEATURES, Feature, measure
 from masc_engine.selection.greedy import Greedy
-from masc_engine.selection.masc_faults import fault_counts, with_faults
-from masc_engine.selection.methods import Method
+from masc_engine.selection.methods import RuleMethod
+from masc_engine.selection.ordering import reading_order
 from masc_engine.selection.paraphrases import Paraphrases
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.redundancy import TAKE_PARAPHRASES
-from masc_engine.selection.text import Floats
-from masc_engine.selection.topic import Topic
 from masc_engine.selection.weights import Weights, read_weights
+from masc_engine.text.arrays import Floats
 
 DATA = Path(__file__).parent / "data"
 _RULE_FEATURES = ("count", "depth")
 _HEDGE_FEATURES = ("hmm:probability", "hmm:clumps", "hmm:gaps")
+_SHORTEST = 9  # words; ROUGE rewards scraps, so tuned weights would fill a summary with them
 _PLENTY = 2  # times the word limit, which the filter lets through if the documents have as much
 
 log = logging.getLogger("masc")
 
 
-class Masc(Method):
+class Masc(RuleMethod[Pool]):
     default_rules = "masc"
     limit = 16
 
     @cached_property
-    def rules(self) -> RuleSet | None:
+    def rules(self) -> RuleSet:
         rules = super().rules
-        if rules and self.settings.masc.compression == "no-mcrs":
+        if self.settings.masc.compression == "no-mcrs":
             return replace(rules, rules=tuple(rule for rule in rules.rules if rule.kind != "mcr"))
         return rules
 
@@ -69,7 +69,7 @@ class Masc(Method):
     def compressor_features(self) -> Sequence[str]:
         if self._hedges:
             return _HEDGE_FEATURES
-        rules = self.rules.of_kind("trim", "mcr") if self.rules else ()
+        rules = self.rules.of_kind("trim", "mcr")
         return [f"{rule.name}:{kind}" for rule in rules for kind in _RULE_FEATURES]
 
     @cached_property
@@ -78,10 +78,6 @@ class Masc(Method):
         if not any(weights.values.values()):
             log.warning("%s: no feature has a weight, so sentences are taken as they come", weights.source)
         return weights
-
-    @property
-    def rule_sets(self) -> Sequence[RuleSet]:
-        return [*super().rule_sets, self.references]
 
     @property
     def weights_text(self) -> str:
@@ -94,16 +90,21 @@ class Masc(Method):
         own = {feature.name: feature.weight for feature in self.settings.features}
         return replace(weights, values=own | dict(weights.values))
 
-    def shortlist(self, topic: Topic) -> Sequence[Sentence]:
+    def pool(self, topic: Topic) -> Pool:
+        """Unlike the default method, MASC mends no fault of reference: it only passes over those that have one."""
         reach = filter_depth(topic, self.settings.masc.first_sentences)
-        return [sentence for sentence in topic.sentences if sentence.position < reach]
-
-    def candidates(self, topic: Topic, sentences: Sequence[Sentence], trees: Sequence[Tree]) -> Pool:
+        batch = self.analyse([sentence for sentence in topic.sentences if sentence.position < reach])
         if self.settings.masc.compression == "none":
-            families = [[Candidate.untouched(*each)] for each in zip(sentences, trees, strict=True)]
+            families = [[Candidate.untouched(each.sentence, each.tree)] for each in batch]
         else:
-            families = self.compressor.candidates(sentences, trees)
-        return with_faults(topic, sentences, trees, families, self.references, self.parser)
+            families = self.compressor.candidates(batch)
+        common_ground = CommonGround(topic.index)
+        finders = (FaultFinder(source, common_ground, mends=False) for source in batch)
+        marked = (
+            [finder.marked(candidate, candidate.kept) for candidate in family]
+            for finder, family in zip(finders, families, strict=True)
+        )
+        return Pool.of(topic, marked)
 
     def select(self, pool: Pool) -> list[Choice]:
         used = {name: weight for name, weight in self.weights.values.items() if weight}
@@ -111,14 +112,16 @@ class Masc(Method):
         return selector.choices(np.array([used[name] for name in selector.names]))
 
     def arrange(self, pool: Pool, choices: Sequence[Choice]) -> Sequence[Choice]:
-        return [choices[at] for at in reading_order(pool.topic, [choice.candidate for choice in choices])]
+        order = reading_order(pool.topic, [choice.candidate for choice in choices], self.settings.parameters.order)
+        return [choices[at] for at in order]
 
     def selector(self, pool: Pool, names: Iterable[str]) -> Greedy:
         """Measures the static features once, for any number of selections with any weights."""
         features = [self.features.get(name) or _of_compressor(name) for name in names]
         static = {each.name: _values(each, pool, ()) for each in features if not each.dynamic}
         dynamic = {each.name: partial(_values, each, pool) for each in features if each.dynamic}
-        return Greedy(pool, static, dynamic, fault_counts(pool))
+        flaws = np.array([len(candidate.faults_of("flaw")) for candidate in pool.candidates], np.intp)
+        return Greedy(pool, static, dynamic, 2 * flaws + (pool.lengths < _SHORTEST))  # short is half as bad as flawed
 
 
 def filter_depth(topic: Topic, first_sentences: int) -> int:

@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from masc_engine.corpus.topic import Topic
 from masc_engine.runtime.candidates import Candidate
-from masc_engine.selection.text import Ints
-from masc_engine.selection.topic import Topic
+from masc_engine.selection.contents import Contents
+from masc_engine.selection.repeats import Repeats
+from masc_engine.text.arrays import Ints
 from masc_engine.text.terms import stems
 
 
@@ -21,10 +23,10 @@ class Pool:
     candidates: tuple[Candidate, ...]
     families: NDArray[np.intp]
 
-    @classmethod
-    def of(cls, topic: Topic, families: Iterable[Sequence[Candidate]]) -> "Pool":
+    @staticmethod
+    def of(topic: Topic, families: Iterable[Sequence[Candidate]]) -> "Pool":
         numbered = [(number, candidate) for number, family in enumerate(families) for candidate in family]
-        return cls(topic, tuple(each for _, each in numbered), np.array([number for number, _ in numbered], np.intp))
+        return Pool(topic, tuple(each for _, each in numbered), np.array([number for number, _ in numbered], np.intp))
 
     def __len__(self) -> int:
         return len(self.candidates)
@@ -44,5 +46,13 @@ class Pool:
 
     @cached_property
     def tokens(self) -> tuple[Ints, Ints, Ints]:
-        """For each token of each candidate: the candidate, the term, and the pair that it ends, as in `topic.text`."""
-        return self.topic.text.find(self.stems)
+        """For each token of each candidate: the candidate, the term, and the pair that it ends, as in `topic.index`."""
+        return self.topic.index.find(self.stems)
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(self.topic, self.tokens, self.documents)
+
+    @cached_property
+    def repeats(self) -> Repeats:
+        return Repeats(self.contents, self.candidates, self.families)

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from masc_engine.selection.text import Floats, Ints, Text, total
+from masc_engine.corpus.topic import TermIndex
+from masc_engine.text.arrays import Floats, Ints, total
 
 _COMMONEST = 6.0  # the rarity of the commonest content words, which are worth next to nothing
 
 
-def idf(text: Text) -> Floats:
+def idf(index: TermIndex) -> Floats:
     """From general English: within one cluster, the words that matter most are the least rare."""
-    weights: Floats = (text.rarity - _COMMONEST).clip(0.5) * text.is_content
+    weights: Floats = (index.rarity - _COMMONEST).clip(0.5) * index.is_content
     return weights
 
 
@@ -20,12 +21,12 @@ def unit(vector: Floats) -> Floats:
 class Vectors:
     """`size` texts, given as the owner and the term of each token. Each text's vector has unit length."""
 
-    def __init__(self, text: Text, owner: Ints, term: Ints, size: int) -> None:
-        self.size, self.terms = size, len(text.terms)
-        known = np.append(text.is_content, False)[term]
+    def __init__(self, index: TermIndex, owner: Ints, term: Ints, size: int) -> None:
+        self.size, self.terms = size, len(index.terms)
+        known = np.append(index.is_content, False)[term]
         cells, counts = np.unique(owner[known] * self.terms + term[known], return_counts=True)
         self.owner, self.term = np.divmod(cells, max(self.terms, 1))
-        weights = counts * idf(text)[self.term]
+        weights = counts * idf(index)[self.term]
         self.weight = weights / np.sqrt(total(self.owner, weights**2, size))[self.owner]
 
     def __getitem__(self, number: int) -> Floats:

@@ -15,7 +15,7 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(text.lower())
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=16_384)
 def stem(token: str) -> str:
     """Short tokens stay whole, or "was" and "has" would become "wa" and "ha"."""
     # A stemmer must not be shared between threads, and costs next to nothing to make.

@@ -10,7 +10,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from masc_dsl.editing.guards import Protection
-from masc_dsl.editing.outline import Outline, each_of
+from masc_dsl.editing.outline import Outline
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine.compression.hedge.models import EDGE, LanguageModels
 
 _LENGTHS = 24  # that are told apart at each word; a longer sentence shares them out
@@ -23,13 +24,16 @@ _GAP = -0.3  # for each gap between two runs, times the log of its length
 _WORTH = 20.0  # times the worth of each kept word, where the caller gives one
 
 
-class Path(NamedTuple):
+class Hypothesis(NamedTuple):
+    """A whole path."""
+
     score: float
-    kept: int
+    kept: WordSet
     probability: float  # of the sentence and this headline together, as a logarithm
 
 
-_Partial = tuple[float, int, int, float]  # a score; the words kept; with those that it owes; a log probability
+# A score; the words kept; those with the words that they need; a log probability. In this inner loop, sets are bits.
+_Partial = tuple[float, int, int, float]
 
 
 def decode(
@@ -37,14 +41,14 @@ def decode(
     demands: Iterable[Protection],
     models: LanguageModels,
     best: int,
-    worth: Callable[[int], float] | None = None,
-) -> list[Path]:
+    worth: Callable[[WordSet], float] | None = None,
+) -> list[Hypothesis]:
     """About the `best` paths of each length, best first. `worth` values a set of words for a purpose."""
-    words = list(each_of(outline.content))
+    words = list(outline.content)
     symbols = [*(models.symbol(outline.tree.words[at]) for at in words), EDGE]
     # Every path starts with all words told as the story's, and wins each back as it keeps it.
     as_story = [*map(models.in_story, symbols[:-1]), 0.0]
-    values = [_WORTH * worth(1 << at) if worth else 0.0 for at in words]
+    values = [_WORTH * worth(WordSet.of(at)) if worth else 0.0 for at in words]
     own = [*(_WORD + _POSITION * log1p(place) + value for place, value in enumerate(values)), 0.0]
     needs = [*_needs(outline, words, demands), 0]
     bits = [*(1 << at for at in words), 1 << len(outline.tree.words)]
@@ -66,7 +70,7 @@ def decode(
                     break
     story = sum(as_story)
     finished = _best([partial for partial in arriving[end] if partial[2]], best, 1)
-    return [Path(score, kept, story + odds) for score, _, kept, odds in finished]
+    return [Hypothesis(score, WordSet(kept), story + odds) for score, _, kept, odds in finished]
 
 
 def _jump(here: int, there: int, end: int) -> float:
@@ -88,15 +92,15 @@ def _best(partials: list[_Partial], best: int, grain: int) -> list[_Partial]:
 
 def _needs(outline: Outline, words: Sequence[int], demands: Iterable[Protection]) -> list[int]:
     """For each word, itself and all that must stay if it does, directly or through others."""
-    needs = {1 << at: 1 << at for at in words}
+    needs = {at: 1 << at for at in words}
     for compound in outline.compounds:
-        for at in each_of(compound):
-            needs[1 << at] |= compound
+        for at in compound:
+            needs[at] |= int(compound)
     for demand in demands:
         if demand.anchor in needs:
-            needs[demand.anchor] |= demand.words
+            needs[demand.anchor] |= int(demand.words)
     for through in needs:
         for word, needed in needs.items():
-            if needed & through:
+            if needed >> through & 1:
                 needs[word] = needed | needs[through]
     return list(needs.values())

@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_engine.anaphora.clarifying import marks_of
 from masc_engine.anaphora.editor import Edited
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.coverage.search import Problem, filled, solve
 from masc_engine.selection.greedy import FULL
 from masc_engine.selection.pool import Pool
-from masc_engine.selection.text import Ints
+from masc_engine.text.arrays import Ints
 
 _ROUNDS = 8
-_FLAW = 15  # its cost in words, where flawed candidates must be taken
 _SLACK = 0.02  # of the limit, which is not worth another round
 
 Edit = Callable[[Sequence[int]], Mapping[int, Edited]]
@@ -60,11 +58,11 @@ def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int])
     sound, usable = flaws == 0, ~scoring.spoilt
     new = usable & ~scoring.stale
     chosen = solve(problem, sound & new, start)
-    wary = replace(problem, bonuses=problem.bonuses - _FLAW * scoring.usual_worth * flaws)
+    wary = replace(problem, bonuses=problem.bonuses - scoring.costs.flaw * scoring.usual_worth * flaws)
     pool = scoring.pool
-    fit = new & np.array([not marks_of(each, "unfit") for each in pool.candidates], np.bool_)
+    fit = new & np.array([not each.faults_of("unfit") for each in pool.candidates], np.bool_)
     if pool.topic.length >= FULL * problem.limit:
-        lapses = [(wary, fit & (flaws <= 1)), (wary, fit), (replace(wary, clashes=scoring.repeats.same_words), new)]
+        lapses = [(wary, fit & (flaws <= 1)), (wary, fit), (replace(wary, clashes=scoring.same_words), new)]
     else:  # it cannot be filled anyway, so a sentence is let off only where it loses no context
         first = np.array([not each.sentence.position for each in pool.candidates], np.bool_)
         lapses = [(wary, fit & (first | (len(pool.topic.documents) == 1)))]
@@ -76,9 +74,9 @@ def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int])
 
 def _leaning_alike(pool: Pool, candidate: int) -> list[int]:
     """The candidate, and the other forms of its sentence that count on the same things' having been brought up."""
-    known = set(marks_of(pool.candidates[candidate], "known"))
+    known = pool.candidates[candidate].presupposed
     family = np.flatnonzero(pool.families == pool.families[candidate]).tolist()
-    return [at for at in family if at == candidate or (known and known <= set(marks_of(pool.candidates[at], "known")))]
+    return [at for at in family if at == candidate or (known and known <= pool.candidates[at].presupposed)]
 
 
 def _shortened(problem: Problem, chosen: list[int], edit: Edit) -> list[int]:

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from masc_engine.anaphora.clarifying import marks_of
 from masc_engine.selection.choices import Choice, Rival
 from masc_engine.selection.coverage.choosing import Selection
 from masc_engine.selection.coverage.scoring import Scoring
-from masc_engine.selection.text import Floats
+from masc_engine.text.arrays import Floats
 
 _CONCEPTS, _RIVALS = 4, 2
 
@@ -39,22 +38,22 @@ def _shares(scoring: Scoring, gains: Floats, at: int) -> dict[str, float]:
 
 
 def _why(scoring: Scoring, winner: int, others: Sequence[int]) -> str:
-    text, mentions = scoring.pool.topic.text, scoring.problem.mentions(winner)
+    index, mentions = scoring.pool.topic.index, scoring.problem.mentions(winner)
     concepts, pairs = scoring.problem.concept[mentions], scoring.concepts.pairs
     worths = scoring.problem.worths(others)[mentions][concepts < len(pairs)]
     pairs = pairs[concepts[concepts < len(pairs)]]
-    telling = text.is_content[text.left[pairs]] & text.is_content[text.right[pairs]]
+    informative = index.is_content[index.left[pairs]] & index.is_content[index.right[pairs]]
     ranked = np.argsort(-worths, kind="stable")
-    best = list(filter(text.is_whole, pairs[ranked[telling[ranked]]].tolist())) or pairs[ranked[:1]].tolist()
-    named = ", ".join(f"“{text.spell(pair)}”" for pair in list(dict.fromkeys(best))[:_CONCEPTS])
+    best = list(filter(index.is_whole, pairs[ranked[informative[ranked]]].tolist())) or pairs[ranked[:1]].tolist()
+    named = ", ".join(f"“{index.spell(pair)}”" for pair in list(dict.fromkeys(best))[:_CONCEPTS])
     why = f"it adds {named}" if named else "it is all that there is"
-    flaws = marks_of(scoring.pool.candidates[winner], "flaw")
+    flaws = scoring.pool.candidates[winner].faults_of("flaw")
     return f"{why}; taken in spite of {', '.join(flaws)}, for want of a better sentence" if flaws else why
 
 
 def _rivals(scoring: Scoring, gains: Floats, winner: int, chosen: Sequence[int]) -> Iterator[int]:
     """The best of each of the strongest families that resemble this winner more than any other."""
-    pool, overlap = scoring.pool, scoring.repeats.overlap
+    pool, overlap = scoring.pool, scoring.pool.repeats.overlap
     near = overlap(winner) >= np.max([overlap(each) for each in chosen], axis=0)
     near[list(chosen)] = False
     strength = np.where(near, gains / np.sqrt(pool.lengths), -np.inf)
@@ -66,14 +65,14 @@ def _rivals(scoring: Scoring, gains: Floats, winner: int, chosen: Sequence[int])
 
 def _why_not(scoring: Scoring, rival: int, winner: int, others: Sequence[int]) -> str:
     pool = scoring.pool
-    if flaws := marks_of(pool.candidates[rival], "flaw"):
+    if flaws := pool.candidates[rival].faults_of("flaw"):
         return f"it cannot stand alone ({', '.join(flaws)})"
     if scoring.stale[rival]:
         return "the reader has read it already"
-    if any(scoring.repeats.same_fact(each)[rival] for each in others):
+    if any(scoring.same_fact(each)[rival] for each in others):
         return "it repeats another sentence of the summary"
     if pool.lengths[rival] > pool.topic.words - pool.lengths[list(others)].sum():
         return "what it adds is not worth the further words"
     if pool.families[rival] == pool.families[winner]:
         return "this form of the same sentence adds less"
-    return "it says much the same, and adds less" if scoring.repeats.same_fact(winner)[rival] else "it adds less"
+    return "it says much the same, and adds less" if scoring.same_fact(winner)[rival] else "it adds less"

@@ -10,7 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
-from masc_engine.selection.text import Flags, Floats, Ints, total
+from masc_engine.text.arrays import Flags, Floats, Ints, total
 
 _TRIALS, _LATER_TRIALS = 50, 15  # of taking sentences out and filling the room again
 _NEGLIGIBLE = 1e-9

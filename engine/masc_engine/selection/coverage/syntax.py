@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from masc_dsl.trees.tree import Tree
-from masc_engine.selection.text import Ints, Text
+from masc_engine.corpus.topic import TermIndex
+from masc_engine.text.arrays import Ints
 from masc_engine.text.terms import stems
 
 _TAGS = ("NN", "NNS", "NNP", "VB", "VBD", "VBN", "VBG", "VBZ", "VBP", "JJ", "RB", "CD", "IN")
@@ -17,7 +18,7 @@ _LINKS = ("parsed", "left-depends", "right-depends", "sisters", "embedding")
 COLUMNS = (*_LINKS, *(f"{side}-{kind}" for side in ("left", "right") for kind in _KINDS))
 
 
-def describe(text: Text, trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.float32]]:
+def describe(index: TermIndex, trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.float32]]:
     """The pairs that the trees hold, and a row for each: the mean over its uses."""
     words = [word for tree in trees for word in tree.words]
     sizes = [len(tree.words) for tree in trees]
@@ -32,7 +33,7 @@ def describe(text: Text, trees: Sequence[Tree]) -> tuple[Ints, NDArray[np.float3
 
     of_words = [stems(word.text) for word in words]
     word_of_token = np.repeat(np.arange(len(words)), [len(each) for each in of_words])
-    pair = text.find([[each for own in of_words for each in own]])[2]
+    pair = index.find([[each for own in of_words for each in own]])[2]
     ends = np.flatnonzero(pair >= 0)
     left, right = word_of_token[ends - 1], word_of_token[ends]
     links = (left >= 0, head[left] == right, head[right] == left, head[left] == head[right], np.log1p(depth[right]))

@@ -1,0 +1,84 @@
+"""Who and what a document has named. Only the few sentences that may hold an answer are parsed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from masc_dsl.editing.wording import Run
+from masc_dsl.rules.model import RuleSet
+from masc_dsl.trees.word_sets import WordSet
+from masc_engine.anaphora.phrases import phrase, words_named
+from masc_engine.corpus.documents import Sentence
+from masc_engine.hooks.anaphora import NameList, Role
+from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import AnalysedSentence, Batch
+
+
+class Person(NamedTuple):
+    """One mention of a person."""
+
+    head: int
+    name: Run
+    titled: Run  # the name, with the title or description that stands before it
+    description: Run | None  # in apposition
+
+    @property
+    def words(self) -> list[str]:
+        return self.name.text.split()
+
+
+class Discourse:
+    """The sentences of one cluster."""
+
+    def __init__(self, sentences: Iterable[Sentence], rules: RuleSet, parser: Parser) -> None:
+        self._rules, self._parser = rules, parser
+        self._documents: dict[int, list[Sentence]] = defaultdict(list)
+        for sentence in sentences:
+            self._documents[id(sentence.document)].append(sentence)
+        self._analysed: dict[Sentence, AnalysedSentence] = {}
+
+    def words(self, name: NameList) -> Collection[str]:
+        """One of the word lists of the rules."""
+        return self._rules.words[name]
+
+    def around(self, sentence: Sentence) -> Sequence[Sentence]:
+        """All the sentences of its document."""
+        return self._documents[id(sentence.document)]
+
+    def before(self, sentence: Sentence) -> Sequence[Sentence]:
+        return self.around(sentence)[: sentence.position]
+
+    def analysed(self, sentences: Iterable[Sentence]) -> list[AnalysedSentence]:
+        """With their named entities. Sentences cost less when they are asked for together."""
+        wanted = list(sentences)
+        if new := [sentence for sentence in dict.fromkeys(wanted) if sentence not in self._analysed]:
+            trees = self._parser.parse([sentence.text for sentence in new], entities=True)
+            self._analysed.update(zip(new, Batch(self._rules, trees, self._parser, new), strict=True))
+        return [self._analysed[sentence] for sentence in wanted]
+
+
+def people(source: AnalysedSentence) -> list[Person]:
+    names: dict[int, WordSet] = defaultdict(WordSet)
+    titles: dict[int, WordSet] = defaultdict(WordSet)
+    descriptions: dict[int, WordSet] = {}
+    for _, match in source.findings(Role.PERSON):
+        head = match[Role.PERSON].head
+        names[head] |= words_named(match, Role.FORENAME).plus(head)
+        titles[head] |= words_named(match, Role.TITLE)
+        if Role.DESCRIPTION in match:
+            descriptions.setdefault(head, match[Role.DESCRIPTION].words)
+    return [
+        Person(
+            head,
+            phrase(source, name),
+            phrase(source, name | titles[head] if _unbroken(source, name | titles[head], head) else name),
+            phrase(source, descriptions[head]) if head in descriptions else None,
+        )
+        for head, name in names.items()
+        if _unbroken(source, name, head)
+    ]
+
+
+def _unbroken(source: AnalysedSentence, words: WordSet, last: int) -> bool:
+    """Whether the words run without a gap up to `last`, and no further."""
+    return words & source.outline.content == WordSet.span(words.first, last + 1) & source.outline.content

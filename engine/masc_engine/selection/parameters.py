@@ -1,0 +1,59 @@
+"""The numbers that decide what the default method chooses, and in what order. They were set by reading summaries."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class ShortlistParameters:
+    words: int = 600  # its size
+    words_per_word: int = 6  # what each word of the limit adds to that
+    usual_length: int = 40  # a longer sentence may be trimmed to this
+    overhead: int = 6  # words; it keeps scraps from looking rich
+    decay: float = 0.8  # of a concept's weight, each time that a shortlisted sentence has it
+    considered: int = 4  # times the shortlist's size
+
+
+@dataclass(frozen=True, slots=True)
+class ReaderParameters:
+    already_read: float = 0.5  # what is left of the weight of a concept that the reader has met as often as it occurs
+    news: float = 1.25  # in an update, for a concept that is in a document's first sentence
+    off_query: float = 0.1  # what a narrow query leaves of the weight of a concept that has nothing to do with it
+    neighbour: float = 0.3  # of a sentence's relevance, which passes to the next
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreParameters:
+    """Costs and bonuses are counted in words of usual worth."""
+
+    word: float = 0.1  # what any word is worth: a fuller summary is the better one
+    blemish: float = 3
+    flaw: float = 15  # where flawed candidates must be taken
+    short: int = 14  # a sentence of fewer words seldom says enough by itself
+    scrap: float = 0.6  # the cost of each word by which it falls short of that
+    term: float = 0.2  # the worth of a term against that of a pair that is as likely
+    opening_grades: tuple[float, ...] = (0.6, 0.7, 0.8, 0.9)  # of the fitness of the best opening sentence
+    opening: float = 3  # the worth of each grade that the summary's opening sentence reaches
+    stale: float = 0.75  # the share of its pairs that the reader has met, above which a candidate is no news
+    same_fact: float = 0.4  # of the content of the slighter of two candidates
+    same_words: float = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class OrderParameters:
+    same_topic: float = 0.14  # the mean likeness of two groups of sentences
+    same_document: float = 0.15  # what it adds to the likeness of two sentences
+    subject_words: int = 4
+    subject: float = 0.5  # what an opening gains if the cluster's subject is among so many of its first words
+    focus: float = 10  # how much more the words of a narrow query count
+    # What each of these leaves of a sentence's fitness to open the summary:
+    later_sentence: float = 0.75
+    latest_document: float = 0.8
+    leaning: float = 0.4  # on its context
+
+
+@dataclass(frozen=True, slots=True)
+class Parameters:
+    shortlist: ShortlistParameters = ShortlistParameters()
+    reader: ReaderParameters = ReaderParameters()
+    scores: ScoreParameters = ScoreParameters()
+    order: OrderParameters = OrderParameters()
