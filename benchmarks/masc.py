@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from masc_engine import Cluster, Settings, Summarizer, read_clusters
-from masc_engine.evaluation.runs import Run, Scorer
+from masc_engine.evaluation.runs import ScoredRun, Scorer
 from masc_engine.selection.paraphrases import WORDNET, paraphrase_lines
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.settings import MascOptions
@@ -41,7 +41,7 @@ def pools(settings: Settings) -> list[Pool]:
 
 
 @cache
-def held_out(plan: Plan, compressor: str = "trimmer", **changes: Any) -> Run:
+def held_out(plan: Plan, compressor: str = "trimmer", **changes: Any) -> ScoredRun:
     options = MascOptions(**changes)
     settings = Settings(compressor=compressor, masc=options)
     tuner = Tuner(settings, plan)
@@ -49,7 +49,7 @@ def held_out(plan: Plan, compressor: str = "trimmer", **changes: Any) -> Run:
     return tuner.score(cases, tuner.summaries(cases, tuner.cross_validate(cases, 5), 5))
 
 
-def rows(title: str, runs: dict[str, Callable[[], Run]]) -> Iterator[Row]:
+def rows(title: str, runs: dict[str, Callable[[], ScoredRun]]) -> Iterator[Row]:
     """Each p is that of ROUGE-2 recall against the first row."""
     yield title, *HEADING
     first = None
@@ -61,7 +61,7 @@ def rows(title: str, runs: dict[str, Callable[[], Run]]) -> Iterator[Row]:
 
 
 def table1() -> Iterator[Row]:
-    def start() -> Run:
+    def start() -> ScoredRun:
         tuner = Tuner(Settings())
         cases = tuner.cases(pools(Settings()))
         return tuner.score(cases, tuner.summaries(cases, [tuner.start] * len(cases), 5))
@@ -100,7 +100,7 @@ def compression() -> Iterator[Row]:
 
 
 def redundancy() -> Iterator[Row]:
-    def only(*features: str) -> Callable[[], Run]:
+    def only(*features: str) -> Callable[[], ScoredRun]:
         dropped = [name for name in [*OURS.split(","), "redundancy", "redundancy-share"] if name not in features]
         return lambda: held_out(Plan(add=",".join(features), drop=",".join(dropped)))
 
@@ -117,10 +117,10 @@ def redundancy() -> Iterator[Row]:
 
 
 def paraphrases() -> Iterator[Row]:
-    def using(source: str) -> Run:
+    def using(source: str) -> ScoredRun:
         return held_out(PAPER, paraphrases=source)
 
-    def pivots(longest: int) -> Run:
+    def pivots(longest: int) -> ScoredRun:
         aligned = read_aligned(Path(os.environ["NLTK_DATA"], "corpora/comtrans/alignment-en-fr.txt"))
         with tempfile.TemporaryDirectory() as folder:
             table = Path(folder, "paraphrases.tsv")
@@ -139,7 +139,7 @@ def paraphrases() -> Iterator[Row]:
 
 
 def baselines() -> Iterator[Row]:
-    def summarized(method: str) -> Callable[[], Run]:
+    def summarized(method: str) -> Callable[[], ScoredRun]:
         summarize = Summarizer(Settings(method)).summarize
         return lambda: Scorer(MEASURES).score(corpus(), {each.id: summarize(each).text for each in corpus()})
 

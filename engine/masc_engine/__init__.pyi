@@ -9,6 +9,7 @@ from .corpus.documents import Cluster as Cluster
 from .corpus.documents import Document as Document
 from .corpus.documents import Query as Query
 from .corpus.documents import Sentence as Sentence
+from .corpus.sentences import all_sentences as all_sentences
 from .corpus.sentences import split_sentences as split_sentences
 from .evaluation.runs import Scorer as Scorer
 from .fusion.fusing import Fusing as Fusing

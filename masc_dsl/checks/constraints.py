@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from masc_dsl.patterns.form import AllOf, AnyOf, Literal, Maybe, Node, Not, Relation, Test, children
+from masc_dsl.patterns.relations import symbols_leading
 from masc_dsl.trees.spelling import basic_category
 
-CHILD = frozenset(("<", "<,", "<-", "<`", "<i", "<:", "<#"))
-DOWNWARD = CHILD | {"<<", "<<,", "<<-", "<<`", "<<:", "<<#", "<<<", "<<<i", "<+"}
-UPWARD = frozenset(symbol.replace("<", ">") for symbol in DOWNWARD)
-SISTER = frozenset(("$", "$+", "$-", "$++", "$--", "$.", "$,", "$..", "$,,"))
+CHILD = symbols_leading("tree", "child")
+DOWNWARD = symbols_leading("tree", "child", "down")
+UPWARD = symbols_leading("tree", "up")
+SISTER = symbols_leading("tree", "sister")
 
 
 def relations_of(node: Node) -> Iterator[Relation]:

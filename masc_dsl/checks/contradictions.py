@@ -7,7 +7,6 @@ from itertools import combinations, product
 from masc_dsl.checks.constraints import (
     CHILD,
     DOWNWARD,
-    SISTER,
     UPWARD,
     literals,
     required_tests,
@@ -25,29 +24,13 @@ from masc_dsl.patterns.form import (
     Node,
     Not,
     On,
+    PatternSpan,
     Relation,
-    Span,
     Test,
 )
-from masc_dsl.patterns.relations import SYNONYMS
+from masc_dsl.patterns.relations import RELATIONS, SYNONYMS, symbols_leading
 from masc_dsl.rules.syntax.embedded import Embedded
 from masc_dsl.trees.spelling import basic_category
-
-_REFLEXIVE = ("==", "<=", ":")
-_ONE_TARGET = {"tree": (CHILD - {"<"}) | {">", "$+", "$-"}, "deps": {"<", ".", "-", "$+", "$-"}}
-_WIDER = {
-    "tree": {
-        **dict.fromkeys(CHILD, ("<", "<<")),
-        **dict.fromkeys((symbol.replace("<", ">") for symbol in CHILD), (">", ">>")),
-        **dict.fromkeys(("<<,", "<<-", "<<:", "<<#"), ("<<",)),
-        **{"$+": ("$++", "$"), "$-": ("$--", "$"), "$++": ("$",), "$--": ("$",), ".": ("..",), ",": (",,",)},
-    },
-    "deps": {">": (">>",), "<": ("<<",), ">++": (">", ">>"), ">--": (">", ">>"), ".": ("..",), "-": ("--",)},
-}
-_WAY_BACK = {
-    "tree": {**dict.fromkeys(CHILD, ">"), "$+": "$-", "$-": "$+"},
-    "deps": {">": "<", ">++": "<", ">--": "<", ".": "-", "-": "."},
-}
 
 
 def contradictions(
@@ -94,7 +77,7 @@ def _conflicts(nodes: Sequence[Node], on: On, bound: set[str]) -> Iterator[str]:
             yield f"`{relation.symbol}` is both required and, with `!`, forbidden; remove one of the two"
     for first, second in combinations(relations, 2):
         symbols, same_way = {first.symbol, second.symbol}, _way(first) == _way(second)
-        if (same_way and _way(first)[0] in _ONE_TARGET[on]) or ("<:" in symbols and symbols <= CHILD):
+        if (same_way and RELATIONS[on][first.symbol].one_target) or ("<:" in symbols and symbols <= CHILD):
             labels = [label for label in (first.label, second.label) if label]
             if any(_clashes([*labels, *required_tests(first.target), *required_tests(second.target)])):
                 yield f"`{first.symbol}` leads to one node, which cannot fit both; put `|` between the two, or `( )`"
@@ -103,11 +86,11 @@ def _conflicts(nodes: Sequence[Node], on: On, bound: set[str]) -> Iterator[str]:
         yield from _clashes_across(tests, relation, on)
         if on == "tree" and relation.symbol in DOWNWARD and (again := names & _names_below(relation.target)):
             yield f"`{min(map(str, again))}` cannot lie below itself; rename one of the two"
-        if relation.symbol not in _REFLEXIVE and relation.target.known_as in names:
+        if not RELATIONS[on][relation.symbol].reflexive and relation.target.known_as in names:
             yield f"`{relation.target.known_as}` cannot stand in `{relation.symbol}` to itself; rename one of the two"
     is_top = any(test.attribute == "depth" and _numbers([test]) == [0] for test in tests)
     is_top |= on == "tree" and any(spelled_labels(node) == {"ROOT"} for node in nodes)
-    upward = UPWARD | SISTER if on == "tree" else {"<", "<<", "<++", "<--"}
+    upward = symbols_leading(on, "up", "sister")
     for symbol in (relation.symbol for relation in relations if is_top and relation.symbol in upward):
         yield f"the root has nothing above or beside it; write `{'<' if on == 'tree' else '>'}` for `{symbol}`"
 
@@ -119,7 +102,7 @@ def _clashes_across(tests: Sequence[Test], relation: Relation, on: On) -> Iterat
     if relation.label and relation.symbol in ("<", ">"):
         yield from _clashes([relation.label, *(tests if relation.symbol == "<" else required_tests(relation.target))])
     for back in relation.target.conjuncts:
-        if isinstance(back, Relation) and _way(back)[0] == _WAY_BACK[on].get(_way(relation)[0]):
+        if isinstance(back, Relation) and _way(back)[0] == RELATIONS[on][relation.symbol].inverse:
             for reason in _clashes([*tests, *required_tests(back.target)]):
                 yield f"`{back.symbol}` leads back to the same node, and {reason}"
 
@@ -189,7 +172,7 @@ def _implies(node: Node, other: Node, on: On, bound: set[str]) -> bool:
 def _entails(own: Constraint, other: Constraint, on: On, bound: set[str]) -> bool:
     if not (isinstance(own, Relation) and isinstance(other, Relation)) or other.via or other.variable or other.edge:
         return False
-    widened = _way(other)[0] in _WIDER[on].get(_way(own)[0], ()) and not other.numbers
+    widened = _way(other)[0] in RELATIONS[on][own.symbol].implies.split() and not other.numbers
     if not widened and _way(own) != _way(other):
         return False
     same_label = other.label is None or (own.label is not None and _spelling(own.label) == _spelling(other.label))
@@ -204,7 +187,7 @@ def _subject(test: Test) -> Hashable:
 
 def _spelling(test: Test) -> frozenset[Hashable]:
     """A test's values, without their places."""
-    return frozenset(replace(value, span=Span(0, 0)) for value in test.values)
+    return frozenset(replace(value, span=PatternSpan(0, 0)) for value in test.values)
 
 
 def _numbers(tests: Sequence[Test]) -> list[int]:

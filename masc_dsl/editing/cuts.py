@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from masc_dsl.editing.outline import Outline
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Delete, Keep, Rule, Target
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
@@ -37,7 +37,7 @@ def words_of(target: Target, match: Match) -> WordSet:
     return WordSet.of(bound.head) if target.word_only else bound.words
 
 
-def matches(query: Query, forest: Forest, outlines: Sequence[Outline]) -> Iterator[tuple[int, Match]]:
+def matches(query: RuleQuery, forest: Forest, outlines: Sequence[Outline]) -> Iterator[tuple[int, Match]]:
     """Each match with the number of its tree. The forest may hold trimmed copies of the outlined sentences."""
     found = query.bindings(forest)
     if not len(found):

@@ -15,16 +15,16 @@ from masc_dsl.patterns.form import (
     Backreference,
     Comparison,
     Constraint,
-    Link,
+    LabelLink,
     Literal,
     Maybe,
     Name,
     Node,
     Not,
+    PatternSpan,
     Reference,
     Regex,
     Relation,
-    Span,
     Test,
     Value,
     all_of,
@@ -37,22 +37,22 @@ _COMPARISON = re.compile(r"(<=|>=|<|>|=)?([0-9]{1,9})")
 _FEATURE_NAME = re.compile(r"[A-Z][a-z0-9][A-Za-z0-9]*(?:\[[a-z0-9]+\])?")
 _NUMBERED = re.compile(r"(<<<|<|>)(-?[0-9]+)")
 
-Braces = tuple[tuple[Test, ...], Span]
+Braces = tuple[tuple[Test, ...], PatternSpan]
 
 
 class BuildError(Exception):
-    def __init__(self, span: Span, code: Code, reason: str) -> None:
+    def __init__(self, span: PatternSpan, code: Code, reason: str) -> None:
         self.span, self.code, self.reason = span, code, reason
 
 
-def span_of(*parts: Any) -> Span:
+def span_of(*parts: Any) -> PatternSpan:
     """The stretch from the first of some tokens, spans or parts to the last. Absent ones are passed over."""
     spans = [
-        Span(part.start_pos or 0, len(part)) if isinstance(part, Token) else getattr(part, "span", part)
+        PatternSpan(part.start_pos or 0, len(part)) if isinstance(part, Token) else getattr(part, "span", part)
         for part in parts
         if part is not None
     ]
-    return Span(spans[0].offset, sum(spans[-1]) - spans[0].offset)
+    return PatternSpan(spans[0].offset, sum(spans[-1]) - spans[0].offset)
 
 
 def _value(part: Token | Value) -> Value:
@@ -63,7 +63,7 @@ def _value(part: Token | Value) -> Value:
     return Literal(str(part), span_of(part))
 
 
-def _is_top(span: Span) -> Test:
+def _is_top(span: PatternSpan) -> Test:
     return Test("depth", (Comparison("=", 0, span),), span)
 
 
@@ -125,13 +125,13 @@ class PatternBuilder(Transformer[Token, Any]):
 
     def link(self, negation: Token | None, at: Token | None, linked: Token, name: Name | None) -> Node:
         span = span_of(linked)
-        link = Link(str(linked), "category" if at else "label", span)
+        link = LabelLink(str(linked), "category" if at else "label", span)
         return Node(
-            (link,), span_of(negation, at, Span(span.offset - 1, 1), linked, name), name, negated=bool(negation)
+            (link,), span_of(negation, at, PatternSpan(span.offset - 1, 1), linked, name), name, negated=bool(negation)
         )
 
     def backreference(self, negation: Token | None, name: Name) -> Node:
-        span = span_of(negation, Span(name.span.offset - 1, 1), name)
+        span = span_of(negation, PatternSpan(name.span.offset - 1, 1), name)
         return Node((Backreference(name.text, name.span),), span, negated=bool(negation))
 
     def word(self, negation: Token | None, braces: Braces, name: Name | None) -> Node:

@@ -17,6 +17,7 @@ from masc_dsl.trees.columns import Column, ColumnVocabulary, Mask
 from masc_dsl.trees.forest import Forest
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+_SPELLINGS = ("label", "word", "value", "text")  # the attributes that hold a word as it is spelt
 T = TypeVar("T")
 
 
@@ -97,10 +98,27 @@ class Check:
             for column in columns:
                 if (mask := self._passing(self.choices, column)) is not None:
                     masks.append(mask if attribute.of_nodes or on == "deps" else mask[np.append(forest.head_words, -1)])
+            if self.attribute in _SPELLINGS and (named := self._named_as_in_source(self.choices, forest)) is not None:
+                masks.append(named)
         if not masks:
             return everything(forest, on).mask if self.negated else None
         mask = reduce(operator.or_, masks)
         return mask ^ everything(forest, on).mask if self.negated else mask
+
+    def _named_as_in_source(self, choices: Choices, forest: Forest) -> Mask | None:
+        """`DAM` finds the word that stands in capitals in the text, although the parser saw "dam"."""
+        words = [number for spelling in choices.exact for number in forest.respelled.get(spelling, ())]
+        if not words:
+            return None
+        if self.on == "deps":
+            nodes = np.array(words)
+        elif self.attribute == "label":
+            nodes = forest.phrases.leaves[words]
+        else:
+            nodes = np.isin(forest.head_words, words).nonzero()[0]
+        mask = np.zeros(graph_of(forest, self.on).size + 1, bool)
+        mask[nodes] = True
+        return mask
 
     def _passing(self, choices: Choices, column: Column) -> Mask | None:
         vocabulary = column.vocabulary

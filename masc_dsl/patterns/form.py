@@ -15,7 +15,7 @@ from masc_dsl.trees.tree import On as On
 P = TypeVar("P")
 
 
-class Span(NamedTuple):
+class PatternSpan(NamedTuple):
     offset: int
     length: int
 
@@ -25,13 +25,13 @@ class Name:
     """`=name`. Where the name is bound already, the node must be that one."""
 
     text: str
-    span: Span
+    span: PatternSpan
 
 
 @dataclass(frozen=True, slots=True)
 class Literal:
     text: str
-    span: Span
+    span: PatternSpan
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Regex:
     """`groups` holds the number and the variable of each `#1%x`."""
 
     source: str
-    span: Span
+    span: PatternSpan
     groups: tuple[tuple[int, str], ...] = ()
 
 
@@ -48,7 +48,7 @@ class Reference:
     """`%name`: a word list or a named pattern."""
 
     name: str
-    span: Span
+    span: PatternSpan
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ class Comparison:
 
     operator: str
     number: int
-    span: Span
+    span: PatternSpan
 
 
 Value = Literal | Regex | Reference | Comparison
@@ -69,7 +69,7 @@ class Test:
 
     attribute: str
     values: tuple[Value, ...]
-    span: Span
+    span: PatternSpan
     negated: bool = False
     feature: Literal | Regex | None = None
 
@@ -79,24 +79,24 @@ class Backreference:
     """`=name` by itself: the node of that name."""
 
     name: str
-    span: Span
+    span: PatternSpan
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class LabelLink:
     """`~name`: any node with the same label, or the same category, as the node of that name."""
 
     name: str
     attribute: str
-    span: Span
+    span: PatternSpan
 
 
 @dataclass(frozen=True, slots=True)
 class Node:
     """`negated` turns the whole description round. `span` covers the description and the name."""
 
-    description: tuple[Test | Backreference | Link, ...]
-    span: Span
+    description: tuple[Test | Backreference | LabelLink, ...]
+    span: PatternSpan
     name: Name | None = None
     constraint: "Constraint | None" = None
     negated: bool = False
@@ -119,7 +119,7 @@ class Relation:
 
     symbol: str
     target: Node
-    span: Span
+    span: PatternSpan
     label: Test | None = None  # of the dependency
     numbers: tuple[int, ...] = ()  # the i of `<i`, or the depths of `2,3>>`
     via: Node | None = None  # the C of `<+(C)`
@@ -130,13 +130,13 @@ class Relation:
 @dataclass(frozen=True, slots=True)
 class Not:
     part: "Constraint"
-    span: Span
+    span: PatternSpan
 
 
 @dataclass(frozen=True, slots=True)
 class Maybe:
     part: "Constraint"
-    span: Span
+    span: PatternSpan
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +180,7 @@ class Pattern:
         return list(_descend(self))
 
 
-Part = Pattern | Node | Constraint | Test | Backreference | Link | Name | Value
+Part = Pattern | Node | Constraint | Test | Backreference | LabelLink | Name | Value
 
 
 _CHILDREN: dict[type, Callable[[Any], tuple[Part | None, ...]]] = {

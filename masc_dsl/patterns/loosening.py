@@ -12,7 +12,7 @@ from masc_dsl.patterns.form import (
     AnyOf,
     Backreference,
     Constraint,
-    Link,
+    LabelLink,
     Name,
     Node,
     Part,
@@ -22,18 +22,18 @@ from masc_dsl.patterns.form import (
     all_of,
     either_node,
 )
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Requirement:
     """`part` is asked of `node`; or, if there is a `relation`, of what that leads to from `node`."""
 
     part: Part
     clause: Pattern
     node: Node
     relation: Relation | None
-    after: "Step | None"  # the step that it depends on: the relation that leads to its node
+    after: "Requirement | None"  # the step that it depends on: the relation that leads to its node
     alternatives: int  # of the nearest `|` around it; 1 if there is none
 
 
@@ -41,27 +41,27 @@ class Step:
 class Loosened:
     """Parts are told apart by identity, since two may be spelled alike."""
 
-    query: Query
+    query: RuleQuery
     roots: tuple[Node, ...]
     stand_ins: Mapping[int, Constraint] = field(default_factory=dict)  # by id: the branch tried for a disjunction, say
 
     @classmethod
-    def of(cls, query: Query) -> "Loosened":
+    def of(cls, query: RuleQuery) -> "Loosened":
         return cls(query, tuple(either_node(clause.alternatives) for clause in query.clauses))
 
     def replacing(self, old: Constraint, new: Constraint) -> "Loosened":
         return replace(self, stand_ins={**self.stand_ins, id(old): new})
 
-    def steps(self) -> list[Step]:
-        steps: list[Step] = []
+    def steps(self) -> list[Requirement]:
+        steps: list[Requirement] = []
         for clause, root in zip(self.query.clauses, self.roots, strict=True):
-            steps += [Step(part, clause, root, None, None, 1) for part in _tests(root)]
+            steps += [Requirement(part, clause, root, None, None, 1) for part in _tests(root)]
             steps += self._steps(root.constraint, clause, root, None, 1)
         return steps
 
     def _steps(
-        self, constraint: Constraint | None, clause: Pattern, node: Node, after: Step | None, alternatives: int
-    ) -> Iterator[Step]:
+        self, constraint: Constraint | None, clause: Pattern, node: Node, after: Requirement | None, alternatives: int
+    ) -> Iterator[Requirement]:
         if id(constraint) in self.stand_ins:
             alternatives = len(constraint.parts) if isinstance(constraint, AnyOf) else alternatives
             yield from self._steps(self.stand_ins[id(constraint)], clause, node, after, alternatives)
@@ -69,16 +69,16 @@ class Loosened:
             for part in constraint.parts:
                 yield from self._steps(part, clause, node, after, alternatives)
         elif isinstance(constraint, Relation):
-            yield (leads := Step(constraint, clause, node, constraint, after, alternatives))
+            yield (leads := Requirement(constraint, clause, node, constraint, after, alternatives))
             for test in filter(None, (constraint.label, *_tests(constraint.target))):
-                yield Step(test, clause, node, constraint, leads, alternatives)
+                yield Requirement(test, clause, node, constraint, leads, alternatives)
             yield from self._steps(constraint.target.constraint, clause, constraint.target, leads, alternatives)
         elif constraint:
-            yield Step(constraint, clause, node, None, after, alternatives)
+            yield Requirement(constraint, clause, node, None, after, alternatives)
 
     def only(
-        self, steps: Collection[Step], named: Collection[Node] = (), more: tuple[Node, Constraint] | None = None
-    ) -> Query:
+        self, steps: Collection[Requirement], named: Collection[Node] = (), more: tuple[Node, Constraint] | None = None
+    ) -> RuleQuery:
         """With just these steps. The `named` nodes can be read by `name_of`. One node may get `more` to meet."""
         kept, wanted = {id(step.part) for step in steps}, set(map(id, named))
 
@@ -103,7 +103,7 @@ class Loosened:
 
         pairs = zip(self.query.clauses, self.roots, strict=True)
         clauses = [replace(clause, alternatives=(node(root),)) for clause, root in pairs]
-        return Query(clauses, (), self.query.words, self.query.patterns)
+        return RuleQuery(clauses, (), self.query.words, self.query.patterns)
 
 
 def name_of(node: Node) -> str:
@@ -111,6 +111,6 @@ def name_of(node: Node) -> str:
     return node.name.text if node.name else f" {id(node)}"
 
 
-def _tests(node: Node) -> tuple[Test | Backreference | Link, ...]:
+def _tests(node: Node) -> tuple[Test | Backreference | LabelLink, ...]:
     """A negated description is one step, which its first test stands for."""
     return node.description[:1] if node.negated else node.description

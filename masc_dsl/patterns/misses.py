@@ -18,15 +18,15 @@ from masc_dsl.patterns.form import (
     On,
     Part,
     Pattern,
+    PatternSpan,
     Reference,
     Relation,
-    Span,
     Test,
     either_node,
     walk,
 )
-from masc_dsl.patterns.loosening import Loosened, Step, name_of
-from masc_dsl.patterns.query import ROOT, Query
+from masc_dsl.patterns.loosening import Loosened, Requirement, name_of
+from masc_dsl.patterns.query import ROOT, RuleQuery
 from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest
@@ -54,8 +54,8 @@ class Rejection(NamedTuple):
 class Failure:
     """`found` stands where the step wanted something else; or, if the step is a negation, where it wanted nothing."""
 
-    step: Step
-    span: Span
+    step: Requirement
+    span: PatternSpan
     source: Spot | None  # that the relation starts from
     found: tuple[Spot, ...]
     inside: "tuple[str, Miss] | None"  # a named pattern that the step wanted, and why the one found is not that
@@ -69,7 +69,7 @@ class Miss:
     rejection: Rejection | None = None
 
 
-def rows(query: Query, forest: Forest, root: str | None = ROOT) -> list[Row]:
+def rows(query: RuleQuery, forest: Forest, root: str | None = ROOT) -> list[Row]:
     """Each match, in the order of `Query.bindings`. A name that is in both trees is given as its phrase."""
     found = query.bindings(forest, root)
     table: list[Row] = [{} for _ in range(len(found))]
@@ -86,21 +86,21 @@ def as_word(spot: Spot, forest: Forest) -> Spot:
     return spot if spot.on == "deps" else Spot("deps", int(forest.head_words[spot.node]))
 
 
-def rejections(query: Query, forest: Forest) -> list[Rejection]:
+def rejections(query: RuleQuery, forest: Forest) -> list[Rejection]:
     """Each match of the patterns that an `unless` rejects, with the first that does."""
     found: dict[tuple[Spot | None, ...], Rejection] = {}
     for unless in query.unless:
         root = either_node(unless.alternatives)
         name = root.name or Name(_FOUND, root.span)
         joined = [*query.clauses, replace(unless, alternatives=(replace(root, name=name),))]
-        for row in rows(Query(joined, (), query.words, query.patterns), forest):
+        for row in rows(RuleQuery(joined, (), query.words, query.patterns), forest):
             spot = row[name.text] if unless.on == "tree" else as_word(row[name.text], forest)
             key = tuple(as_word(row[name], forest) if name in row else None for name in query.names or [ROOT])
             found.setdefault(key, Rejection(unless, _own_names(row), spot))
     return list(found.values())
 
 
-def nearest_miss(query: Query, forest: Forest, at: Spot | None = None) -> Miss:
+def nearest_miss(query: RuleQuery, forest: Forest, at: Spot | None = None) -> Miss:
     """For a query that has no match, or none at that spot."""
     return _NearestMiss(forest, at).miss(query)
 
@@ -111,8 +111,8 @@ def _own_names(row: Row) -> Row:
 
 class _Attempt(NamedTuple):
     pattern: Loosened
-    kept: list[Step]
-    failed: list[Step]
+    kept: list[Requirement]
+    failed: list[Requirement]
     distance: tuple[float, int]
 
 
@@ -121,7 +121,7 @@ class _NearestMiss:
     forest: Forest
     at: Spot | None
 
-    def miss(self, query: Query) -> Miss:
+    def miss(self, query: RuleQuery) -> Miss:
         best = self._nearest(Loosened.of(query))
         if not best.failed:
             rejection = next(each for each in rejections(query, self.forest) if self._is_here(each.names))
@@ -144,9 +144,9 @@ class _NearestMiss:
             branches = [pattern.replacing(disjunction, branch) for branch in disjunction.parts]
             pattern = min((self._attempt(each, each.steps(), None) for each in branches), key=_distance).pattern
 
-    def _attempt(self, pattern: Loosened, steps: list[Step], last: Step | None) -> _Attempt:
+    def _attempt(self, pattern: Loosened, steps: list[Requirement], last: Requirement | None) -> _Attempt:
         """Keep each step that can hold together with those kept before it."""
-        kept: list[Step] = []
+        kept: list[Requirement] = []
         for step in sorted(steps, key=lambda step: _rests_on(step, last)):
             if (step.after is None or step.after in kept) and self._holds(pattern.only([*kept, step])):
                 kept.append(step)
@@ -157,7 +157,7 @@ class _NearestMiss:
         faults = len(failed) + at_root * (0.5 if other_tests_hold else 1.5)
         return _Attempt(pattern, kept, failed, (faults, -steps.index(failed[0]) if failed else 0))
 
-    def _failure(self, attempt: _Attempt, step: Step, sources: list[Node], row: Row) -> Failure:
+    def _failure(self, attempt: _Attempt, step: Requirement, sources: list[Node], row: Row) -> Failure:
         source, relation, part = self._spot(row, name_of(step.node), step), step.relation, step.part
         if isinstance(part, Not):
             names, more = _with_named_targets(part.part)
@@ -176,7 +176,7 @@ class _NearestMiss:
         inside = self._inside(attempt, step, found)
         return Failure(step, _span(step), source, tuple(found), inside, self._remedy(attempt.pattern, step))
 
-    def _remedy(self, pattern: Loosened, step: Step) -> str | None:
+    def _remedy(self, pattern: Loosened, step: Requirement) -> str | None:
         if not step.relation or step.relation.span == step.relation.target.span:
             return None
         for symbol in RELATIONS[step.clause.on][step.relation.symbol].similar.split():
@@ -185,7 +185,7 @@ class _NearestMiss:
                 return symbol
         return None
 
-    def _inside(self, attempt: _Attempt, step: Step, found: list[Spot]) -> tuple[str, Miss] | None:
+    def _inside(self, attempt: _Attempt, step: Requirement, found: list[Spot]) -> tuple[str, Miss] | None:
         """If the step wanted one node to match a named pattern: that name, and why the node does not."""
         node = step.relation.target if step.relation else step.node
         match step.part:
@@ -196,7 +196,7 @@ class _NearestMiss:
                     return name, nearest_miss(query, self.forest, found[0])
         return None
 
-    def _holds(self, query: Query) -> bool:
+    def _holds(self, query: RuleQuery) -> bool:
         try:
             if self.at:
                 return bool(query.root_mask(self.forest, self.at.on)[self.at.node])
@@ -204,7 +204,7 @@ class _NearestMiss:
         except PatternError:  # so loose that it passes the limit on bindings
             return False
 
-    def _rows(self, query: Query) -> list[Row]:
+    def _rows(self, query: RuleQuery) -> list[Row]:
         return list(filter(self._is_here, rows(query, self.forest)))
 
     def _is_here(self, row: Row) -> bool:
@@ -212,7 +212,7 @@ class _NearestMiss:
             return self.at in (None, row[ROOT])
         return as_word(self.at, self.forest) == as_word(row[ROOT], self.forest)
 
-    def _spot(self, row: Row, name: str, step: Step) -> Spot:
+    def _spot(self, row: Row, name: str, step: Requirement) -> Spot:
         return row[name] if step.clause.on == "tree" else as_word(row[name], self.forest)
 
     def _depth(self, row: Row) -> int:
@@ -224,7 +224,7 @@ def _distance(attempt: _Attempt) -> tuple[float, int]:
     return attempt.distance
 
 
-def _causes(failed: list[Step]) -> list[Step]:
+def _causes(failed: list[Requirement]) -> list[Requirement]:
     """The failed steps, less those that fail only because an earlier step found the wrong node or none."""
     wrong: set[int] = set()
     causes = []
@@ -237,7 +237,7 @@ def _causes(failed: list[Step]) -> list[Step]:
     return causes
 
 
-def _rests_on(step: Step | None, other: Step | None) -> bool:
+def _rests_on(step: Requirement | None, other: Requirement | None) -> bool:
     return step is not None and (step is other or _rests_on(step.after, other))
 
 
@@ -252,11 +252,11 @@ def _with_named_targets(negated: Constraint) -> tuple[list[str], Constraint]:
     return [], negated
 
 
-def _span(step: Step) -> Span:
+def _span(step: Requirement) -> PatternSpan:
     """From the relation to the end of the description that it leads to; or all of a negation."""
     parts: list[Part] = (
         [step.relation, step.relation.target] if step.relation else [part for part, _ in walk(step.part)]
     )
-    spans: Iterator[Span] = (part.span for part in parts if not isinstance(part, AllOf | AnyOf | Pattern))
+    spans: Iterator[PatternSpan] = (part.span for part in parts if not isinstance(part, AllOf | AnyOf | Pattern))
     start, *_, end = sorted(offset for span in spans for offset in (span.offset, sum(span)))
-    return Span(start, end - start)
+    return PatternSpan(start, end - start)

@@ -10,7 +10,7 @@ from lark import Lark, UnexpectedCharacters, UnexpectedToken
 from masc_dsl.diagnostics.suggestions import suggestion
 from masc_dsl.patterns.builder import BuildError, PatternBuilder
 from masc_dsl.patterns.faults import MAX_LENGTH, Code, PatternError, check_nesting
-from masc_dsl.patterns.form import On, Pattern, Span
+from masc_dsl.patterns.form import On, Pattern, PatternSpan
 from masc_dsl.patterns.relations import RELATIONS
 
 _GRAMMARS = {"tree": "tregex.lark", "deps": "semgrex.lark"}
@@ -20,7 +20,7 @@ def parse_pattern(text: str, on: On = "tree") -> Pattern:
     """Tregex for `tree`, and Semgrex for `deps`. Raises PatternError."""
     if len(text) > MAX_LENGTH:
         reason = f"the pattern is longer than {MAX_LENGTH:,} characters; put long lists in `words`"
-        raise PatternError(text, Span(0, 1), "pattern-limit", reason)
+        raise PatternError(text, PatternSpan(0, 1), "pattern-limit", reason)
     try:
         parts: Any = _parser(on).parse(text)
     except BuildError as error:
@@ -50,7 +50,7 @@ _NODE = {"tree": "a node, such as `NP`, `/regex/` or `__`", "deps": "a word in b
 _DIALECT = {"tree": "Tregex", "deps": "Semgrex"}
 _RELATION = {"tree": "`<`, `<<` or `$+`", "deps": "`>nsubj`, `<` or `>>`"}
 
-_Diagnosis = tuple[Span, Code, str]
+_Diagnosis = tuple[PatternSpan, Code, str]
 
 
 def diagnose(text: str, on: On, offset: int, expected: frozenset[str]) -> PatternError:
@@ -61,7 +61,7 @@ def diagnose(text: str, on: On, offset: int, expected: frozenset[str]) -> Patter
 def _brackets(text: str) -> Iterator[_Diagnosis]:
     unclosed: list[re.Match[str]] = []
     for found in _LANDMARK.finditer(text):
-        sign, span = found[0], Span(found.start(), 1)
+        sign, span = found[0], PatternSpan(found.start(), 1)
         if sign in "“”‘’":
             yield span, "curly-quote", f"`{sign}` is a curly quote; a label takes no quotes, and a mark goes in `/ /`"
         elif sign == "/":
@@ -86,16 +86,16 @@ def _holds_attributes(opening: re.Match[str]) -> bool:
 
 def _unclosed(opening: re.Match[str]) -> _Diagnosis:
     reason = f"this `{opening[0]}` is never closed; add a `{_CLOSERS[opening[0]]}`"
-    return Span(opening.start(), 1), "unclosed-bracket", reason
+    return PatternSpan(opening.start(), 1), "unclosed-bracket", reason
 
 
 def _slip(text: str, on: On, offset: int, expected: frozenset[str]) -> _Diagnosis:
     before, here = text[:offset].rstrip(), _WORD.match(text, offset)
     found = here[0] if here else ""
     last = before.split()[-1] if before else ""
-    span = Span(offset, len(found)) if found else Span(len(before) - len(last), len(last))
+    span = PatternSpan(offset, len(found)) if found else PatternSpan(len(before) - len(last), len(last))
     if not text.strip():
-        return Span(0, 1), "pattern-syntax", f"the pattern is empty; write {_NODE[on]}"
+        return PatternSpan(0, 1), "pattern-syntax", f"the pattern is empty; write {_NODE[on]}"
     if odd := _odd_relation(text, on, offset):
         return odd
     return span, "pattern-syntax", _advice(on, last, found, expected, after=text[offset + len(found) :])
@@ -109,7 +109,7 @@ def _odd_relation(text: str, on: On, offset: int) -> _Diagnosis | None:
             advice = suggestion(run[0], RELATIONS[on], f"write one such as {_RELATION[on]}")
             where = f", though {_DIALECT[other]} has it" if run[0] in RELATIONS[other] else ""
             reason = f"`{run[0]}` is not a relation in {_DIALECT[on]}{where}; {advice}"
-            return Span(run.start(), len(run[0])), "unknown-relation", reason
+            return PatternSpan(run.start(), len(run[0])), "unknown-relation", reason
     return None
 
 

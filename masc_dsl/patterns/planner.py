@@ -16,7 +16,7 @@ from masc_dsl.patterns.form import (
     Backreference,
     Comparison,
     Constraint,
-    Link,
+    LabelLink,
     Literal,
     Maybe,
     Name,
@@ -163,8 +163,8 @@ class Planner:
         self._filled.add(slot)
         return [bind]
 
-    def _refer(self, reference: Backreference | Link, on: On, negated: bool) -> Binder:
-        if isinstance(reference, Link):
+    def _refer(self, reference: Backreference | LabelLink, on: On, negated: bool) -> Binder:
+        if isinstance(reference, LabelLink):
             return Refer(self._line((on, reference.name)), itself, negated, reference.attribute)
         if on == "tree" and ("tree", reference.name) not in self._filled:
             return Refer(self._line(("deps", reference.name)), head_word, negated)
@@ -220,7 +220,7 @@ def _is_whole(test: Test) -> bool:
 def _mentions(pattern: Pattern) -> Iterable[Slot]:
     for part, _ in walk(pattern):
         match part:
-            case Name(name) | Backreference(name) | Link(name):
+            case Name(name) | Backreference(name) | LabelLink(name):
                 yield pattern.on, name
             case Regex():
                 yield from (("variable", variable) for _, variable in part.groups)

@@ -10,7 +10,7 @@ import numpy as np
 from masc_dsl.patterns.attributes import ATTRIBUTES
 from masc_dsl.patterns.evaluator import MAX_CELLS, Search, distinct
 from masc_dsl.patterns.faults import PatternError, check_nesting
-from masc_dsl.patterns.form import Literal, Name, On, Pattern, Reference, Relation, Span, Test, expand, walk
+from masc_dsl.patterns.form import Literal, Name, On, Pattern, PatternSpan, Reference, Relation, Test, expand, walk
 from masc_dsl.patterns.paths import MAX_BINDINGS, NO_NODES, TooManyRowsError, mask_of, without_repeats
 from masc_dsl.patterns.planner import MatchPlan, Planner, Slot
 from masc_dsl.patterns.regexes import MAX_SECONDS
@@ -61,7 +61,7 @@ class Bindings:
         return {name: np.maximum(line - first, -1) for name, line in lines.items()}
 
 
-class Query:
+class RuleQuery:
     """Nothing is looked up or compiled until it is needed, so `words` and `patterns` may be filled later."""
 
     def __init__(
@@ -69,7 +69,7 @@ class Query:
         clauses: Sequence[Pattern],
         unless: Sequence[Pattern] = (),
         words: Mapping[str, frozenset[str]] | None = None,
-        patterns: Mapping[str, "Query"] | None = None,
+        patterns: Mapping[str, "RuleQuery"] | None = None,
         first_only: bool = False,
     ) -> None:
         self.clauses, self.unless = tuple(clauses), tuple(unless)
@@ -224,7 +224,7 @@ class Query:
         parts = ((pattern, part) for pattern in (*self.clauses, *self.unless) for part in pattern.every(Reference))
         return [(pattern, part) for pattern, part in parts if part.name not in self.words]
 
-    def check(self, users: tuple["Query", ...] = ()) -> int:
+    def check(self, users: tuple["RuleQuery", ...] = ()) -> int:
         """How deep it nests with its named patterns, which must exist and must not lead back to it."""
         if self._nesting is None:
             deepest = 0
@@ -250,4 +250,4 @@ class Query:
 
     def _refusal(self, reason: str) -> PatternError:
         text = self.clauses[0].text
-        return PatternError(text, Span(0, len(text)), "pattern-limit", reason)
+        return PatternError(text, PatternSpan(0, len(text)), "pattern-limit", reason)

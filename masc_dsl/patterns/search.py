@@ -9,9 +9,9 @@ import numpy as np
 
 from masc_dsl.errors import InputError
 from masc_dsl.patterns.faults import PatternError
-from masc_dsl.patterns.form import Backreference, Link, Name, On, walk
+from masc_dsl.patterns.form import Backreference, LabelLink, Name, On, walk
 from masc_dsl.patterns.parsing import parse_pattern
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.patterns.relations import graph_of
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree, wrong_type
@@ -25,7 +25,7 @@ class Definitions(Protocol):
     def words(self) -> Mapping[str, frozenset[str]]: ...
 
     @property
-    def patterns(self) -> Mapping[str, Query]: ...
+    def patterns(self) -> Mapping[str, RuleQuery]: ...
 
 
 class Match(NamedTuple):
@@ -91,7 +91,7 @@ class Matches(Iterator[Match]):
 
 
 class CompiledPattern:
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: RuleQuery) -> None:
         self.query = query
         (self.pattern,) = query.clauses
 
@@ -165,10 +165,10 @@ def compile_pattern(
     for part, _ in walk(pattern):
         if isinstance(part, Name):
             named.add(part.text)
-        elif isinstance(part, Backreference | Link) and part.name not in named:
+        elif isinstance(part, Backreference | LabelLink) and part.name not in named:
             reason = f"no node before this one is named `{part.name}`; put `={part.name}` after a description"
             raise PatternError(text, part.span, "unbound-name", reason)
     words, patterns = (rules.words, rules.patterns) if rules else ({}, {})
-    query = Query([pattern], (), words, patterns, first_only=not each_optional)
+    query = RuleQuery([pattern], (), words, patterns, first_only=not each_optional)
     query.check()
     return CompiledPattern(query)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from masc_dsl.errors import Identifier
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Delete, Despite, Edit, Keep, Order, Protect, Rule, RuleTest, SetFeature, Where
 from masc_dsl.rules.surgery.operands import DeleteWord, DependencyOperation, Operation
 from masc_dsl.rules.syntax.statements import Exemption, ExplanationText, Option, RuleText
 from masc_dsl.trees.tree import Scheme
 
 
-def build_rule(text: RuleText, scheme: Scheme, query: Query, same: Query | None = None) -> Rule:
+def build_rule(text: RuleText, scheme: Scheme, query: RuleQuery, same: RuleQuery | None = None) -> Rule:
     outputs = _outputs(text)
     exempt = {guard.text for part in text.parts(Exemption) for guard in part.guards}
     steps = [part for part in text.all_parts if isinstance(part, Operation | DependencyOperation)]

@@ -11,7 +11,7 @@ from masc_dsl.diagnostics.suggestions import closest, suggestion
 from masc_dsl.errors import Diagnostic, Identifier, RuleError
 from masc_dsl.patterns import form
 from masc_dsl.patterns.faults import PatternError
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.building import build_rule
 from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy
 from masc_dsl.rules.scope import key_of, local_name, with_local_names
@@ -71,7 +71,7 @@ class Linker:
         self._digest = ""
         self._rules: dict[Key, Rule] = {}
         self._words: dict[str, frozenset[str]] = {}
-        self._patterns: dict[str, Query] = {}
+        self._patterns: dict[str, RuleQuery] = {}
         self._pairs: dict[str, frozenset[tuple[str, str]]] = {}
 
     def copy(self) -> "Linker":
@@ -247,7 +247,7 @@ class Linker:
         checks += [self._refer(table, "pairs") for table in text.tables]
         if text.unread or not all(checks):
             self.diagnostics += damaged_rule_faults(
-                text, build_rule(text, self._schemes[text.name.place.file], Query(()))
+                text, build_rule(text, self._schemes[text.name.place.file], RuleQuery(()))
             )
             return False
         rule = self._build(key, text)
@@ -308,10 +308,10 @@ class Linker:
             )
         return replace(rule, local_name=key[1]) if text.scope == "local" else rule
 
-    def _query(self, side: tuple[list[PatternText], list[PatternText]], names: dict[Key, str]) -> Query:
+    def _query(self, side: tuple[list[PatternText], list[PatternText]], names: dict[Key, str]) -> RuleQuery:
         patterns = tuple(tuple(self.embedded[text].pattern for text in texts) for texts in side)
         clauses, unless = with_local_names(patterns, names) if names else patterns
-        return Query(clauses, unless, self._words, self._patterns)
+        return RuleQuery(clauses, unless, self._words, self._patterns)
 
 
 def _extended(definition: WordList, earlier: WordList) -> WordList:

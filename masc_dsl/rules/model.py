@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from masc_dsl.errors import Place, RuleError
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.surgery.operands import DependencyOperation, Operation, Side
 from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.forest import Forest
@@ -209,7 +209,7 @@ class Rule:
     name: str
     explanation: str
     place: Place
-    query: Query
+    query: RuleQuery
     tests: tuple[RuleTest, ...] = ()
     options: tuple[tuple[Delete | Keep, ...], ...] = ()  # a trim has one; an MCR one for each `option`
     writes: tuple[tuple[Write, ...], ...] = ()
@@ -218,7 +218,7 @@ class Rule:
     order: Order | None = None
     protects: tuple[Protect, ...] = ()
     settings: tuple[SetFeature, ...] = ()
-    same: Query | None = None  # a paraphrase's other side; `query` is its first
+    same: RuleQuery | None = None  # a paraphrase's other side; `query` is its first
     wheres: tuple[Where, ...] = ()
     operations: tuple[Operation, ...] = ()
     dependency_operations: tuple[DependencyOperation, ...] = ()
@@ -253,7 +253,7 @@ class RuleSet:
 
     rules: tuple[Rule, ...]
     strategies: tuple[Strategy, ...]
-    patterns: Mapping[str, Query]
+    patterns: Mapping[str, RuleQuery]
     words: Mapping[str, frozenset[str]]
     pairs: Mapping[str, frozenset[tuple[str, str]]]
     scheme: Scheme = "spacy"

@@ -41,7 +41,7 @@ def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Ite
     hidden = {part.text for each in patterns for part in each.pattern.every(form.Name)} - bound
     faults = []
     if rule.kind != "pattern":
-        mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.Link))
+        mentions = (name for pattern in patterns for name in pattern.names(form.Backreference, form.LabelLink))
         faults = [fault for name in mentions for fault in _unbound(name, bound | hidden, set())]
     for fault in (*faults, *_action_faults(rule, bound, hidden)):
         is_edge = fault.code == "unbound-name" and fault.subject in _edge_names(patterns)

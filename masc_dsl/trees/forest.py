@@ -111,6 +111,11 @@ class Forest(Sequence[Tree]):
         return np.arange(len(self))
 
     @cached_property
+    def respelled(self) -> dict[str, list[int]]:
+        """The words that a parser saw in a plainer spelling, by the source's: "DAM" for a word whose text is "dam"."""
+        return {}
+
+    @cached_property
     def origins(self) -> Ints:
         """Each word's index in the untrimmed sentence."""
         return np.arange(self.word_starts[-1]) - self.word_starts[owners(self.word_starts)]
@@ -187,6 +192,16 @@ class _ListedForest(Forest):
     @cached_property
     def deps(self) -> Graph:
         return Graph(self.word_starts, joined_parents(self.word_starts, self._values("head")))
+
+    @cached_property
+    def respelled(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for first, tree in zip(self.word_starts.tolist(), self._trees, strict=False):
+            if not all(tree.text[word.start : word.end] == word.text for word in tree.words):
+                for number, (word, spelling) in enumerate(zip(tree.words, tree.spellings(), strict=True), first):
+                    if spelling != word.text:
+                        numbers.setdefault(spelling, []).append(number)
+        return numbers
 
     def penn(self, number: int) -> str:
         return self._trees[number].penn()

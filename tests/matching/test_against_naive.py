@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from masc_dsl import Forest, compile_pattern
 from masc_dsl.patterns import paths
 from masc_dsl.patterns.parsing import parse_pattern
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from matching import naive
 from matching.random_cases import Patterns, sentence
 
@@ -56,7 +56,7 @@ def test_clauses_join_on_their_names_across_both_trees(random):
     maker, trees = Patterns(random), random.sample(TREES, 3)
     clauses = [maker.node(random.choice(("tree", "deps")), 1, reuse=0.5) for _ in range(random.randint(1, 3))]
     unless = [maker.node(random.choice(("tree", "deps")), 1, reuse=0.6)] * random.randint(0, 1)
-    query = Query(*([parse_pattern(str(each), each.on) for each in some] for some in (clauses, unless)))
+    query = RuleQuery(*([parse_pattern(str(each), each.on) for each in some] for some in (clauses, unless)))
     bindings = query.bindings(Forest.of(trees))
     lines = {("tree", name): line for name, line in bindings.nodes.items()}
     lines |= {("deps", name): line for name, line in bindings.words.items()}

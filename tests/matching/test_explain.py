@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from masc_dsl import Forest, MascError
 from masc_dsl.patterns.misses import nearest_miss, rejections, rows
 from masc_dsl.patterns.parsing import parse_pattern
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_engine.authoring.descriptions import NodeDescriber
 from masc_engine.authoring.explaining import explain
 from masc_engine.parsing.parser import Parser
@@ -141,8 +141,8 @@ def test_every_rule_that_does_not_match_has_a_reason(seed):
     maker, forest = Patterns(source), Forest.of([sentence(source)])
     nodes = [maker.node(source.choice(("tree", "deps")), 1, reuse=0.4) for _ in range(3)]
     *clauses, unless = (parse_pattern(str(node), node.on) for node in nodes)
-    query = Query(clauses, [unless])
-    if rows(Query(clauses), forest):
+    query = RuleQuery(clauses, [unless])
+    if rows(RuleQuery(clauses), forest):
         assert rows(query, forest) or rejections(query, forest)
         return
     failures = nearest_miss(query, forest).failures

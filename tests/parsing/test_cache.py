@@ -18,7 +18,7 @@ WRITER = """
 import sys
 from masc_dsl.trees.tree import Tree, Word
 from masc_engine.parsing.cache import ParseCache
-from masc_engine.parsing.requests import Request
+from masc_engine.parsing.protocol import Request
 
 tree = Tree("dam", (Word("dam", 0, 3, "x" * 2000),), ("ROOT", "NN", "dam"), (-1, 0, 1))
 for batch in range(int(sys.argv[2])):

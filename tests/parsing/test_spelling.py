@@ -128,3 +128,11 @@ def test_words_are_plain_and_their_offsets_are_the_sources(pretokenized):
 def test_the_output_keeps_the_sources_spelling():
     [compression] = Compressing.load("brief")(["HOWEVER, THE OFﬁCE DIDN´T RE\xadOPEN."])
     assert compression.text == "THE OFﬁCE DIDN´T RE\xadOPEN."
+
+
+@pytest.mark.parametrize(
+    "pattern", [["DAM"], ["dam"], ["NASA"], ["RB < N´T"], ["NP{word:DAM}"], ["--deps", "{word:DAM}"]]
+)
+def test_a_pattern_finds_a_word_in_either_spelling(cli, tmp_path, pattern):
+    (tmp_path / "a.txt").write_text("THE DAM DIDN´T WORRY NASA.", "utf-8")
+    assert cli("grep", *pattern, tmp_path / "a.txt", "--count").stdout == "1\n"

@@ -67,7 +67,8 @@ class FaultFinder:
             if not sentence.position or is_new:
                 return
             antecedents |= WordSet.of(*(before for before, word in enumerate(words[:at]) if word.lemma == noun.lemma))
-        effects: list[Fault | str] = [Fault("unfit", fault.pattern)] if Role.UNFIT in match else []
+        is_unfit = Role.UNFIT in match and not sentence.context.list_item  # an item need not be a whole statement
+        effects: list[Fault | str] = [Fault("unfit", fault.pattern)] if is_unfit else []
         if Role.KNOWN not in match or not self._common_ground.knows(known := words[match[Role.KNOWN].head]):
             effects.append(fault)
         elif fault.kind == "flaw" and known.pos == "NOUN":

@@ -10,7 +10,7 @@ from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES, TESTABLE
 from masc_dsl.patterns.binders import edge
 from masc_dsl.patterns.evaluator import Search
 from masc_dsl.patterns.form import Literal, Not, Relation, Test
-from masc_dsl.patterns.loosening import Step
+from masc_dsl.patterns.loosening import Requirement
 from masc_dsl.patterns.misses import Failure, Row, Spot, as_word
 from masc_dsl.patterns.query import ROOT
 from masc_dsl.patterns.relations import RELATIONS
@@ -111,7 +111,7 @@ class NodeDescriber:
             facts.append(Detail("note", f"this is the nearest of {step.alternatives} alternatives"))
         return facts, marks
 
-    def _hints(self, step: Step) -> Iterator[Detail]:
+    def _hints(self, step: Requirement) -> Iterator[Detail]:
         """Why a word or a label that the step wants is nowhere in the sentence."""
         if not isinstance(test := step.part, Test) or test.negated or test.feature:
             return

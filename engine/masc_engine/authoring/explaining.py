@@ -11,9 +11,9 @@ from masc_dsl.editing.cuts import Cut, Match, cuts, matches
 from masc_dsl.editing.guards import Protection, protections
 from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError, Place
-from masc_dsl.patterns.form import Pattern, Span
+from masc_dsl.patterns.form import Pattern, PatternSpan
 from masc_dsl.patterns.misses import Miss, Rejection, Row, Spot, nearest_miss, rejections, rows
-from masc_dsl.patterns.query import ROOT, Query
+from masc_dsl.patterns.query import ROOT, RuleQuery
 from masc_dsl.phrasing import counted
 from masc_dsl.rules.loading import Reading, read_faultless
 from masc_dsl.rules.model import Rule, RuleSet
@@ -101,7 +101,7 @@ class _Explainer:
             ]
         return RuleExplanation(self.rule, self.tree, tuple(findings))
 
-    def _findings(self, query: Query) -> Iterator[MatchReport]:
+    def _findings(self, query: RuleQuery) -> Iterator[MatchReport]:
         found, rejected = rows(query, self.forest), rejections(query, self.forest)
         if self.rule.kind in ("trim", "mcr", "guard"):  # matches that bind the same names are one, whatever their root
             outlines = self._batch().view(self.rule.scheme).outlines
@@ -164,7 +164,9 @@ class _Explainer:
         facts = (*self.describe.names(names), Detail("holds at", self.describe.node(rejection.spot)))
         marks = self.describe.marks(names)
         marks[rejection.spot] = marks.get(rejection.spot, "") + " ◀ unless"
-        return MatchReport("unless", heading, facts, marks, *self._locate(unless, Span(0, len(unless.text.rstrip()))))
+        return MatchReport(
+            "unless", heading, facts, marks, *self._locate(unless, PatternSpan(0, len(unless.text.rstrip())))
+        )
 
     def _missed(self, miss: Miss, heading: str) -> Iterator[MatchReport]:
         if miss.rejection:
@@ -178,7 +180,7 @@ class _Explainer:
                 yield from self._missed(failure.inside[1], f"That is no `%{failure.inside[0]}`, for this reason:")
             heading = "And this fails too:"
 
-    def _locate(self, pattern: Pattern, span: Span) -> tuple[Place, str]:
+    def _locate(self, pattern: Pattern, span: PatternSpan) -> tuple[Place, str]:
         """Several rules may hold the same pattern. This rule's is the first after its heading."""
         own = self.rule.place
         places = [each.passage.locate(*span) for each in self.reading.patterns.values() if each.pattern == pattern]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from masc_dsl.errors import Place
 from masc_dsl.patterns.form import Reference
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
@@ -100,14 +100,14 @@ def _meaning(part: object) -> object:
     """A part of a rule without its place in the file, and with all that it refers to."""
     if isinstance(part, Place):
         return None
-    if isinstance(part, Query):
+    if isinstance(part, RuleQuery):
         return _query_meaning(part)
     if is_dataclass(part):
         return type(part), [_meaning(getattr(part, each.name)) for each in fields(part)]
     return list(map(_meaning, part)) if isinstance(part, tuple) else part
 
 
-def _query_meaning(top: Query) -> dict[str, object]:
+def _query_meaning(top: RuleQuery) -> dict[str, object]:
     """By the name of each word list and pattern that it reaches. Through `was:`, patterns may reach each other."""
     meanings: dict[str, object] = {}
     waiting = [("", top)]

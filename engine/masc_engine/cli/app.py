@@ -74,7 +74,7 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes many objects and little garbage, and at exit there is no point in collecting any.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     own_process()
     log.addHandler(NoticeHandler())
     log.propagate = False
@@ -99,6 +99,11 @@ def main() -> int:
         log.error("%s: %s", error.filename or "output", error.strerror or error)
         return 2
     return status
+
+
+def _skip_last_collection() -> None:
+    if "torch" not in sys.modules:  # whose extensions would report their objects as leaked
+        gc.freeze()
 
 
 def _run_command() -> int:

@@ -12,7 +12,7 @@ from masc_engine.cli.output import Row, write_rows
 from masc_engine.corpus.clusters import read_references
 from masc_engine.corpus.rows import read_summaries
 from masc_engine.evaluation.rouge import MEASURES
-from masc_engine.evaluation.runs import Run, Scorer, by_cluster
+from masc_engine.evaluation.runs import ScoredRun, Scorer, by_cluster
 
 
 def evaluate(
@@ -53,13 +53,13 @@ def evaluate(
     scorer = Scorer(tuple(name.strip() for name in measures.split(",")), words, not no_truncate, not no_stem)
     corpus = list(read_references([clusters]).strict())
 
-    def score(path: Path) -> Run:
+    def score(path: Path) -> ScoredRun:
         return scorer.score(corpus, by_cluster(read_summaries([path]).strict(), name_of(path)), name_of(path))
 
     return write_rows(_rows(score(summaries), score(against) if against else None, scorer.measures), output)
 
 
-def _rows(run: Run, other: Run | None, measures: Sequence[str]) -> Iterator[Row]:
+def _rows(run: ScoredRun, other: ScoredRun | None, measures: Sequence[str]) -> Iterator[Row]:
     width = max(len("recall"), *map(len, run.scores))
     heading = _line("recall", measures, width) + "\n"
     for cluster, scores in run.scores.items():
@@ -69,7 +69,7 @@ def _rows(run: Run, other: Run | None, measures: Sequence[str]) -> Iterator[Row]
     yield _mean(run, other, measures)
 
 
-def _mean(run: Run, other: Run | None, measures: Sequence[str]) -> Row:
+def _mean(run: ScoredRun, other: ScoredRun | None, measures: Sequence[str]) -> Row:
     means = {name: run.mean(name)._asdict() for name in measures}
     intervals = {name: run.intervals(name) for name in measures}
     fields = {"id": "mean", **means, "clusters": len(run.scores), "intervals": intervals, "signature": run.signature}

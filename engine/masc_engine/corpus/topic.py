@@ -11,6 +11,7 @@ import numpy as np
 from masc_engine.corpus.documents import Cluster, Document, Sentence
 from masc_engine.corpus.sentences import split_sentences
 from masc_engine.text.arrays import Flags, Floats, Ints, firsts, highest, total
+from masc_engine.text.spelling import plain_characters
 from masc_engine.text.terms import STOP_STEMS, TOKEN, content, stem, stems
 
 _RAREST = 1e-7  # the frequency in English that is assumed for a word that wordfreq's short list lacks
@@ -23,7 +24,7 @@ class TermIndex:
 
     def __init__(self, topic: "Topic") -> None:
         self.topic = topic
-        split = [TOKEN.split(f" {sentence.text}") for sentence in topic.sentences]
+        split = [TOKEN.split(f" {plain_characters(sentence.text)}") for sentence in topic.sentences]
         self.forms, self.form = _numbered(chain.from_iterable(parts[1::2] for parts in split))
         self._gaps, self._gap = _numbered(chain.from_iterable(parts[:-1:2] for parts in split))
         self.terms, self.term_of_form = _numbered(stem(form.lower()) for form in self.forms)

@@ -17,7 +17,7 @@ from masc_engine.selection.settings import DEFAULT_WORDS
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class ScoredRun:
     scores: Mapping[str, Mapping[str, Score]]  # by cluster, then by measure
     signature: str
 
@@ -28,7 +28,7 @@ class Run:
         """The 95% bootstrap intervals of mean recall, precision and F1."""
         return dict(zip(Score._fields, map(interval, self._columns(measure)), strict=True))
 
-    def p_values(self, other: "Run", measure: str) -> Score:
+    def p_values(self, other: "ScoredRun", measure: str) -> Score:
         """From a paired test against another run on the same clusters."""
         return Score(*map(paired_p, self._columns(measure), other._columns(measure)))
 
@@ -57,7 +57,7 @@ class Scorer:
             raise InputError(f'cluster {cluster.id} has {fault}; give each cluster "references", a list of summaries')
         return references
 
-    def score(self, clusters: Iterable[Cluster], summaries: Mapping[str, str], source: str = "summaries") -> Run:
+    def score(self, clusters: Iterable[Cluster], summaries: Mapping[str, str], source: str = "summaries") -> ScoredRun:
         """`summaries` go by cluster id, and `source` names them in messages."""
         scores: dict[str, dict[str, Score]] = {}
         limits = set()
@@ -73,7 +73,7 @@ class Scorer:
             raise InputError(f"{source}: the id {strays[0]} names no cluster; remove that summary or add its cluster")
         if not scores:
             raise InputError("there is no cluster to score")
-        return Run(scores, self._signature(limits))
+        return ScoredRun(scores, self._signature(limits))
 
     def _limit(self, cluster: Cluster) -> int | None:
         return (self.words or cluster.words or DEFAULT_WORDS) if self.truncate else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.forest import Forest
@@ -175,7 +175,7 @@ class FusionRules:
         return analyses
 
 
-def _heads(query: Query, forest: Forest) -> list[WordSet]:
+def _heads(query: RuleQuery, forest: Forest) -> list[WordSet]:
     """For each tree, the words that the query finds."""
     found = np.flatnonzero(query.heads(forest))
     bounds = found.searchsorted(forest.word_starts)

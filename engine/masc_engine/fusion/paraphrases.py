@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from masc_dsl.patterns.form import AllOf, AnyOf, Constraint, Maybe, Name, Node, Relation, Test, walk
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
@@ -28,7 +28,7 @@ class Side:
     """One side of a rule, as it is tried at a pair of nodes: the rule's two roots, or the words of the name `at`."""
 
     rule: Rule
-    query: Query
+    query: RuleQuery
     absorbed: tuple[str, ...]
     shared: tuple[str, ...]  # but for `at`
     wheres: tuple[tuple[str, str, Table], ...]
@@ -80,16 +80,16 @@ def _sides(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Side]:
         yield from pair
 
 
-def _fully_named(query: Query) -> Query:
+def _fully_named(query: RuleQuery) -> RuleQuery:
     fresh = (f"#{number}" for number in count())
     clauses = [
         replace(clause, alternatives=tuple(_named(node, fresh) for node in clause.alternatives))
         for clause in query.clauses
     ]
-    return Query(clauses, query.unless, query.words, query.patterns, query.first_only)
+    return RuleQuery(clauses, query.unless, query.words, query.patterns, query.first_only)
 
 
-def _absorbed(query: Query, aligned: Sequence[str]) -> tuple[str, ...]:
+def _absorbed(query: RuleQuery, aligned: Sequence[str]) -> tuple[str, ...]:
     """The nodes that the author left unnamed, and those that this side alone names and spells out."""
     parts = (part for clause in query.clauses for part, negated in walk(clause) if not negated)
     nodes = (part for part in parts if isinstance(part, Node))

@@ -1,7 +1,6 @@
 """Sentence planning: join sentences that share a subject, and add dates and news sources where they help."""
 
 import datetime
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,14 +9,13 @@ from masc_dsl.editing.mending import Edit
 from masc_dsl.editing.wording import Piece, Run
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.corpus.documents import Document
+from masc_engine.corpus.sentences import dateline_of
 from masc_engine.fusion.analysis import FusionSentence
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.runtime.finishing import revise
 from masc_engine.text.dates import spell_day
 
 _LONGEST = 36  # words, of two sentences that are joined
-_DATELINE = re.compile(r"\b[A-Z]{2,}[^()\n]{0,40}\(([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?)\) *(?:--?|[_—–]) ")
-_DATELINE_WITHIN = 400  # characters
 
 
 class PrunedClause(NamedTuple):
@@ -115,8 +113,8 @@ def provenance(rival: Document, own: Document) -> str:
 
 def agency_of(document: Document) -> str | None:
     """The news source that a dateline names."""
-    found = _DATELINE.search(document.text, 0, _DATELINE_WITHIN)
-    return found[1] if found else None
+    dateline = dateline_of(document)
+    return dateline.agency if dateline and dateline.place else None
 
 
 def _day(document: Document) -> str | None:

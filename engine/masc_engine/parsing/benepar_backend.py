@@ -13,7 +13,7 @@ from masc_dsl.trees.spelling import escape, unescape
 from masc_dsl.trees.tree import Tree
 from masc_engine.parsing import models
 from masc_engine.parsing.models import ModelError
-from masc_engine.parsing.requests import Request
+from masc_engine.parsing.protocol import Request
 from masc_engine.parsing.spacy_backend import SpacyBackend
 from masc_engine.parsing.startup import environment_kept
 

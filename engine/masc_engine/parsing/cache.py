@@ -21,7 +21,7 @@ from platformdirs import user_cache_path
 from masc_dsl.errors import InputError
 from masc_dsl.trees.tree import Tree, Word
 from masc_engine.parsing.notices import notice_once
-from masc_engine.parsing.requests import Request
+from masc_engine.parsing.protocol import Request
 
 DEFAULT_MEGABYTES = 1000
 _HEADER = struct.Struct("<III")  # the checksum, and how many words and nodes there are

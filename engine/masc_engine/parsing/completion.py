@@ -7,7 +7,7 @@ from typing import NamedTuple
 from masc_dsl.trees.tree import Scheme, Tree, Word
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.projection import project
-from masc_engine.parsing.requests import Request
+from masc_engine.parsing.protocol import Request
 from masc_engine.parsing.universal import to_universal
 
 SCHEME_NAMES = {"spacy": "spaCy's", "ud": "UD"}

@@ -17,7 +17,7 @@ from masc_engine.parsing.completion import Needs, complete
 from masc_engine.parsing.models import ModelError
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.projection import projected_tree
-from masc_engine.parsing.requests import Backend, Request
+from masc_engine.parsing.protocol import Backend, Request
 from masc_engine.parsing.spacy_backend import SpacyBackend
 from masc_engine.parsing.startup import collector_paused
 from masc_engine.text.spelling import respell, respell_tokens

@@ -20,7 +20,7 @@ from masc_dsl.trees.tree import Word
 from masc_engine.parsing import morphology
 from masc_engine.parsing.models import ModelError
 from masc_engine.parsing.notices import notice_once
-from masc_engine.parsing.requests import Request
+from masc_engine.parsing.protocol import Request
 
 BATCH_CHARACTERS = 12_000  # larger batches are no faster, and take more memory
 LASTING_WORDS = 10_000  # spaCy keeps the first words that it meets, most of them common; later ones last for a batch

@@ -9,7 +9,7 @@ from masc_dsl.trees.tree import Tree
 from masc_engine.parsing import models
 from masc_engine.parsing.models import CondaPackage
 from masc_engine.parsing.projection import projected_tree
-from masc_engine.parsing.requests import Request
+from masc_engine.parsing.protocol import Request
 from masc_engine.parsing.startup import environment_kept, import_spacy
 
 PIPELINES = {

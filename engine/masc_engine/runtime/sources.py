@@ -46,9 +46,9 @@ def _sources(each: Input) -> Iterator[tuple[InputSentence | InputError, float]]:
 
 def _read_trees(file: Path) -> Iterator[InputSentence | InputError]:
     faults: list[InputError] = []
-    trees = (tree for forest in stream_treebank(file, faults.append) for tree in forest)
-    for number, tree in enumerate(trees, 1):
-        yield InputSentence.of(tree, f"{file.name}:{number}")
+    for forest in stream_treebank(file, faults.append):
+        for number, tree in zip(forest.numbers.tolist(), forest, strict=True):
+            yield InputSentence.of(tree, f"{file.name}:{number + 1}")
     yield from faults
 
 

@@ -7,12 +7,14 @@ from importlib.resources import files
 
 import snowballstemmer
 
+from masc_engine.text.spelling import plain_characters
+
 TOKEN = re.compile(r"([^\W_]+)")
 
 
 def tokens(text: str) -> list[str]:
     """Runs of letters and digits, in lower case."""
-    return TOKEN.findall(text.lower())
+    return TOKEN.findall(plain_characters(text).lower())
 
 
 @lru_cache(maxsize=16_384)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from masc_dsl.errors import Identifier, Place
-from masc_dsl.patterns.query import Query
+from masc_dsl.patterns.query import RuleQuery
 
 # A label, then an unescaped `@` if it is the foot, then an unescaped `=name`.
 _TEMPLATE_LABEL = re.compile(r"(?P<label>(?:\\.|.)*?)(?P<foot>@)?(?:=(?P<name>[^=\\@]+)(?P<late_foot>@)?)?")
@@ -149,7 +149,7 @@ class SurgeryRule(Protocol):
     @property
     def place(self) -> Place: ...
     @property
-    def query(self) -> Query: ...
+    def query(self) -> RuleQuery: ...
     @property
     def operations(self) -> tuple[Operation, ...]: ...
     @property

@@ -11,7 +11,7 @@ from masc_dsl.trees.columns import Column, offsets
 from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.graphs import Graph, PhraseGraph
 from masc_dsl.trees.penn import parents_by_depth
-from masc_dsl.trees.spelling import TRACE_TAG, unescape
+from masc_dsl.trees.spelling import word_at_leaf
 from masc_dsl.trees.tree import Tree, Word
 
 _BLANK = Word("", 0, 0)
@@ -55,13 +55,17 @@ def _redrawn(source: Tree, draft: TreeDraft, shape: Tree) -> Tree:
         origins.append(indices.get(origin))
         word = source.words[indices[origin]] if origin in indices else _BLANK
         if origin is None or origin not in indices or labels[leaf] != source.labels[origin]:
-            word = word._replace(text="" if tag == TRACE_TAG else unescape(labels[leaf]), lemma="")
+            word = word._replace(text=word_at_leaf(labels[leaf], tag), lemma="")
         words.append(word if word.tag == tag else word._replace(tag=tag))
     if origins == list(indices.values()) and [word.text for word in words] == [word.text for word in source.words]:
         return Tree(source.text, tuple(words), labels, parents, source.scheme)
     if source.scheme:
         links = _dependencies(source, origins)
         words = [word._replace(head=head, dep=dep) for word, (head, dep) in zip(words, links, strict=True)]
+    spellings = source.spellings()
+    for place, origin in enumerate(origins):
+        if origin is not None and words[place].text == source.words[origin].text:
+            words[place] = words[place]._replace(text=spellings[origin])
     return Tree.from_words(words, labels, parents, source.scheme)
 
 

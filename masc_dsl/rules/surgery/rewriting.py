@@ -13,7 +13,7 @@ import numpy as np
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import InputError, Place, RuleError
 from masc_dsl.patterns import form
-from masc_dsl.patterns.query import ROOT, Query
+from masc_dsl.patterns.query import ROOT, RuleQuery
 from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.rules.surgery.draft import SurgeryError, TreeDraft
 from masc_dsl.rules.surgery.operands import SurgeryRule
@@ -137,7 +137,7 @@ def _phrase_of(forest: Forest, trees: Ints, words: Ints) -> Ints:
     return np.where(words < 0, -1, largest[forest.word_starts[trees] + words] - forest.phrases.starts[trees])
 
 
-def _backward_names(query: Query) -> set[str]:
+def _backward_names(query: RuleQuery) -> set[str]:
     relations = (part for clause in query.expanded[0] if clause.on == "tree" for part in clause.every(form.Relation))
     targets = (relation.target for relation in relations if RELATIONS["tree"][relation.symbol].runs_backwards)
     return {target.name.text for target in targets if target.name}

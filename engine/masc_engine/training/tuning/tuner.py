@@ -8,7 +8,7 @@ import numpy as np
 
 from masc_dsl.errors import InputError, MascError
 from masc_engine.corpus.documents import Cluster
-from masc_engine.evaluation.runs import Run, Scorer
+from masc_engine.evaluation.runs import ScoredRun, Scorer
 from masc_engine.selection.masc import DATA, Masc
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.settings import Settings
@@ -61,8 +61,8 @@ class Plan:
 class Tuned:
     weights: Weights  # fitted to all the clusters
     summaries: Mapping[str, str]  # of each cluster, by weights fitted to the other folds
-    held_out: Run  # of those summaries
-    start: Run  # of the starting weights
+    held_out: ScoredRun  # of those summaries
+    start: ScoredRun  # of the starting weights
 
 
 class Tuner:
@@ -151,7 +151,7 @@ class Tuner:
             summaries[case.pool.topic.cluster.id] = "\n".join(choice.text for choice in arranged)
         return summaries
 
-    def score(self, cases: Sequence[TuningCase], summaries: Mapping[str, str]) -> Run:
+    def score(self, cases: Sequence[TuningCase], summaries: Mapping[str, str]) -> ScoredRun:
         return self._scorer.score([case.pool.topic.cluster for case in cases], summaries)
 
     def _starting_weights(self) -> Weights:
