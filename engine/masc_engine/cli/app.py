@@ -22,10 +22,12 @@ COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module and function in masc_engine.cli, help)
     "summarize": ("summarize:summarize", "Summarize documents."),
     "compress": ("compress:compress", "Shorten sentences."),
+    "edit": ("edit:edit", "Apply rules to a document, and give it back."),
     "headline": ("headline:headline", "Write a headline for each document."),
     "themes": ("themes:themes", "Group the passages in which documents say the same."),
     "fuse": ("fuse:fuse", "Write one sentence for what several share."),
     "check": ("check:check", "Find faults in rule files, and run their tests."),
+    "fmt": ("fmt:fmt", "Give rule files one layout."),
     "stats": ("stats:stats", "Show what each rule does to a corpus."),
     "diff": ("diff:diff", "Show what an edit of the rules changed."),
     "rewrite": ("rewrite:rewrite", "Change trees with `rewrite` rules."),
