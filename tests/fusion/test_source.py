@@ -1,14 +1,8 @@
 from masc_engine import Fusing, Sentence
-from masc_engine.fusion.analysis import WordClasses
 from masc_engine.fusion.classifier import Classifier
 from masc_engine.fusion.source import FusionSource
 from masc_engine.fusion.themes import ThemeFinder
-from masc_engine.hooks.fusion import WordClass
 from masc_engine.runtime.batch import Batch
-
-
-def test_every_declared_word_class_is_read():
-    assert [hook.name.lower() for hook in WordClass] == list(WordClasses._fields)
 
 
 def test_a_batch_gives_candidates_that_know_their_fusion():

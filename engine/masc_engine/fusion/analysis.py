@@ -1,12 +1,11 @@
 """Sentences as fusion sees them: their words' keys and kinds, and the paraphrases that match them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,44 +18,32 @@ from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.paraphrases import Occurrence, Side, sides_of
 from masc_engine.fusion.primitives import related_stems
-from masc_engine.hooks.fusion import FusionPattern, FusionTable, WordClass
+from masc_engine.hooks.alignment import AlignmentClass, AlignmentTable
+from masc_engine.hooks.fusion import FusionPattern, WordClass
 from masc_engine.lexicon.words import antonyms, synonyms
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import MAX_WORDS, AnalysedSentence, Batch
 from masc_engine.runtime.rulebook import load_rulebook, needs
 
 _ROOT_LETTERS = 8  # "prosecutor" has so many in common with "prosecution"; "employer" has fewer with "employee"
+_CLASSES = {hook.name.lower(): hook for hooks in (AlignmentClass, WordClass) for hook in hooks}
 
 
-class WordClasses(NamedTuple):
-    """The words of one sentence in each `WordClass`, which says what they mean."""
+class WordClasses:
+    """The words of one sentence in each `AlignmentClass` and `WordClass`: `classes.time_word` for `TIME_WORD`."""
 
-    folded: WordSet
-    function_word: WordSet
-    slight: WordSet
-    predicate: WordSet
-    pronoun_subject: WordSet
-    denied: WordSet
-    hedged: WordSet
-    qualified: WordSet
-    done: WordSet
-    pending: WordSet
-    participant: WordSet
-    owner: WordSet
-    proper_name: WordSet
-    identifying: WordSet
-    time_word: WordSet
-    amount: WordSet
-    single: WordSet
-    several: WordSet
-    spare: WordSet
-    narrowing: WordSet
-    graft: WordSet
-    description: WordSet
-    complement: WordSet
-    known_subject: WordSet
-    personal: WordSet
-    impersonal: WordSet
+    def __init__(self, found_by: Callable[[str], list[WordSet]], number: int) -> None:
+        self._found_by, self._number = found_by, number
+
+    def __getitem__(self, pattern: str) -> WordSet:
+        """The words that any named pattern finds. It is run on first use, for the whole batch."""
+        return self._found_by(pattern)[self._number]
+
+    def __getattr__(self, name: str) -> WordSet:
+        if name not in _CLASSES:
+            raise AttributeError(name)
+        words = vars(self)[name] = self[_CLASSES[name]]
+        return words
 
 
 class FusionSentence(AnalysedSentence):
@@ -138,7 +125,7 @@ class FusionRules:
         return dict(partners)
 
     def opposed(self, one: str, other: str) -> bool:
-        opposites = self.rule_set.pairs[FusionTable.OPPOSITE]
+        opposites = self.rule_set.pairs[AlignmentTable.OPPOSITE]
         return other in antonyms(one) or (one, other) in opposites or (other, one) in opposites
 
     def related(self, one: str, other: str, pos: str) -> bool:
@@ -159,10 +146,8 @@ class FusionRules:
     def analyse(self, sentences: Sequence[Sentence], trees: Sequence[Tree], parser: Parser) -> list[FusionSentence]:
         batch = Batch(self.rule_set, trees, parser, sentences)
         forest = batch.view("spacy").forest
-        by_class = [_heads(self.rule_set.patterns[WordClass[name.upper()]], forest) for name in WordClasses._fields]
-        analyses = [
-            FusionSentence(batch, number, WordClasses(*own)) for number, own in enumerate(zip(*by_class, strict=True))
-        ]
+        found_by = cache(partial(self._found_by, forest))
+        analyses = [FusionSentence(batch, number, WordClasses(found_by, number)) for number in range(len(batch))]
         for side in self.sides:
             forest = batch.view(side.rule.scheme).forest
             if side.is_plain:
@@ -173,6 +158,9 @@ class FusionRules:
                 analyses[at].occurrences[word].setdefault(side, []).append(occurrence)
                 analyses[at].starts[side] = analyses[at].starts.get(side, NO_WORDS).plus(word)
         return analyses
+
+    def _found_by(self, forest: Forest, pattern: str) -> list[WordSet]:
+        return _heads(self.rule_set.patterns[pattern], forest)
 
 
 def _heads(query: RuleQuery, forest: Forest) -> list[WordSet]:

@@ -6,10 +6,6 @@ from masc_engine.hooks.hook import Hook
 class WordClass(Hook):
     """Named patterns. Each finds the words of one class in every sentence of a theme."""
 
-    FOLDED = "folded", "An article, auxiliary or the like, which is not aligned but goes with its head."
-    FUNCTION_WORD = "function-word", "A word that is aligned, but does not count as shared content."
-    SLIGHT = "slight", "A content word so common that sharing it shows nothing."
-    PREDICATE = "predicate", "A verb from which alignment starts."
     PRONOUN_SUBJECT = "pronoun-subject", "A pronoun as subject. A sentence that names its subject is the better basis."
 
     DENIED = "denied", "What the sentence says did not happen. It clashes with the same word undenied."
@@ -42,9 +38,3 @@ class FusionPattern(Hook):
     """Other named patterns."""
 
     SENTENCE = "sentence", "A pruned sentence is dropped unless this matches when it is parsed again."
-
-
-class FusionTable(Hook):
-    """Tables of pairs."""
-
-    OPPOSITE = "opposite", "Words that contradict each other, besides WordNet's antonyms."
