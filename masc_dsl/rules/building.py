@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from masc_dsl.errors import Identifier
 from masc_dsl.patterns.query import RuleQuery
-from masc_dsl.rules.model import Delete, Despite, Edit, Keep, Order, Protect, Rule, RuleTest, SetFeature, Where
+from masc_dsl.rules.model import Delete, Despite, Differ, Edit, Keep, Order, Protect, Rule, RuleTest, SetFeature, Where
 from masc_dsl.rules.surgery.operands import DeleteWord, DependencyOperation, Operation
 from masc_dsl.rules.syntax.statements import Exemption, ExplanationText, Option, RuleText
 from masc_dsl.trees.tree import Scheme
@@ -32,6 +32,7 @@ def build_rule(text: RuleText, scheme: Scheme, query: RuleQuery, same: RuleQuery
         settings=tuple(text.parts(SetFeature)) if text.kind == "repair" else (),
         same=same,
         wheres=tuple(text.parts(Where)),
+        differ=next(iter(text.parts(Differ)), None),
         operations=tuple(text.parts(Operation)) if on_phrases else (),
         dependency_operations=tuple(_on_dependencies(steps)) if on_dependencies else (),
         scheme=scheme,

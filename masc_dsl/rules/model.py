@@ -11,7 +11,7 @@ from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
 
-Kind = Literal["trim", "mcr", "guard", "repair", "paraphrase", "rewrite", "correct", "pattern"]
+Kind = Literal["trim", "mcr", "guard", "repair", "paraphrase", "clash", "graft", "rewrite", "correct", "pattern"]
 Key = tuple[str, str]  # of a definition: the stock that its name is drawn from, and the name
 
 # Kinds that draw their names from one stock: a strategy's step is a trim or an MCR, and `%x` a list or a pattern.
@@ -180,6 +180,19 @@ class Where:
     place: Place
 
 
+DIFFERENCE_KINDS = ("number", "whether", "who", "when", "certainty")
+
+
+@dataclass(frozen=True, slots=True)
+class Differ:
+    """`differ one two as number`: the word of each sentence on which they part. One name may serve for both."""
+
+    first: Target
+    second: Target
+    kind: str  # one of DIFFERENCE_KINDS
+    place: Place
+
+
 @dataclass(frozen=True, slots=True)
 class RuleTest:
     """`given` is a sentence or a bracketed tree. `-> unchanged` and `finds nothing` have no `expected` texts.
@@ -193,6 +206,7 @@ class RuleTest:
     relation: Literal["->", "never", "==", "!=", "finds"]
     expected: tuple[str, ...]
     place: Place
+    other: str | None = None  # the sentence after `with`, in the test of a clash or a graft
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,8 +232,9 @@ class Rule:
     order: Order | None = None
     protects: tuple[Protect, ...] = ()
     settings: tuple[SetFeature, ...] = ()
-    same: RuleQuery | None = None  # a paraphrase's other side; `query` is its first
+    same: RuleQuery | None = None  # the second side of a paraphrase, clash or graft; `query` is its first
     wheres: tuple[Where, ...] = ()
+    differ: Differ | None = None
     operations: tuple[Operation, ...] = ()
     dependency_operations: tuple[DependencyOperation, ...] = ()
     scheme: Scheme = "spacy"  # of the file that it stands in

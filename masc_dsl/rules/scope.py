@@ -155,7 +155,7 @@ class UseGraph:
         brought = self._brought_by(used)
         if any(each.name.text == name and not isinstance(each, Unreadable) for each in brought):
             return "a list, a pattern or a table cannot be left out, since rules refer to it; `override` it"
-        if home := shipped_home(name, "trim|mcr|guard|repair|paraphrase|correct"):
+        if home := shipped_home(name, "trim|mcr|guard|repair|paraphrase|clash|graft|correct"):
             return f"write `use {home} without {name}`"
         rules = (each.name.text for each in brought if key_of(each)[0] not in _REFERRED_TO)
         return suggestion(name, rules, "remove it")

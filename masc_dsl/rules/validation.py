@@ -12,6 +12,7 @@ from masc_dsl.patterns import form
 from masc_dsl.patterns.regexes import compile_java
 from masc_dsl.phrasing import either
 from masc_dsl.rules.model import Rule, SetFeature, Target, targets_of
+from masc_dsl.rules.pair_rules import REPORT_NAMES, pair_faults
 from masc_dsl.rules.surgery.operands import (
     COLUMNS,
     AddWord,
@@ -37,6 +38,7 @@ def rule_faults(rule: Rule, text: RuleText, patterns: Sequence[Embedded]) -> Ite
     if not rule.query.clauses:
         yield report("no-pattern", rule.place, kind=rule.kind, name=rule.name)
         return
+    yield from pair_faults(rule, text)
     bound = {*rule.query.names, *(rule.same.names if rule.same else ())}
     hidden = {part.text for each in patterns for part in each.pattern.every(form.Name)} - bound
     faults = []
@@ -103,7 +105,8 @@ def _action_faults(rule: Rule, bound: set[str], hidden: set[str]) -> Iterator[Di
     templates = (write.template for writes in rule.writes for write in writes if not isinstance(write, SetFeature))
     copied = {item for template in templates for item in template if isinstance(item, Target)}
     for target in (end for named in _targets(rule) for end in (named, named.through) if end):
-        yield from _unbound(Identifier(target.name, target.place), bound, hidden, in_template=target in copied)
+        if not (rule.kind == "graft" and target in copied and target.name in REPORT_NAMES):
+            yield from _unbound(Identifier(target.name, target.place), bound, hidden, in_template=target in copied)
     for operation in rule.operations:
         yield from _operation_faults(operation, bound, hidden)
     for step in () if rule.operations else rule.dependency_operations:
@@ -201,3 +204,5 @@ def _targets(rule: Rule) -> Iterator[Target]:
     yield from dict.fromkeys(setting.target for setting in rule.settings)
     if rule.order:
         yield rule.order.target
+    if rule.differ:
+        yield from dict.fromkeys((rule.differ.first, rule.differ.second))

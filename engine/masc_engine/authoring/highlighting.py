@@ -26,7 +26,7 @@ class TrimLexer(RegexLexer):  # type: ignore[misc]
                 "pattern",
             ),
             (rf"{_HEADING}({'|'.join(DEFINITIONS)})([ \t]+)([\w-]*)", bygroups(Keyword, Whitespace, Name.Function)),
-            (rf"(match|deps|same|unless(?:\s+(?:match|deps))?){_END}", Keyword, "pattern"),
+            (rf"(match|deps|same|against|donor|unless(?:\s+(?:match|deps))?){_END}", Keyword, "pattern"),
             (rf"(?:{_CLAUSE}|{'|'.join(MODIFIERS)}){_END}", Keyword),
             include("anywhere"),
             (r"->|==|!=|\$[+-]|>-?\d+", Operator),

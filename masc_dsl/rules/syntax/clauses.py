@@ -17,6 +17,7 @@ from masc_dsl.patterns.form import On
 from masc_dsl.rules.model import (
     Append,
     Delete,
+    Differ,
     Edit,
     Fallback,
     Inflected,
@@ -201,6 +202,9 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def where(self, first: Token, second: Token, table: Token) -> Where:
         return Where(self._target(first), self._target(second), str(table), self._place(table))
 
+    def differ(self, first: Token, second: Token | None, kind: Token) -> Differ:
+        return Differ(self._target(first), self._target(second or first), str(kind), self._place(kind))
+
     def option(self, *edits: Edit | tuple[SetFeature, ...]) -> Option:
         return Option(_flattened(edits))
 
@@ -255,13 +259,20 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def stretch(self, first: Token, last: Token) -> Target:
         return Target(str(first), False, self._place(first), self._target(last))
 
-    def test(self, given: Token | TreeLiteral, *outcomes: tuple[Token, list[str]]) -> tuple[RuleTest, ...]:
+    def other_text(self, text: Token | TreeLiteral) -> str:
+        return _text(text)
+
+    def test(
+        self, given: Token | TreeLiteral, other: str | None, *outcomes: tuple[Token, list[str]]
+    ) -> tuple[RuleTest, ...]:
         """Outputs are listed together; each `==` and `!=` is a test by itself."""
         expected: dict[tuple[Any, int], list[str]] = {}
         for number, (relation, texts) in enumerate(outcomes):
             expected.setdefault((str(relation), number * (relation in ("==", "!="))), []).extend(texts)
         place = self.passage.place
-        return tuple(RuleTest(_text(given), relation, tuple(texts), place) for (relation, _), texts in expected.items())
+        return tuple(
+            RuleTest(_text(given), relation, tuple(texts), place, other) for (relation, _), texts in expected.items()
+        )
 
     def outcome(self, relation: Token, *texts: Token | TreeLiteral) -> tuple[Token, list[str]]:
         return relation, [_text(text) for text in texts if isinstance(text, TreeLiteral) or text.type == "STRING"]

@@ -48,7 +48,8 @@ CLAUSE_MISTAKES = (
     Mistake(r'(?<=^replace\s+(?:word\s+)?[\w-]+\s+)(?=")', "with ", "put `with` before the new text"),
     Mistake(r"(?<=^use\s+\S+\s+)(?:except|but|minus|excluding|not)(?=\s)", "without", _WRITE),
     Mistake(
-        r"(?<=^(?:trim|mcr|guard|repair|paraphrase|rewrite|correct|pattern|words|pairs|strategy)\s+[\w-]+(?: \w+)*)"
+        r"(?<=^(?:trim|mcr|guard|repair|paraphrase|clash|graft|rewrite|correct|pattern|words|pairs|strategy)"
+        r"\s+[\w-]+(?: \w+)*)"
         r" (?!(?:required|local|override|despite|without)\b)(?=\w)",
         "-",
         "a name has no spaces; join its words with `-`. Only `required` may follow a trim's name",

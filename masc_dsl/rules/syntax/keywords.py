@@ -24,6 +24,8 @@ DEFINITIONS = {
     "guard": Keyword("guard NAME", "Reject the candidates that drop what must stay."),
     "repair": Keyword("repair NAME", "Mend what trimming left."),
     "paraphrase": Keyword("paraphrase NAME", "Two ways to say one thing, which fusion may align."),
+    "clash": Keyword("clash NAME", "A way in which two aligned sentences disagree."),
+    "graft": Keyword("graft NAME", "Carry words over to a sentence from another that aligns with it."),
     "rewrite": Keyword("rewrite NAME", "Tree surgery, repeated for as long as the pattern matches."),
     "correct": Keyword("correct NAME", "Mend the parser's dependencies before any other rule sees them."),
 }
@@ -38,6 +40,11 @@ CLAUSES = {
     "deps": Keyword("deps PATTERN", "Match a Semgrex pattern on the dependency tree."),
     "unless": Keyword("unless [deps] PATTERN", "Reject a match if this pattern matches too, on the same names."),
     "same": Keyword("same PATTERN", "The other side of a paraphrase, as a Semgrex pattern."),
+    "against": Keyword("against PATTERN", "The other sentence of a clash, as a Semgrex pattern."),
+    "donor": Keyword("donor PATTERN", "The sentence that a graft takes its words from, as a Semgrex pattern."),
+    "differ": Keyword(
+        "differ NAME [NAME] as number|whether|who|when|certainty", "The words on which two sentences part, and how."
+    ),
     "where": Keyword("where NAME NAME in PAIRS", "Align two words that a table of pairs lists."),
     "delete": Keyword("delete [word] NAME ...", "Remove the phrases, or with `word` their head words alone."),
     "keep": Keyword("keep [word] NAME ... [in NAME]", "Reduce the sentence, or the phrase after `in`, to these."),
@@ -108,6 +115,8 @@ RULE_FORMS: dict[Kind, RuleForm] = {
     "guard": RuleForm(("protect",), (), ("never", "->")),
     "repair": RuleForm(_EDITS, (), ("->", "never")),
     "paraphrase": RuleForm(("same",), ("where",), ("==", "!="), ("deps", "unless")),
+    "clash": RuleForm(("differ",), ("against", "where"), ("finds",), ("deps", "unless")),
+    "graft": RuleForm(("insert", "replace"), ("donor", "differ", "where"), ("->",), ("deps", "unless")),
     "rewrite": RuleForm(("delete", *OPERATIONS), (), ("->",)),
     "correct": RuleForm(("attach", "set", "delete", "add", "if"), (), ("->",), ("deps", "unless")),
     "pattern": RuleForm((), (), ("finds",)),

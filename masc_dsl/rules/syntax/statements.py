@@ -8,6 +8,7 @@ from masc_dsl.errors import Diagnostic, Identifier
 from masc_dsl.patterns.form import On
 from masc_dsl.rules.model import (
     Append,
+    Differ,
     Edit,
     Inflected,
     Insert,
@@ -54,7 +55,7 @@ class Exemption:
 
 
 Surgery = Operation | DependencyOperation
-Part = PatternText | ExplanationText | Option | Edit | Exemption | Order | Protect | Where | RuleTest | Surgery
+Part = PatternText | ExplanationText | Option | Edit | Exemption | Order | Protect | Where | Differ | RuleTest | Surgery
 Scope = Literal["", "local", "override"]  # the word before a definition
 P = TypeVar("P")
 
@@ -136,7 +137,7 @@ class RuleText:
         return [part for clause in self.clauses for part in clause.parts if isinstance(part, types)]
 
     def sides(self) -> list[tuple[list[PatternText], list[PatternText]]]:
-        """The patterns and the `unless` patterns of the rule; and then those from a paraphrase's `same` on."""
+        """The patterns and the `unless` patterns of the rule; and then those of its second side, if it has one."""
         sides: list[tuple[list[PatternText], list[PatternText]]] = [([], []), ([], [])]
         side = 0
         for part in self.parts(PatternText):
