@@ -1,12 +1,13 @@
-"""A cut is the set of words that one match of one rule drops."""
+"""A cut is what one match of one rule does: the words that it drops, and anything that it writes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
+from masc_dsl.editing.matches import Match, words_of
 from masc_dsl.editing.outline import Outline
-from masc_dsl.patterns.query import RuleQuery
-from masc_dsl.rules.model import Delete, Keep, Rule, Target
-from masc_dsl.trees.forest import Forest
+from masc_dsl.editing.templates import Tables, Writing, written
+from masc_dsl.rules.model import Delete, Despite, Keep, Rule
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
 
@@ -15,68 +16,53 @@ class Cut(NamedTuple):
     dropped: WordSet = NO_WORDS  # in the numbering of the untouched sentence
     depth: int = 0  # of the highest word that goes, in the dependency tree
     rests_on: tuple[WordSet, ...] = ()  # a word of each set must stay: two cuts may not each leave it to the other
+    writing: Writing | None = None
+    despite: Despite = Despite()
+
+    @property
+    def touched(self) -> WordSet:
+        return self.writing.touched if self.writing else self.dropped
+
+    @property
+    def effect(self) -> tuple[WordSet, Writing | None]:
+        """The same for two cuts that do the same, by whatever rules."""
+        return self.dropped, self.writing
+
+    def may_follow(self, earlier: "Iterable[Cut]") -> bool:
+        """Plain cuts may overlap each other, but no edit may overlap one that writes."""
+        return not any((self.writing or cut.writing) and self.touched.overlaps(cut.touched) for cut in earlier)
 
 
-class Bound(NamedTuple):
-    """What a name stands for, in the numbering of the untouched sentence."""
-
-    head: int
-    words: WordSet
-    depth: int
+def words_shown(kept: WordSet, made: Iterable[Cut]) -> WordSet:
+    """Those that stay in place, and those that a template gives elsewhere."""
+    return WordSet.union([kept, *(words for cut in made if cut.writing for words in cut.writing.copied)])
 
 
-Match = Mapping[str, Bound]
+def length_after(kept: WordSet, made: Iterable[Cut]) -> int:
+    """In content words, of which `kept` are those that stay in place."""
+    return len(kept) + sum(cut.writing.extra_words for cut in made if cut.writing)
 
 
-def words_of(target: Target, match: Match) -> WordSet:
-    """No words where the name is optional and was not found."""
-    if not (bound := match.get(target.name)):
-        return NO_WORDS
-    if target.through and (other := match.get(target.through.name)):
-        return (bound.words | other.words).extent
-    return WordSet.of(bound.head) if target.word_only else bound.words
+def cuts(rule: Rule, match: Match, outline: Outline, tables: Tables, kept: WordSet | None = None) -> Iterator[Cut]:
+    """A cut for each of the rule's options, unless it would change nothing, or drop everything or half a word.
 
-
-def matches(query: RuleQuery, forest: Forest, outlines: Sequence[Outline]) -> Iterator[tuple[int, Match]]:
-    """Each match with the number of its tree. The forest may hold trimmed copies of the outlined sentences."""
-    found = query.bindings(forest)
-    if not len(found):
-        return
-    trees = found.tree.tolist()
-    starts = forest.word_starts[found.tree]
-    rows: list[dict[str, Bound]] = [{} for _ in trees]
-    for name, words in found.words.items():
-        heads = forest.origins[starts + words].tolist()
-        phrases: list[tuple[int, int, int] | None] = [None] * len(trees)
-        if name in found.nodes:
-            columns = forest.phrases
-            nodes = columns.starts[found.tree] + found.nodes[name]
-            firsts, lasts = forest.origins[columns.first_word[nodes]], forest.origins[columns.last_word[nodes]]
-            spans = zip(firsts.tolist(), lasts.tolist(), columns.depth[nodes].tolist(), strict=True)
-            phrases = [span if node >= 0 else None for node, span in zip(found.nodes[name], spans, strict=True)]
-        for row, tree, word, head, phrase in zip(rows, trees, words.tolist(), heads, phrases, strict=True):
-            if word < 0:
-                continue
-            if phrase:
-                row[name] = Bound(head, WordSet.span(phrase[0], phrase[1] + 1), phrase[2])
-            else:
-                row[name] = Bound(head, outlines[tree].subtrees[head], outlines[tree].depths[head])
-    yield from zip(trees, rows, strict=True)
-
-
-def cuts(rule: Rule, match: Match, outline: Outline, kept: WordSet | None = None) -> Iterator[Cut]:
-    """A cut for each of the rule's options, unless it would drop nothing, everything, or half a word.
-
-    `kept` is what earlier cuts have left.
+    `kept` is what earlier cuts have left, with its marks.
     """
-    kept = outline.content if kept is None else kept & outline.content
-    for edits in rule.options:
+    content = outline.content if kept is None else kept & outline.content
+    for edits, writes in zip_longest(rule.options, rule.writes, fillvalue=()):
         effects = [_effect(edit, match, outline) for edit in edits]
-        dropped = WordSet.union(words for words, _ in effects) & kept
-        if dropped and dropped != kept and not outline.splits_word(dropped):
-            top, left = min(dropped, key=outline.depths.__getitem__), kept - dropped
-            rests_on = [words & left for _, targets in effects for words in targets if words.overlaps(left)]
-            yield Cut(rule.name, dropped, outline.depths[top], tuple(rests_on or [_remainder(outline, top, left)]))
+        dropped, writing = WordSet.union(words for words, _ in effects) & content, None
+        if writes:
+            if not (result := written(writes, match, outline, kept or outline.whole, dropped, tables)):
+                continue
+            dropped, writing = result
+        touched, changed = (writing.touched, writing.changed) if writing else (dropped, NO_WORDS)
+        if not touched or dropped == content or outline.splits_word(dropped, changed):
+            continue
+        top, left = min(dropped or touched, key=outline.depths.__getitem__), content - dropped
+        rests_on = [words & left for _, targets in effects for words in targets if words.overlaps(left)]
+        rests_on = rests_on or [_remainder(outline, top, left)]
+        yield Cut(rule.name, dropped, outline.depths[top], tuple(rests_on), writing, rule.despite)
 
 
 def _effect(edit: Delete | Keep, match: Match, outline: Outline) -> tuple[WordSet, list[WordSet]]:

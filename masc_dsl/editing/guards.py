@@ -1,14 +1,15 @@
 """What the guards demand of one sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Match, words_of
+from masc_dsl.editing.cuts import Cut
+from masc_dsl.editing.matches import Match, words_of
 from masc_dsl.editing.outline import Outline
 from masc_dsl.rules.model import Rule
-from masc_dsl.trees.word_sets import WordSet
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
 
 class Protection(NamedTuple):
@@ -17,9 +18,27 @@ class Protection(NamedTuple):
     guard: str
     anchor: int
     words: WordSet
+    verbatim: WordSet = NO_WORDS  # with `protect all`: the words and their marks, among which nothing may be written
 
-    def forbids(self, kept: WordSet) -> bool:
-        return not self.words.issubset(kept) and self.anchor in kept
+    def forbids(self, kept: WordSet, made: Sequence[Cut] = ()) -> bool:
+        """`kept` are the words that the cuts leave in place."""
+        if not made:
+            return not self.words.issubset(kept) and self.anchor in kept
+        writings = [cut.writing for cut in made if cut.writing]
+        # A replaced word counts as kept, since the author vouches for its replacement. So does one that was moved.
+        present = WordSet.union([kept, *(words for each in writings for words in (each.changed, *each.copied))])
+        if self.anchor not in present:
+            return False
+        excused = WordSet.union(cut.dropped for cut in made if self.guard in cut.despite)
+        if not self.words.issubset(present | excused):
+            return True
+        return any(self._is_reworded(cut) for cut in made if self.guard not in cut.despite)
+
+    def _is_reworded(self, cut: Cut) -> bool:
+        if not self.verbatim or not cut.writing or any(self.words.issubset(each) for each in cut.writing.copied):
+            return False
+        interrupted = any(at in self.verbatim and at - 1 in self.verbatim for at in cut.writing.inserted_before)
+        return interrupted or self.verbatim.overlaps(cut.writing.changed | cut.dropped)
 
 
 def protections(guard: Rule, match: Match, outline: Outline) -> Iterator[Protection]:
@@ -27,26 +46,30 @@ def protections(guard: Rule, match: Match, outline: Outline) -> Iterator[Protect
         target, anchor = match.get(protect.target.name), match.get(protect.anchor.name)
         if target and anchor:
             words = words_of(protect.target, match) if protect.whole else WordSet.of(target.head)
-            yield Protection(guard.name, anchor.head, words & outline.content)
+            yield Protection(guard.name, anchor.head, words & outline.content, words if protect.whole else NO_WORDS)
 
 
 @dataclass
 class Guards:
     demands: list[Protection] = field(default_factory=list)
 
-    def veto(self, kept: WordSet) -> str | None:
-        """The name of a guard that forbids keeping just these words."""
+    def veto(self, kept: WordSet, made: Sequence[Cut] = ()) -> str | None:
+        """The name of a guard that forbids keeping just these words, by these cuts."""
+        return next((demand.guard for demand in self.broken(kept, made)), None)
+
+    def broken(self, kept: WordSet, made: Sequence[Cut] = ()) -> Iterator[Protection]:
+        if special := [cut for cut in made if cut.writing or cut.despite]:  # of the others, `kept` says all
+            return (demand for demand in self.demands if demand.forbids(kept, special))
         stays, gone = int(kept), ~int(kept)
-        for guard, anchor, words in self._bits:
-            if words & gone and anchor & stays:
-                return guard
-        return None
+        return (demand for demand, anchor, words in self._bits if words & gone and anchor & stays)
+
+    def must_go_with(self, cut: Cut) -> WordSet:
+        """The further words that must go before this cut may be made."""
+        dropped = int(cut.dropped)
+        at_stake = (each for each, _, words in self._bits if words & dropped and each.guard not in cut.despite)
+        return WordSet.of(*(demand.anchor for demand in at_stake)) - cut.dropped
 
     @cached_property
-    def _bits(self) -> list[tuple[str, int, int]]:
+    def _bits(self) -> list[tuple[Protection, int, int]]:
         """Every step of a search asks the guards, so the demands are tested as plain bits."""
-        return [(demand.guard, int(WordSet.of(demand.anchor)), int(demand.words)) for demand in self.demands]
-
-    def must_go_with(self, dropped: WordSet) -> WordSet:
-        """The further words that must go before these may."""
-        return WordSet.of(*(anchor for _, anchor, words in self.demands if words.overlaps(dropped))) - dropped
+        return [(demand, int(WordSet.of(demand.anchor)), int(demand.words)) for demand in self.demands]

@@ -4,15 +4,18 @@ A rule cuts "a baker" and "and Cole" from `Ames, a baker, met Bell, Dunn and Col
 were there for the apposition, and gives the list its conjunction back: `Ames met Bell and Dunn.`
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from masc_dsl.editing import coordination, punctuation
+from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.outline import Outline
 from masc_dsl.editing.punctuation import mark_at
-from masc_dsl.editing.wording import Piece, Run, Wording, write
+from masc_dsl.editing.wording import Piece, Run, Wording, text_of, write
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
+_ENDED = re.compile(r"[.!?…][\"'”’»)\]]*$")
 _FINAL = frozenset(".!?…")
 
 # A kept word that is printed otherwise. To insert beside a word, name its own Run among the pieces.
@@ -24,6 +27,7 @@ class Edit(NamedTuple):
 
     kept: WordSet
     replaced: Replacements
+    appended: tuple[tuple[Piece, ...], ...] = ()  # new sentences
 
 
 class Mender:
@@ -56,6 +60,16 @@ class Mender:
             self._mended[kept] = self._mend(kept, {})
         return self._mended[kept]
 
+    def apply(self, kept: WordSet, made: Sequence[Cut], replaced: Replacements | None = None) -> Edit:
+        """As `mend`, with all that the cuts write. Those in `replaced` take the place of theirs."""
+        writings = [cut.writing for cut in made if cut.writing]
+        if not writings:
+            return self.mend(kept, replaced)
+        printed = {at: pieces for writing in writings for at, pieces in writing.printed}
+        edit = self.mend(kept, {**printed, **(replaced or {})})
+        in_order = sorted(writings, key=lambda writing: writing.touched.first)
+        return edit._replace(appended=tuple(sentence for writing in in_order for sentence in writing.appended))
+
     def _mend(self, kept: WordSet, changes: dict[int, tuple[Piece, ...]]) -> Edit:
         if kept == self.outline.content:
             return Edit(self.outline.whole, changes)
@@ -67,15 +81,38 @@ class Mender:
         return self._finish(kept, marks, changes)
 
     def write(self, edit: Edit) -> Wording:
+        text, pieces = self._write_in_place(edit)
+        for sentence in edit.appended:
+            if not _ENDED.search(text):
+                text, pieces = f"{text}.", (*pieces, ".")
+            more = write(sentence)
+            stop = () if _ENDED.search(more.text) else (".",)
+            text, pieces = f"{text} {more.text}{''.join(stop)}", (*pieces, *more.pieces, *stop)
+        return Wording(text, pieces)
+
+    def _write_in_place(self, edit: Edit) -> Wording:
         tree = self.outline.tree
+        if not edit.replaced:
+            return write([Run(tree, first, stop) for first, stop in edit.kept.runs()], self._capital)
+        replaced = WordSet.of(*edit.replaced) & edit.kept
+        stretches = {first: (Run(tree, first, stop),) for first, stop in (edit.kept - replaced).runs()}
+        shown = edit.kept - WordSet.of(*(at for at in replaced if not edit.replaced[at]))
         pieces: list[Piece] = []
-        for first, stop in edit.kept.runs():
-            for at in sorted(at for at in edit.replaced if first <= at < stop) if edit.replaced else ():
-                pieces += [Run(tree, first, at)] * (first < at) + list(edit.replaced[at])
-                first = at + 1
-            if first < stop:
-                pieces.append(Run(tree, first, stop))
-        return write(pieces, self._capital)
+        unspaced = set()
+        for at, own in sorted({**stretches, **{at: edit.replaced[at] for at in replaced}}.items()):
+            if own and pieces and self._was_unspaced(shown.before(at).last, at, replaced, pieces[-1], own[0]):
+                unspaced.add(len(pieces))
+            pieces += own
+        return write(pieces, self._capital, unspaced)
+
+    def _was_unspaced(self, previous: int, at: int, replaced: WordSet, left: Piece, right: Piece) -> bool:
+        """New text is joined to a hyphen, a slash, a bracket or "n't" as the text that it replaces was."""
+        words = self.outline.tree.words
+        if at in replaced and previous not in replaced and words[previous].end == words[previous + 1].start:
+            return not text_of(left)[-1:].isalnum() and words[previous].text not in ",;:."
+        if previous in replaced and at not in replaced and words[at - 1].end == words[at].start:
+            return not text_of(right)[:1].isalnum() or (at == previous + 1 and "'" in words[at].text)
+        return False
 
     def _rejoin(self, kept: WordSet, changes: dict[int, tuple[Piece, ...]]) -> tuple[WordSet, WordSet]:
         """The words with their conjunctions settled, and the commas that went with a lost member of a list."""

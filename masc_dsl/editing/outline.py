@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from masc_dsl.trees.tree import Tree
-from masc_dsl.trees.word_sets import WordSet, yields
+from masc_dsl.trees.word_sets import NO_WORDS, WordSet, yields
 
 _SPOKEN = re.compile(r"[^\s_,;:.!?…\-–—()\[\]{}\"'`“”‘’«»/]")
 _JOINERS = frozenset("-/")
@@ -67,8 +67,9 @@ class Outline:
     def _is_word_part(self, at: int) -> bool:
         return at in self.content or self.tree.words[at].text in _JOINERS
 
-    def splits_word(self, dropped: WordSet) -> bool:
-        return any(compound.overlaps(dropped) and not compound.issubset(dropped) for compound in self.compounds)
+    def splits_word(self, dropped: WordSet, replaced: WordSet = NO_WORDS) -> bool:
+        """One token of a word may be replaced, as in "under-utilized", but none may be dropped without the others."""
+        return any(each.overlaps(dropped) and not each.issubset(dropped | replaced) for each in self.compounds)
 
     def length(self, kept: WordSet) -> int:
         return len(kept & self.content)

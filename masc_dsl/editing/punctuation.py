@@ -58,6 +58,30 @@ def pairs(outline: Outline, marks: list[int]) -> list[Pair]:
     return found
 
 
+def without_outer_marks(outline: Outline, phrase: WordSet) -> WordSet:
+    """From its first word to its last, with the quotes and brackets that hold only words of its own."""
+    content = phrase & outline.content
+    if not content:
+        return phrase
+    own = content.extent
+    for opening, closing, inside in pairs(outline, list(outline.whole - outline.content)):
+        is_part = inside and inside.issubset(content) and (inside != content or opening in phrase or closing in phrase)
+        if is_part:
+            own |= WordSet.of(opening, closing)
+    return own - (outline.content - content) if content == own & outline.content else own & phrase
+
+
+def ends_in_aside(outline: Outline, phrase: WordSet) -> bool:
+    """Whether it ends in what a comma has set off, as "Ames, a baker" does, and so needs a comma after it."""
+    words, at = outline.tree.words, (phrase & outline.content).last
+    while at >= 0 and words[at].head in phrase:
+        comma = (outline.subtrees[at] & outline.content).first - 1
+        if words[at].dep in _DETACHED - {"conj", "cc"} and comma in phrase and words[comma].text == ",":
+            return True
+        at = words[at].head
+    return False
+
+
 def separators(outline: Outline, marks: list[int]) -> list[Separator]:
     """The commas, dashes, colons and semicolons that stand between words."""
     words, content = outline.tree.words, outline.content

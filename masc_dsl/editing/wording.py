@@ -1,13 +1,15 @@
 """Text from pieces: stretches of source sentences, copied by their character offsets, and inserted strings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from masc_dsl.editing.inflection import morphology
 from masc_dsl.trees.tree import Tree
 
 _OPENS = frozenset(["(", "[", "{", "“", "‘", "«", "``", "`"])
 _CLOSES = re.compile(r"[,;:.!?…)\]}”»]+$|['’]s?$|''$")
+_ARTICLE_AT_END = re.compile(r"(?:^|(?<= ))[Aa][Nn]?$")
 _STRAIGHT_QUOTES = frozenset(['"', "'", "''"])
 _PLAIN_FIRST_WORD = re.compile(r"\W*([^\W\d_])[^\sA-Z@/]*(?:\s|$)|\W*([a-z])[a-z]+-")
 _VOWEL_SOUND = re.compile(
@@ -55,23 +57,44 @@ class Wording(NamedTuple):
     pieces: tuple[Piece, ...]
 
 
-def write(pieces: Sequence[Piece], capital: bool = True) -> Wording:
-    """Join the pieces, with the spaces, "a" or "an", and first capital that their new neighbours call for."""
+def text_of(piece: Piece) -> str:
+    return piece if isinstance(piece, str) else piece.text
+
+
+def write(pieces: Sequence[Piece], capital: bool = True, unspaced: Container[int] = ()) -> Wording:
+    """Join the pieces, with the spaces, "a" or "an", and first capital that their new neighbours call for.
+
+    No space goes before the pieces whose numbers are `unspaced`.
+    """
     joined: list[Piece] = []
     text = ""
-    for piece in pieces:
-        written = piece if isinstance(piece, str) else piece.text
-        if not written:
+    for number, piece in enumerate(pieces):
+        written = text_of(piece)
+        if not written or (piece == "," and _is_at_a_break(pieces[number + 1 :])):
             continue
         if joined:
             if text[-1] in "anAN" and (article := _wrong_article(joined[-1], written)):
                 text = text[: -len(article[0])] + article[1]
                 joined[-1:] = [*_without_last_word(joined[-1]), article[1]]
-            if _spaced(joined[-1], piece):
+            if number not in unspaced and _spaced(joined[-1], piece):
                 text += " "
         joined.append(piece)
         text += written
     return Wording(capitalised(text) if capital else text, tuple(joined))
+
+
+def _is_at_a_break(following: Sequence[Piece]) -> bool:
+    """An added comma gives way to the mark that follows it."""
+    text = next(filter(None, map(text_of, following)), ".")
+    return text[0] in ",;:.!?)]" and not text[1:2].isdigit()
+
+
+def has_own_capital(tree: Tree, at: int) -> bool:
+    """Whether a word keeps its capital wherever it stands."""
+    word = tree.words[at]
+    spelt = tree.text[word.start : word.end]
+    is_name = word.tag.startswith("NNP") or (bool(word.ent) and word.tag not in ("DT", "CD"))
+    return is_name or spelt[1:] != spelt[1:].lower() or spelt.lower() in morphology().words["capitalised"]
 
 
 def capitalised(text: str) -> str:
@@ -84,17 +107,23 @@ def capitalised(text: str) -> str:
 
 def _wrong_article(before: Piece, following: str) -> tuple[str, str] | None:
     if isinstance(before, str):
-        return None
-    word = before.tree.words[before.stop - 1]
-    if word.text.lower() not in ("a", "an") or word.tag not in ("DT", ""):
+        article = found[0] if (found := _ARTICLE_AT_END.search(before)) and before[-2:] != " A" else ""
+    else:
+        word = before.tree.words[before.stop - 1]
+        is_article = word.text.lower() in ("a", "an") and word.tag in ("DT", "")
+        article = before.text[word.start - word.end :] if is_article else ""
+    if not article:
         return None
     vowel = _VOWEL_SOUND.match(following) and not _SPELT_WITH_U.match(following)
-    right = word.text[0] + ("n" if vowel else "")
-    return None if right.lower() == word.text.lower() else (word.text, right)
+    in_capitals = article.isupper() and following.isupper() and " " in following
+    right = article[0] + (("N" if in_capitals else "n") if vowel else "")
+    return None if right.lower() == article.lower() else (article, right)
 
 
 def _without_last_word(piece: Piece) -> list[Piece]:
-    return [piece._replace(stop=piece.stop - 1)] if isinstance(piece, Run) and piece.stop - piece.first > 1 else []
+    if isinstance(piece, str):
+        return [piece.rpartition(" ")[0]] if " " in piece else []
+    return [piece._replace(stop=piece.stop - 1)] if piece.stop - piece.first > 1 else []
 
 
 def _spaced(left: Piece, right: Piece) -> bool:

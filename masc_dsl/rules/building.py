@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from masc_dsl.errors import Identifier
 from masc_dsl.patterns.query import RuleQuery
-from masc_dsl.rules.model import Delete, Despite, Differ, Edit, Keep, Order, Protect, Rule, RuleTest, SetFeature, Where
+from masc_dsl.rules.model import Delete, Despite, Differ, Edit, Keep, Order, Protect, Rule, RuleTest, Where
 from masc_dsl.rules.surgery.operands import DeleteWord, DependencyOperation, Operation
 from masc_dsl.rules.syntax.statements import Exemption, ExplanationText, Option, RuleText
 from masc_dsl.trees.tree import Scheme
@@ -29,7 +29,6 @@ def build_rule(text: RuleText, scheme: Scheme, query: RuleQuery, same: RuleQuery
         required=text.required,
         order=next(iter(text.parts(Order)), None),
         protects=tuple(text.parts(Protect)),
-        settings=tuple(text.parts(SetFeature)) if text.kind == "repair" else (),
         same=same,
         wheres=tuple(text.parts(Where)),
         differ=next(iter(text.parts(Differ)), None),
@@ -43,7 +42,7 @@ def _outputs(text: RuleText) -> list[tuple[Edit, ...]]:
     """The edits that make each output."""
     if text.kind == "mcr":
         return [option.edits for option in text.parts(Option)]
-    edits = tuple(edit for edit in text.edits if not (text.kind == "repair" and isinstance(edit, SetFeature)))
+    edits = tuple(text.edits)
     return [edits] if edits else []
 
 

@@ -213,7 +213,7 @@ class RuleTest:
 class Rule:
     """`options` and `writes` run in parallel: each output makes the cuts of one and the writes of the other.
 
-    Either part of an output may be empty. A repair's `set` clauses are in `settings`, and not in `writes`.
+    Either part of an output may be empty.
 
     A rewrite has `operations` on phrases or `dependency_operations`. One that only has `delete x` has both, since it
     suits either tree. A `correct` rule has `dependency_operations` alone.
@@ -231,7 +231,6 @@ class Rule:
     required: bool = False
     order: Order | None = None
     protects: tuple[Protect, ...] = ()
-    settings: tuple[SetFeature, ...] = ()
     same: RuleQuery | None = None  # the second side of a paraphrase, clash or graft; `query` is its first
     wheres: tuple[Where, ...] = ()
     differ: Differ | None = None

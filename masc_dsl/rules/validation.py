@@ -201,7 +201,6 @@ def _targets(rule: Rule) -> Iterator[Target]:
         yield from (protect.target, protect.anchor)
     for where in rule.wheres:
         yield from (where.first, where.second)
-    yield from dict.fromkeys(setting.target for setting in rule.settings)
     if rule.order:
         yield rule.order.target
     if rule.differ:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Cut, Match
+from masc_dsl.editing.cuts import Cut
+from masc_dsl.editing.matches import Match
 from masc_dsl.editing.wording import Piece
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.anaphora import antecedents
@@ -53,9 +54,15 @@ class Clarifier:
         replaced: dict[int, tuple[Piece, ...]] = {}
         made, faults = list[Cut](), list(candidate.faults)
         for pattern, word, dropped, pieces, settles in self._remedies:
+            if not Cut(pattern, dropped.plus(word)).may_follow(candidate.cuts):
+                continue
             if word not in kept or word in settled or (kept & source.outline.content).issubset(dropped):
                 continue
-            if not pieces and source.guards.veto(kept - dropped) and not source.guards.veto(kept):
+            if (
+                not pieces
+                and source.guards.veto(kept - dropped, candidate.cuts)
+                and not source.guards.veto(kept, candidate.cuts)
+            ):
                 faults.append(Fault("flaw", pattern))
                 continue
             kept -= dropped

@@ -5,7 +5,7 @@ import datetime
 from collections.abc import Callable
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Match
+from masc_dsl.editing.matches import Match
 from masc_engine.hooks.anaphora import Role
 from masc_engine.text.dates import spell_day, spell_month
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Match
+from masc_dsl.editing.matches import Match
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.anaphora.common_ground import CommonGround
 from masc_engine.hooks.anaphora import Role

@@ -1,6 +1,6 @@
 """Phrases of one sentence, made ready to stand in another."""
 
-from masc_dsl.editing.cuts import Match
+from masc_dsl.editing.matches import Match
 from masc_dsl.editing.wording import Run
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.runtime.batch import AnalysedSentence

@@ -8,7 +8,7 @@ bridge opened" is listed under the rule that drops "in May". "The bridge opened"
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class _StepCache:
 
     revised: frozenset[Key]
     guards: list[Guards] = field(default_factory=list)  # of the first run
-    cuts: dict[tuple[str, int, WordSet], list[Cut]] = field(default_factory=dict)  # by rule, sentence and words kept
+    cuts: dict[tuple[str, int, Hashable], list[Cut]] = field(default_factory=dict)  # by rule, sentence and outcome
 
     def keep_valid_under(self, guards: list[Guards]) -> None:
         """The guards decide what a step may cut, so a sentence whose guards have changed starts afresh."""
@@ -54,7 +54,7 @@ class _CachedStrategyRun(StrategyRun):
         if rule.key in self._cache.revised:
             return super().allowed(rule, drafts)
         known = self._cache.cuts
-        steps = [(rule.name, draft.sentence, draft.kept) for draft in drafts]
+        steps = [(rule.name, draft.sentence, draft.outcome) for draft in drafts]
         unknown = {step: draft for step, draft in zip(steps, drafts, strict=True) if step not in known}
         known.update(zip(unknown, super().allowed(rule, list(unknown.values())), strict=True))
         return [known[step] for step in steps]
@@ -75,38 +75,46 @@ class _Version:
         else:
             self.offered = batch.cuts(trims)
             drafts = map(self._single_cuts, range(len(batch)))
-        self.drafts = [{draft.kept: draft for draft in own} for own in drafts]
+        self.drafts = [{draft.outcome: draft for draft in own} for own in drafts]
 
     def _single_cuts(self, at: int) -> Iterator[Draft]:
         """Each cut alone or, where a guard forbids that, with a second cut that drops the guard's anchor."""
         content, guards = self.batch.outlines[at].content, self.batch.guards[at]
-        distinct = {cut.dropped: cut for cut in reversed(self.offered[at])}.values()
+        distinct = {cut.effect: cut for cut in reversed(self.offered[at])}.values()
         for cut in reversed(distinct):
-            anchors = guards.must_go_with(cut.dropped) & content
-            if not anchors:
+            anchors = guards.must_go_with(cut) & content
+            if not anchors or cut.writing:
                 yield Draft(at, content - cut.dropped, (cut,))
                 continue
             for second in distinct:
                 if anchors.issubset(second.dropped) and not cut.dropped.issubset(second.dropped):
                     kept = content - cut.dropped - second.dropped
-                    if not guards.veto(kept) and all(map(kept.overlaps, cut.rests_on + second.rests_on)):
+                    if (
+                        not second.writing
+                        and not guards.veto(kept, (second, cut))
+                        and all(map(kept.overlaps, cut.rests_on + second.rests_on))
+                    ):
                         yield Draft(at, kept, (second, cut))
 
-    def required_cuts(self, at: int) -> dict[WordSet, Cut]:
+    def required_cuts(self, at: int) -> dict[Hashable, Cut]:
         content, guards = self.batch.outlines[at].content, self.batch.guards[at]
         required = (cut for cut in self.offered[at] if cut.rule in self.required)
-        return {cut.dropped: cut for cut in required if not guards.veto(content - cut.dropped)}
+        return {cut.effect: cut for cut in required if not guards.veto(content - cut.dropped, (cut,))}
 
     def gives(self, draft: Draft) -> bool:
         """Whether this version can leave the same words, by whatever rules."""
-        is_own = draft.kept in self.drafts[draft.sentence]
-        if is_own or (not self.batch.rules.strategies and self._is_combination(draft)):
-            return not vetoing_guards(self.batch, draft)
-        return self._gives_once_mended(draft)
+        if own := self.drafts[draft.sentence].get(draft.outcome):
+            return not vetoing_guards(self.batch, own)
+        if any(cut.writing for cut in draft.cuts):
+            return False
+        if not self.batch.rules.strategies and self._is_combination(draft):
+            return not vetoing_guards(self.batch, draft._replace(cuts=()))
+        return self._gives_once_mended(draft._replace(cuts=()))
 
     def _is_combination(self, draft: Draft) -> bool:
         """Whether several of this version's cuts together drop just the words that the draft drops."""
-        fitting = (cut.dropped for cut in self.offered[draft.sentence] if not cut.dropped.overlaps(draft.kept))
+        plain = (cut for cut in self.offered[draft.sentence] if not cut.writing)
+        fitting = (cut.dropped for cut in plain if not cut.dropped.overlaps(draft.kept))
         return (WordSet.union(fitting) | draft.kept) == self.batch.outlines[draft.sentence].content
 
     def _gives_once_mended(self, draft: Draft) -> bool:
@@ -115,7 +123,7 @@ class _Version:
         conjunctions = WordSet.of(*(at for at, word in enumerate(words) if word.pos == "CCONJ"))
         if not conjunctions:
             return False
-        for kept in self.drafts[draft.sentence]:
+        for kept in (own.kept for own in self.drafts[draft.sentence].values() if not own.outcome[1]):
             differing = (kept - draft.kept) | (draft.kept - kept)
             if len(differing) <= _MOST_CONJUNCTIONS and all(first in conjunctions for first, _ in differing.runs()):
                 mend = self.batch.mender(draft.sentence).mend
@@ -163,30 +171,32 @@ class ChangeFinder:
         for at, source in enumerate(self.sources):
             same_guards = this.batch.guards[at] == other.batch.guards[at]
             doubtful = (
-                each for kept, each in this.drafts[at].items() if not same_guards or kept not in other.drafts[at]
+                each
+                for outcome, each in this.drafts[at].items()
+                if not same_guards or _differs(each, other.drafts[at].get(outcome))
             )
             own = {draft.cuts: draft for draft in doubtful if not other.gives(draft)}
             lacking += [draft for made, draft in own.items() if made and made[:-1] not in own]
             # Where only the other version requires a cut, only this one gives the untouched sentence.
             required = this.required_cuts(at)
-            for dropped, cut in other.required_cuts(at).items():
-                if dropped not in required:
-                    draft = Draft(at, this.batch.outlines[at].content - dropped, (cut,))
-                    yield at, _ChangedOutput(version, self._blame(draft, this), source.sentence.text, dropped)
+            for effect, cut in other.required_cuts(at).items():
+                if effect not in required:
+                    draft = Draft(at, this.batch.outlines[at].content).after(cut)
+                    yield at, _ChangedOutput(version, self._blame(draft, this), source.sentence.text, cut.touched)
         for draft, candidate in zip(lacking, finish(this.batch, lacking), strict=True):
             if candidate:
                 key = self._blame(draft, other)
-                yield draft.sentence, _ChangedOutput(version, key, candidate.text, draft.cuts[-1].dropped)
+                yield draft.sentence, _ChangedOutput(version, key, candidate.text, draft.cuts[-1].touched)
 
     def _blame(self, draft: Draft, lacking: _Version) -> Key | None:
         """The revised rule that keeps a version from giving the draft: a guard that vetoes it, or else a trim."""
         edited = [cut for cut in reversed(draft.cuts) if ("trim", cut.rule) in self.revised]
-        offered = {cut.dropped for cut in lacking.offered[draft.sentence]}
-        if all(cut.dropped in offered for cut in edited):
+        offered = {(cut.effect, cut.despite) for cut in lacking.offered[draft.sentence]}
+        if all((cut.effect, cut.despite) in offered for cut in edited):
             for guard in vetoing_guards(lacking.batch, draft):
                 if ("guard", guard) in self.revised:
                     return "guard", guard
-        edited.sort(key=lambda cut: cut.dropped in offered)
+        edited.sort(key=lambda cut: (cut.effect, cut.despite) in offered)
         return ("trim", edited[0].rule) if edited else None
 
     def _repaired_differently(self) -> Iterator[tuple[int, _ChangedOutput]]:
@@ -195,14 +205,16 @@ class ChangeFinder:
         old, new = self.versions
         if not repairs:
             return
-        shared = [draft for at, own in enumerate(new.drafts) for draft in own.values() if draft.kept in old.drafts[at]]
+        shared = [
+            draft for at, own in enumerate(new.drafts) for draft in own.values() if draft.outcome in old.drafts[at]
+        ]
         for draft, was, now in zip(shared, finish(old.batch, shared), finish(new.batch, shared), strict=True):
             if (was and was.text) != (now and now.text):
                 acted = [name for each in (now, was) if each for name in each.rules if name in repairs]
                 for version, candidate in enumerate((was, now)):
                     if candidate and (acted or draft.cuts):
                         key = "repair", acted[0] if acted else min(repairs)
-                        yield draft.sentence, _ChangedOutput(version, key, candidate.text, draft.cuts[-1].dropped)
+                        yield draft.sentence, _ChangedOutput(version, key, candidate.text, draft.cuts[-1].touched)
 
     def _grouped_by_rule(self, at: int, outputs: Sequence[_ChangedOutput]) -> Iterator[Change]:
         groups: dict[Key, list[_ChangedOutput]] = defaultdict(list)
@@ -224,6 +236,11 @@ class ChangeFinder:
         used = [("trim", cut.rule) for draft in drafts for cut in draft.cuts]
         guarding = [("guard", each.guard) for version in self.versions for each in version.batch.guards[at].demands]
         return next((key for key in (*blamed, STRATEGY, *used, *guarding) if key in self.revised), min(self.revised))
+
+
+def _differs(draft: Draft, counterpart: Draft | None) -> bool:
+    """Whether the same guards may judge the two differently."""
+    return not counterpart or any(cut.despite for cut in (*draft.cuts, *counterpart.cuts))
 
 
 def _texts(outputs: Iterable[_ChangedOutput], version: int) -> tuple[str, ...]:

@@ -71,7 +71,7 @@ class DiffJob:
             batch = Batch(replace(rules, rules=edited), trees, self.parser)
             required = {rule.name for rule in edited if rule.required}
             offered = batch.cuts(batch.rules.of_kind("trim", "mcr"))
-            cuts = [{(cut.dropped, cut.rule in required) for cut in own} for own in offered]
+            cuts = [{(cut.effect, cut.despite, cut.rule in required) for cut in own} for own in offered]
             effects.append(list(zip(cuts, (set(guards.demands) for guards in batch.guards), strict=True)))
         return [at for at, (before, after) in enumerate(zip(*effects, strict=True)) if before != after]
 

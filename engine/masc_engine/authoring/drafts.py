@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.trees.tree import Tree
-from masc_engine.compression.combining import combine
+from masc_engine.compression.combining import combine, with_writings
 from masc_engine.compression.strategies import StrategyRun
 from masc_engine.compression.trimming import MIN_WORDS
 from masc_engine.corpus.arguments import each_text
@@ -24,14 +24,10 @@ def numbered_batches(sentences: Iterable[str | Tree] | str | Tree) -> Iterator[l
 
 def vetoing_guards(batch: Batch, draft: Draft) -> list[str]:
     """The guards that forbid the draft, as it is or once it is mended."""
-    demands = batch.guards[draft.sentence].demands
-    broken = [demand for demand in demands if demand.forbids(draft.kept)]
-    if demands and not broken:
-        mended = batch.mender(draft.sentence).mend(draft.kept).kept
-        if draft.kept.issubset(mended):  # mending took no word, so only an anchor that it put back can break a demand
-            restored = set(mended - draft.kept)
-            demands = [demand for demand in demands if demand.anchor in restored]
-        broken = [demand for demand in demands if demand.forbids(mended)]
+    guards = batch.guards[draft.sentence]
+    broken = list(guards.broken(draft.kept, draft.cuts))
+    if guards.demands and not broken:
+        broken = list(guards.broken(batch.mender(draft.sentence).mend(draft.kept).kept, draft.cuts))
     return list(dict.fromkeys(demand.guard for demand in broken))
 
 
@@ -44,7 +40,7 @@ def strategy_drafts(
     for at, (outline, own) in enumerate(zip(batch.outlines, offered, strict=True)):
         forced = [cut for cut in own if cut.rule in required]
         found = combine(outline.content, forced, required, batch.guards[at], worth=len, width=1)
-        starts += [Draft(at, kept, made) for kept, made in found.items()]
+        starts += with_writings(batch, [Draft(at, *way) for way in found.items()], forced, required, width=1)
     run = run or StrategyRun(batch, shortest_lengths(batch))
     drafts: list[list[Draft]] = [[] for _ in offered]
     for draft in run.outputs(batch.rules.strategies[-1].steps, starts):

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from masc_dsl.diagnostics.suggestions import suggestion
-from masc_dsl.editing.cuts import Cut, Match, cuts, matches
+from masc_dsl.editing.cuts import Cut, cuts
 from masc_dsl.editing.guards import Protection, protections
+from masc_dsl.editing.matches import Match, matches
 from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError, Place
 from masc_dsl.patterns.form import Pattern, PatternSpan
@@ -128,7 +129,11 @@ class _Explainer:
             return self._matched(
                 row, [Detail("demands", self._demand(each)) for each in protections(self.rule, match, outline)]
             )
-        effects = [fact for cut in cuts(self.rule, match, outline) for fact in self._effects(cut, outline)]
+        effects = [
+            fact
+            for cut in cuts(self.rule, match, outline, self._batch().rules.pairs)
+            for fact in self._effects(cut, outline)
+        ]
         nothing = Detail("gives", "nothing: the cut would drop no word, every word, or a part of a hyphenated one")
         finding = self._matched(row, effects or [nothing])
         if effects and all(fact.label != "gives" for fact in effects):
@@ -142,9 +147,9 @@ class _Explainer:
             yield Detail("gives", candidate.text)
             yield from (Detail("repair", f"`{made.rule}`") for made in candidate.cuts[1:])
             return
-        edit = batch.mender(0).mend(kept)
+        edit = batch.mender(0).apply(kept, [cut])
         yield Detail("would give", batch.mender(0).write(edit)[0])
-        broken = {each.guard: each for each in batch.guards[0].demands if each.forbids(edit.kept)}
+        broken = {each.guard: each for each in batch.guards[0].broken(edit.kept, [cut])}
         for guard in (guard for guard in batch.rules.of_kind("guard") if guard.name in broken):
             demand = broken[guard.name]
             unmet = self._demand(demand._replace(words=demand.words - edit.kept))

@@ -1,15 +1,16 @@
 """`stats`: run each rule on some sentences, and tally what it does."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import process_time
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Cut, cuts, matches
+from masc_dsl.editing.cuts import Cut, cuts
 from masc_dsl.editing.guards import Guards, protections
+from masc_dsl.editing.matches import matches
 from masc_dsl.errors import MascError
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import Key, Rule, RuleSet
@@ -141,13 +142,13 @@ class _RuleCounter:
         return guards
 
     def _offered(self) -> list[list[Cut]]:
-        offered: list[dict[tuple[str, WordSet], Cut]] = [{} for _ in self.sources]
+        offered: list[dict[tuple[str, Hashable], Cut]] = [{} for _ in self.sources]
         for rule in self.rules.of_kind("trim", "mcr"):
             with self._timing(rule) as sentences:
                 for at, match, outline in self.batch.matches(rule):
                     sentences.append(at)
-                    for cut in cuts(rule, match, outline):
-                        offered[at].setdefault((cut.rule, cut.dropped), cut)
+                    for cut in cuts(rule, match, outline, self.rules.pairs):
+                        offered[at].setdefault((cut.rule, cut.effect), cut)
         return [list(own.values()) for own in offered]
 
     def _allowed(self, offered: Sequence[Sequence[Cut]]) -> list[Draft]:
@@ -167,10 +168,10 @@ class _RuleCounter:
         return allowed
 
     def _count_cuts(self, drafts: Sequence[Draft]) -> None:
-        makers: dict[tuple[int, WordSet], dict[str, Cut]] = defaultdict(dict)
+        makers: dict[tuple[int, Hashable], dict[str, Cut]] = defaultdict(dict)
         for draft in drafts:
             for cut in draft.cuts:
-                makers[draft.sentence, cut.dropped].setdefault(cut.rule, cut)
+                makers[draft.sentence, cut.effect].setdefault(cut.rule, cut)
                 self.fired["trim", cut.rule].setdefault(draft.sentence, _ExampleDraft(draft))
         made: dict[tuple[int, str], list[Cut]] = defaultdict(list)
         for (at, _), same in makers.items():
@@ -220,7 +221,7 @@ class _RuleCounter:
         for key, by_sentence in self.vetoed.items():
             for draft, guard in self._best(by_sentence):
                 source, mender = self.sources[draft.sentence], self.batch.mender(draft.sentence)
-                forbidden = write_candidate(source.sentence, mender, mender.mend(draft.kept), draft.cuts)
+                forbidden = write_candidate(source.sentence, mender, mender.apply(draft.kept, draft.cuts), draft.cuts)
                 self.found.tallies[key].vetoed.append(RuleExample(source.id, forbidden, guard))
 
     def _best(self, by_sentence: dict[int, _ExampleDraft]) -> list[_ExampleDraft]:

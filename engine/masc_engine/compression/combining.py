@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Sequence
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.guards import Guards
 from masc_dsl.trees.word_sets import WordSet
+from masc_engine.runtime.batch import Batch, Draft
 
 Combinations = dict[WordSet, tuple[Cut, ...]]  # the cuts made, by the words that they leave
 # The search is the inner loop of trimming, so it holds each set of words as plain bits, with its worth and its cuts.
@@ -23,13 +24,17 @@ def combine(
     worth: Callable[[WordSet], float],
     width: int,
 ) -> Combinations:
-    """Up to about `width` ways to cut `words`. Cuts of the `required` rules are made wherever they may be."""
-    # Where rules make the same cut, it is put down to a required one, or else to the first.
+    """Up to about `width` ways to cut `words`. Cuts of the `required` rules are made wherever they may be.
+
+    Cuts that write are left to `with_writings`.
+    """
+    # Where rules make the same cut, it is put down to one that guards excuse, a required one, or else the first.
     distinct: dict[WordSet, Cut] = {}
-    for cut in sorted(offered, key=lambda cut: cut.rule not in required):
+    plain = (cut for cut in offered if not cut.writing)
+    for cut in sorted(plain, key=lambda cut: (not cut.despite, cut.rule not in required)):
         distinct.setdefault(cut.dropped, cut)
     cuttable = WordSet.union(distinct)
-    steps = [(cut, guards.must_go_with(cut.dropped)) for cut in distinct.values()]
+    steps = [(cut, guards.must_go_with(cut)) for cut in distinct.values()]
     # A guarded cut comes after those that may lift its guard, and an outer cut before those that it makes idle.
     steps.sort(key=lambda step: (bool(step[1]), step[0].rule not in required, -len(step[0].dropped)))
 
@@ -57,10 +62,32 @@ def combine(
     return {WordSet(kept): made for kept, (_, made) in found.items()}
 
 
+def with_writings(
+    batch: Batch, drafts: Sequence[Draft], offered: Sequence[Cut], required: Collection[str], width: int
+) -> list[Draft]:
+    """The drafts of one sentence, and each of them with the offered cuts that write, as far as those fit together."""
+    found = list(drafts)
+    for cut in sorted((cut for cut in offered if cut.writing), key=lambda cut: cut.rule not in required):
+        fits = [cut.touched.issubset(draft.kept) and batch.allows(draft, cut) for draft in found]
+        written = [draft.after(cut) for draft, fit in zip(found, fits, strict=True) if fit]
+        if cut.rule in required and written:
+            # It is idle only where all its words have gone, or another template has them.
+            found = [each for each, fit in zip(found, fits, strict=True) if not fit and _is_idle(cut, each)]
+        found += written
+        if len(found) > 4 * width:  # those with the fewest templates stand first, and those with the most last
+            found = found[: 2 * width] + found[-2 * width :]
+    return found
+
+
+def _is_idle(cut: Cut, draft: Draft) -> bool:
+    return not cut.touched.overlaps(draft.kept) or not cut.may_follow(each for each in draft.cuts if each.writing)
+
+
 def effective(cuts: Sequence[Cut]) -> tuple[Cut, ...]:
     """The cuts in the order of the sentence, less those that lie inside another."""
-    made = [cut for cut in cuts if not any(other is not cut and cut.dropped.issubset(other.dropped) for other in cuts)]
-    return tuple(sorted(made, key=lambda cut: cut.dropped.first))
+    plain = [cut for cut in cuts if not cut.writing]
+    inner = [cut for cut in plain if any(other is not cut and cut.dropped.issubset(other.dropped) for other in plain)]
+    return tuple(sorted((cut for cut in cuts if cut not in inner), key=lambda cut: cut.touched.first))
 
 
 def _best_of_each_length(found: _Search, width: int) -> _Search:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from masc_dsl.editing.cuts import length_after
 from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
 from masc_dsl.rules.model import RuleSet
@@ -86,9 +87,13 @@ class Compressing:
             if len(family) > 1 and family[0].text == tree.text:
                 family = [family[1], family[0], *family[2:]]
             return Compression(tuple(family[: self.candidates]))
-        outline = Outline(tree)
-        given, shortest = outline.length(outline.whole), min(family, key=lambda one: outline.length(one.kept))
-        if (kept := outline.length(shortest.kept)) <= target_length(given, self.ratio):
+        content = Outline(tree).content
+
+        def length(candidate: Candidate) -> int:
+            return length_after(candidate.kept & content, candidate.cuts)
+
+        given, shortest = len(content), min(family, key=length)
+        if (kept := length(shortest)) <= target_length(given, self.ratio):
             return Compression(tuple(family[: self.candidates]))
         notice = f"the ratio {self.ratio:g} cannot be met; the shortest safe candidate keeps {kept} of {given} words"
         return Compression((shortest, *(one for one in family if one is not shortest))[: self.candidates], notice)

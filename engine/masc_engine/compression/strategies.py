@@ -3,11 +3,11 @@
 All the sentences of a batch take each step together, so that each round is one run of the matcher.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
-from masc_dsl.editing.cuts import Bound, Cut, Match, cuts, matches
+from masc_dsl.editing.cuts import Cut, cuts
+from masc_dsl.editing.matches import Bound, Match, matches
 from masc_dsl.rules.model import Fallback, Rule, Step
-from masc_dsl.trees.word_sets import WordSet
 from masc_engine.runtime.batch import Batch, Draft
 
 MAX_BRANCHES = 12  # of one sentence, that go on after a multi-candidate rule
@@ -26,7 +26,7 @@ class StrategyRun:
         self._batch = batch
         self._fitting = fitting
         self._rules = {rule.name: rule for rule in batch.rules.of_kind("trim", "mcr")}
-        self._outputs: dict[tuple[int, WordSet], Draft] = {}
+        self._outputs: dict[tuple[int, Hashable], Draft] = {}
 
     def outputs(self, steps: Sequence[Step], drafts: Sequence[Draft]) -> list[Draft]:
         """The drafts, and the output of every step."""
@@ -56,23 +56,23 @@ class StrategyRun:
         return self._follow(step.branches[-1], drafts)
 
     def _branch(self, rule: Rule, drafts: Sequence[Draft]) -> list[Draft]:
-        branches: dict[int, dict[WordSet, Draft]] = {}
+        branches: dict[int, dict[Hashable, Draft]] = {}
         for draft in drafts:
-            branches.setdefault(draft.sentence, {})[draft.kept] = draft
+            branches.setdefault(draft.sentence, {})[draft.outcome] = draft
         for draft, allowed in zip(drafts, self.allowed(rule, drafts), strict=True):
             siblings = branches[draft.sentence]
             for cut in allowed[: max(0, MAX_BRANCHES - len(siblings))]:
-                siblings.setdefault(draft.kept - cut.dropped, _after(draft, cut))
+                siblings.setdefault(draft.after(cut).outcome, draft.after(cut))
         return self._record([draft for siblings in branches.values() for draft in siblings.values()])
 
     def _repeat(self, rule: Rule, drafts: Sequence[Draft]) -> list[Draft]:
-        """Each round drops a word or retires the draft, so a rule that matches its own output ends too."""
+        """Each round drops a word, writes on one, or retires the draft, so a rule that matches its own output ends too."""
         finished = []
         while drafts:
             shorter = []
             for draft, allowed in zip(drafts, self.allowed(rule, drafts), strict=True):
                 if allowed:
-                    shorter.append(_after(draft, allowed[0]))
+                    shorter.append(draft.after(allowed[0]))
                 else:
                     finished.append(draft)
             drafts = [draft for draft in self._record(shorter) if not self._fits(draft)]
@@ -87,24 +87,19 @@ class StrategyRun:
         found: list[list[Cut]] = [[] for _ in drafts]
         for at, match in sorted(matches(rule.query, forest, outlines), key=lambda pair: _rank(rule, pair[1])):
             if rule.kind == "mcr" or not found[at]:
-                kept, guards = drafts[at].kept, self._batch.guards[drafts[at].sentence]
-                offered = cuts(rule, match, outlines[at], mended[at].kept)
-                found[at] += [cut for cut in offered if not guards.veto(kept - cut.dropped)]
+                offered = cuts(rule, match, outlines[at], self._batch.rules.pairs, mended[at].kept)
+                found[at] += [cut for cut in offered if self._batch.allows(drafts[at], cut)]
         return found
 
     def _fits(self, draft: Draft) -> bool:
-        return len(draft.kept) <= self._fitting[draft.sentence]
+        return draft.length <= self._fitting[draft.sentence]
 
     def _record(self, drafts: Sequence[Draft]) -> list[Draft]:
         for draft in drafts:
-            self._outputs.setdefault((draft.sentence, draft.kept), draft)
+            self._outputs.setdefault((draft.sentence, draft.outcome), draft)
         return list(drafts)
 
 
 def _rank(rule: Rule, match: Match) -> list[int]:
     bound = match.get(rule.order.target.name) if rule.order else None
     return [_ORDER[key](bound) for key in rule.order.keys] if rule.order and bound else []
-
-
-def _after(draft: Draft, cut: Cut) -> Draft:
-    return Draft(draft.sentence, draft.kept - cut.dropped, (*draft.cuts, cut))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from masc_engine.compression.combining import combine, effective
+from masc_engine.compression.combining import combine, effective, with_writings
 from masc_engine.compression.ranker import Ranker, WordScores
 from masc_engine.compression.strategies import StrategyRun
 from masc_engine.parsing.startup import collector_paused
@@ -40,7 +40,7 @@ class Trimmer:
         families: list[dict[str, Candidate]] = [{} for _ in batch.outlines]
         for draft, candidate in zip(drafts, finish(batch, drafts), strict=True):
             if candidate and candidate.text not in families[draft.sentence]:
-                rated = candidate.rated(word_scores[draft.sentence].score(draft.kept), _features(candidate))
+                rated = candidate.rated(word_scores[draft.sentence].score(draft.shown), _features(candidate))
                 families[draft.sentence][candidate.text] = rated
         return [
             self._within_limit(list(family.values())) or [Candidate.untouched(sentence, outline.tree)]
@@ -52,15 +52,12 @@ class Trimmer:
         required = {rule.name for rule in rules if rule.required}
         free = [rule for rule in rules if rule.required or not batch.rules.strategies]
         width = max(_MIN_WIDTH, 2 * min(self.limit, MAX_CANDIDATES))
-        drafts = [
-            [
-                Draft(at, kept, made)
-                for kept, made in combine(
-                    batch.outlines[at].content, offered, required, batch.guards[at], word_scores[at].worth, width
-                ).items()
-            ]
-            for at, offered in enumerate(batch.cuts(free))
-        ]
+        drafts = []
+        for at, offered in enumerate(batch.cuts(free)):
+            ways = combine(
+                batch.outlines[at].content, offered, required, batch.guards[at], word_scores[at].worth, width
+            )
+            drafts.append(with_writings(batch, [Draft(at, *way) for way in ways.items()], offered, required, width))
         if batch.rules.strategies:
             fitting = [scores.target or MIN_WORDS for scores in word_scores]
             starts = [draft for own in drafts for draft in own]
@@ -70,19 +67,21 @@ class Trimmer:
         return drafts
 
     def _finalists(self, scores: WordScores, drafts: list[Draft]) -> list[Draft]:
-        longest = max(drafts, key=lambda draft: len(draft.kept))
-        best = sorted(drafts, key=lambda draft: -scores.score(draft.kept))[: min(self.limit, MAX_CANDIDATES) + _SPARE]
+        longest = max(drafts, key=lambda draft: (len(draft.kept), -len(draft.cuts)))
+        # A replacement keeps the score of the words that it replaces, so among equals the most edited is the best.
+        ranked = sorted(drafts, key=lambda draft: (-scores.score(draft.shown), -len(draft.outcome[1])))
+        best = ranked[: min(self.limit, MAX_CANDIDATES) + _SPARE]
         return [draft._replace(cuts=effective(draft.cuts)) for draft in best + [longest] * (longest not in best)]
 
     def _within_limit(self, family: list[Candidate]) -> list[Candidate]:
-        longest = max(family, key=lambda candidate: len(candidate.kept), default=None)
+        longest = max(family, key=lambda candidate: (len(candidate.kept), -len(candidate.cuts)), default=None)
         return [candidate for at, candidate in enumerate(family) if at < self.limit or candidate is longest]
 
 
 def _features(candidate: Candidate) -> dict[str, float]:
     """Trimmer's: how often each rule applied, and how deep."""
     features: dict[str, float] = {"length": candidate.length}
-    for rule, _, depth, _ in candidate.cuts:
-        features[f"{rule}:count"] = features.get(f"{rule}:count", 0) + 1
-        features[f"{rule}:depth"] = features.get(f"{rule}:depth", 0) + depth
+    for cut in candidate.cuts:
+        features[f"{cut.rule}:count"] = features.get(f"{cut.rule}:count", 0) + 1
+        features[f"{cut.rule}:depth"] = features.get(f"{cut.rule}:depth", 0) + cut.depth
     return features

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from masc_dsl.editing.cuts import Cut, matches
+from masc_dsl.editing.cuts import Cut
+from masc_dsl.editing.matches import matches
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.compression.combining import combine, effective
@@ -68,7 +69,7 @@ class LeadBatch:
                 )
                 inner = [cut for cut in offered[at] if cut.dropped.issubset(phrase - needed)]
                 for kept, made in combine(phrase, inner, required, guards, worth, BREADTH).items():
-                    if not guards.veto(kept):
+                    if not guards.veto(kept, made):
                         drafted[at].append(Draft(at, kept, (Cut(HeadlinePattern.LABEL.value, content - phrase), *made)))
         return self._fitting(drafted, limit)
 

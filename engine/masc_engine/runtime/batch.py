@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Cut, Match, cuts, matches
+from masc_dsl.editing.cuts import Cut, cuts, length_after, words_shown
 from masc_dsl.editing.guards import Guards, protections
+from masc_dsl.editing.matches import Match, matches
 from masc_dsl.editing.mending import Mender
 from masc_dsl.editing.outline import Outline
+from masc_dsl.editing.templates import Writing
 from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
@@ -31,6 +33,22 @@ class Draft(NamedTuple):
     sentence: int
     kept: WordSet
     cuts: tuple[Cut, ...] = ()
+
+    @property
+    def shown(self) -> WordSet:
+        return words_shown(self.kept, self.cuts)
+
+    @property
+    def length(self) -> int:
+        return length_after(self.kept, self.cuts)
+
+    @property
+    def outcome(self) -> tuple[WordSet, frozenset[Writing]]:
+        """The same for two drafts of a sentence that give the same text, by whatever rules."""
+        return self.kept, frozenset(cut.writing for cut in self.cuts if cut.writing)
+
+    def after(self, cut: Cut) -> "Draft":
+        return Draft(self.sentence, self.kept - cut.dropped, (*self.cuts, cut))
 
 
 class View(NamedTuple):
@@ -170,8 +188,14 @@ class Batch:
         offered: list[list[Cut]] = [[] for _ in self.outlines]
         for rule in rules:
             for at, match, outline in self.matches(rule):
-                offered[at] += cuts(rule, match, outline)
+                offered[at] += cuts(rule, match, outline, self.rules.pairs)
         return offered
+
+    def allows(self, draft: Draft, cut: Cut) -> bool:
+        """Whether the cut fits beside those of the draft, and the guards accept them together."""
+        if not cut.may_follow(draft.cuts):
+            return False
+        return not self.guards[draft.sentence].veto(draft.kept - cut.dropped, (*draft.cuts, cut))
 
     @cached_property
     def guards(self) -> list[Guards]:

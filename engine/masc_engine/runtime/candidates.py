@@ -56,6 +56,7 @@ class Candidate:
     faults: tuple[Fault, ...] = ()
     facts: frozenset[Fact] = frozenset()
     presupposed: frozenset[str] = frozenset()  # the stems of what it takes as known, as "the crash" does a crash
+    support: tuple[str, ...] = ()  # the other documents that say the same
 
     @classmethod
     def untouched(cls, sentence: Sentence, tree: Tree | None = None) -> "Candidate":

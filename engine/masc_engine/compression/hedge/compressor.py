@@ -11,7 +11,7 @@ from masc_dsl.editing.outline import Outline
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import Rule
 from masc_dsl.trees.word_sets import WordSet
-from masc_engine.compression.combining import combine
+from masc_engine.compression.combining import combine, with_writings
 from masc_engine.compression.hedge.decoding import Hypothesis, decode
 from masc_engine.compression.hedge.models import LanguageModels
 from masc_engine.compression.ranker import WordScores, target_length
@@ -73,7 +73,8 @@ class Hedge:
             ways = combine(path.kept, offered[at], names, batch.guards[at], len, 1)
             kept, outline = min(ways, key=len), batch.outlines[at]
             gaps = (Cut(NAME, gap, min(outline.depths[word] for word in gap)) for gap in _gaps(outline, path.kept))
-            drafts.append(Draft(at, kept, (*gaps, *ways[kept])))
+            draft = Draft(at, kept, (*gaps, *ways[kept]))
+            drafts.append(with_writings(batch, [draft], offered[at], names, 1)[-1])
         return drafts
 
     def _paths(self, batch: Batch, word_scores: Sequence[WordScores] = ()) -> list[list[Hypothesis]]:
