@@ -16,14 +16,21 @@ def subject_of(tree: Tree, verb: int) -> int | None:
     """An auxiliary has the subject of its verb, a conjunct that of the first, and "which" stands for its noun."""
     while verb >= 0:
         if (subject := next(_dependents(tree, verb, "subject-label"), None)) is not None:
-            is_relative = tree.words[subject].tag in ("WDT", "WP") and has_label(tree, verb, "relative-label")
-            return tree.words[verb].head if is_relative else subject
+            antecedent = antecedent_of(tree, subject)
+            return subject if antecedent < 0 else antecedent
         if any(word.head == verb and word.tag == "EX" for word in tree.words):
             return next(_dependents(tree, verb, "late-subject-label"), None)
         if not has_label(tree, verb, "auxiliary-label") and not has_label(tree, verb, "conjunct-label"):
             break
         verb = tree.words[verb].head
     return None
+
+
+def antecedent_of(tree: Tree, at: int) -> int:
+    """The noun for which a relative pronoun stands; -1 for any other word."""
+    verb = tree.words[at].head
+    is_relative = tree.words[at].tag in ("WDT", "WP") and verb >= 0 and has_label(tree, verb, "relative-label")
+    return tree.words[verb].head if is_relative else -1
 
 
 def finite_verbs(tree: Tree, subject: int) -> list[int]:

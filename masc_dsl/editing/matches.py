@@ -16,6 +16,7 @@ class Bound(NamedTuple):
     head: int
     words: WordSet
     depth: int
+    is_phrase: bool = False  # bound by `match`; otherwise it is a word with its dependents
 
 
 Match = Mapping[str, Bound]
@@ -51,7 +52,7 @@ def matches(query: RuleQuery, forest: Forest, outlines: Sequence[Outline]) -> It
             if word < 0:
                 continue
             if phrase:
-                row[name] = Bound(head, WordSet.span(phrase[0], phrase[1] + 1), phrase[2])
+                row[name] = Bound(head, WordSet.span(phrase[0], phrase[1] + 1), phrase[2], True)
             else:
                 row[name] = Bound(head, outlines[tree].subtrees[head], outlines[tree].depths[head])
     yield from zip(trees, rows, strict=True)

@@ -83,6 +83,7 @@ class _Writer:
         self._before: dict[int, Pieces] = defaultdict(tuple)
         self._after: dict[int, Pieces] = defaultdict(tuple)
         self._changed = NO_WORDS
+        self._inflected_words = NO_WORDS  # whose form the rule decides or takes as a model, changed or not
         self._copied: list[WordSet] = []
         self._new_subjects: dict[int, Agreement] = {}  # by the head of the subject that was replaced
 
@@ -107,18 +108,23 @@ class _Writer:
         if not any(printed.values()) and not appended:
             return dropped, None
         inserted_before = [at for at in places if self._before[at]] + [at + 1 for at in places if self._after[at]]
-        touched = WordSet.union([dropped, WordSet.of(*places), *self._copied]) & content
+        touched = WordSet.union([dropped, WordSet.of(*places), self._inflected_words, *self._copied]) & content
         pieces = [piece for own in (*printed.values(), *appended) for piece in own]
         words = sum(any(map(str.isalnum, word)) for piece in pieces for word in text_of(piece).split())
         return dropped, Writing(
             tuple(printed.items()),
             appended,
-            self._changed,
+            self._changed | self._resumed(dropped),
             tuple(self._copied),
             WordSet.of(*inserted_before),
             touched or WordSet.of((self._kept & content).last),
             words - len(WordSet.of(*places) & content),
         )
+
+    def _resumed(self, dropped: WordSet) -> WordSet:
+        """A relative pronoun counts as replaced where a template gives its noun again."""
+        copied = WordSet.union(self._copied)
+        return WordSet.of(*(at for at in dropped if agreement.antecedent_of(self._tree, at) in copied))
 
     def _own(self, at: int) -> Pieces:
         """What stands in the word's own place."""
@@ -131,7 +137,7 @@ class _Writer:
     # The operations
 
     def _replace(self, replacement: Replace) -> None:
-        words = self._words(replacement.target)
+        words = self._replaced_words(replacement.target)
         if not words:
             return
         head = self._head(words)
@@ -161,6 +167,7 @@ class _Writer:
         for subject in self._new_subjects:
             for verb in agreement.finite_verbs(self._tree, subject):
                 features.setdefault(verb, [])
+        self._inflected_words |= WordSet.of(*features) & self._kept
         for at, own in features.items():
             if at in self._kept and at not in self._dropped:
                 word = self._tree.words[at]
@@ -171,7 +178,7 @@ class _Writer:
     # Agreement
 
     def _note_new_subject(self, replacement: Replace) -> None:
-        words = self._words(replacement.target)
+        words = self._replaced_words(replacement.target)
         head = self._head(words) if words else None
         if head is None or not agreement.has_label(self._tree, head, "subject-label"):
             return
@@ -257,6 +264,7 @@ class _Writer:
         if not pieces or item.like.name not in self._match:
             return pieces
         model, first = self._match[item.like.name].head, pieces[0]
+        self._inflected_words = self._inflected_words.plus(model)
         lemma = first.split()[0] if isinstance(first, str) else self._tree.words[first.first].lemma
         return _with_first_word(
             pieces, word_form(lemma, self._tree.words[model].tag, subject or self._subject_of(model))
@@ -281,6 +289,14 @@ class _Writer:
     def _words(self, target: Target) -> WordSet:
         """What is left of it, less the marks at its edges that belong to the sentence around it."""
         return punctuation.without_outer_marks(self._outline, words_of(target, self._match) & self._kept)
+
+    def _replaced_words(self, target: Target) -> WordSet:
+        """A stretch runs from word to word, so that "prior to" can be replaced without what depends on "to"."""
+        if not target.through or target.through.name not in self._match:
+            return self._words(target)
+        ends = self._match[target.name], self._match[target.through.name]
+        stretch = WordSet.union(end.words if end.is_phrase else WordSet.of(end.head) for end in ends).extent
+        return punctuation.without_outer_marks(self._outline, stretch & self._kept)
 
     def _head(self, words: WordSet) -> int:
         return min(words & self._outline.content or words, key=self._outline.depths.__getitem__)

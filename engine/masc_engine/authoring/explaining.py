@@ -152,11 +152,14 @@ class _Explainer:
         broken = {each.guard: each for each in batch.guards[0].broken(edit.kept, [cut])}
         for guard in (guard for guard in batch.rules.of_kind("guard") if guard.name in broken):
             demand = broken[guard.name]
-            unmet = self._demand(demand._replace(words=demand.words - edit.kept))
+            lost = demand.words - edit.kept
+            unmet = self._demand(demand._replace(words=lost)) if lost else f"{self._demand(demand)} unchanged"
             yield Detail("guard", f"`{guard.name}` ({guard.place.brief}): {unmet}")
             if guard.explanation:
                 yield Detail("because", guard.explanation)
-        if not broken:
+        if broken:
+            yield Detail("to allow", f"add `despite {' '.join(broken)}` to the rule, if its edit is always safe")
+        else:
             yield Detail("guard", "one forbids what the repairs then leave")
 
     def _demand(self, protection: Protection) -> str:

@@ -239,4 +239,4 @@ def _most_words(made: Sequence[Cut]) -> int:
         if not any(rest.issubset(with_cut) for rest in (*needed, *cut.rests_on)):
             gone = with_cut
             needed += cut.rests_on
-    return len(gone)
+    return len(gone) - sum(cut.writing.extra_words for cut in made if cut.writing and cut.dropped.issubset(gone))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Diagnostic, InputError, RuleError
 from masc_dsl.phrasing import either, listed
-from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import Key, Rule, RuleSet, RuleTest
 from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.forest import Forest
@@ -14,7 +13,7 @@ from masc_dsl.trees.tree import Tree
 from masc_engine.compression.trials import Trial, outputs
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch
-from masc_engine.runtime.rulebook import ALWAYS, load_rulebook, needs
+from masc_engine.runtime.rulebook import load_rulebook, needs
 from masc_engine.runtime.sources import is_tree
 
 _FOUND = "it"  # the name whose text a `finds` test compares, if the pattern binds it
@@ -155,18 +154,10 @@ def judge(case: Case, done: Attempt) -> Diagnostic | None:
     if actual > expected:
         return report("test-overreach", test.place, **fields)
     if trial.vetoes and actual < expected:
-        return report("test-guarded", test.place, guards=either(trial.vetoes, "and"), **fields)
+        return report(
+            "test-guarded", test.place, guards=either(trial.vetoes, "and"), names=" ".join(trial.vetoes), **fields
+        )
     return report("test-output", test.place, expected=_quoted(test.expected), **fields)
-
-
-def displaced_guards(rules: RuleSet, file: str, parser: Parser) -> Iterator[Diagnostic]:
-    """A guard that matches none of its shipped namesake's test sentences may have taken the name by accident."""
-    guards = [guard for guard in rules.of_kind("guard") if guard.place.file == file]
-    shipped = {rule.key: rule.tests for rule in load_rules(ALWAYS).rules} if guards else {}
-    for guard in (guard for guard in guards if guard.key in shipped):
-        cases = [Case(guard, test) for test in shipped[guard.key]]
-        if not any(done.trial.matched for done in attempt(rules, cases, parser)):
-            yield report("replaced-guard", guard.place, name=guard.name)
 
 
 def remark(case: Case, done: Attempt) -> Diagnostic | None:

@@ -66,7 +66,7 @@ class StrategyRun:
         return self._record([draft for siblings in branches.values() for draft in siblings.values()])
 
     def _repeat(self, rule: Rule, drafts: Sequence[Draft]) -> list[Draft]:
-        """Each round drops a word, writes on one, or retires the draft, so a rule that matches its own output ends too."""
+        """Each round edits a new word or retires the draft, so a rule that matches its own output ends too."""
         finished = []
         while drafts:
             shorter = []

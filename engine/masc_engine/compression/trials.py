@@ -28,7 +28,8 @@ def outputs(rules: RuleSet, rule: Rule | None, trees: Sequence[Tree], parser: Pa
     trials = []
     for at, (tree, family) in enumerate(zip(trees, families, strict=True)):
         content, guards = batch.outlines[at].content, batch.guards[at]
-        vetoes = (guards.veto(batch.mender(at).mend(content - cut.dropped).kept, [cut]) for cut in offered[at])
+        mend = batch.mender(at).mend
+        vetoes = (each.guard for cut in offered[at] for each in guards.broken(mend(content - cut.dropped).kept, [cut]))
         changed = tuple(candidate.text for candidate in family if candidate.text != tree.text and candidate.cuts)
-        trials.append(Trial(at in matched, changed, tuple(dict.fromkeys(filter(None, vetoes)))))
+        trials.append(Trial(at in matched, changed, tuple(dict.fromkeys(vetoes))))
     return trials

@@ -26,11 +26,14 @@ def stretches(candidate: Candidate) -> Iterator[SourceStretch]:
         start, end = words[members[0]].start, words[members[-1]].end
         if done < start:
             yield SourceStretch(source[done:start])
-        rewritten = (at for at in members if at in candidate.replaced and at in candidate.kept)
+        rewritten = (at for at in members if candidate.replaced.get(at) and at in candidate.kept)
         inserted = tuple(write(candidate.replaced[at], capital=False).text for at in rewritten)
         if start < end:  # a trace has no width
             yield SourceStretch(source[start:end], stays, rule, inserted)
         done = end
+    for cut in candidate.cuts:
+        for sentence in cut.writing.appended if cut.writing else ():
+            yield SourceStretch("", False, cut.rule, (write(sentence).text,))
 
 
 def _word_outcomes(candidate: Candidate) -> list[tuple[str, bool]]:
@@ -40,11 +43,11 @@ def _word_outcomes(candidate: Candidate) -> list[tuple[str, bool]]:
     stays = [at in candidate.kept and at not in candidate.replaced for at in range(size)]
     rules = [""] * size
     for cut in candidate.cuts:
-        for at in cut.dropped:
+        for at in (*cut.dropped, *(dict(cut.writing.printed) if cut.writing else ())):
             rules[at] = rules[at] or cut.rule
-    # A rule that only replaces a word drops none; such rules stand in the order of their words.
+    # What the engine writes itself, such as a date, comes with an empty cut; those stand in the order of their words.
     unexplained = (at for at in candidate.replaced if not rules[at])
-    for cut, at in zip((cut for cut in candidate.cuts if not cut.dropped), unexplained, strict=False):
+    for cut, at in zip((cut for cut in candidate.cuts if not cut.touched), unexplained, strict=False):
         rules[at] = cut.rule
     for neighbour, order in ((-1, range(1, size)), (1, range(size - 2, -1, -1))):
         for at in order:
