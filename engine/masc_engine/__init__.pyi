@@ -3,6 +3,9 @@ from .authoring.statistics import rule_stats as rule_stats
 from .compression.compressing import Compressing as Compressing
 from .compression.compressing import Compression as Compression
 from .compression.compressing import compress as compress
+from .copyediting.editing import EditedDocument as EditedDocument
+from .copyediting.editing import Editing as Editing
+from .copyediting.editing import edit as edit
 from .corpus.clusters import read_clusters as read_clusters
 from .corpus.clusters import read_documents as read_documents
 from .corpus.documents import Cluster as Cluster

@@ -30,6 +30,7 @@ _TREEBANK_FORMATS = ("conllu", "ptb")  # in a file or a pipe, these keep every b
 class Row(NamedTuple):
     fields: Mapping[str, object]  # for JSON Lines
     text: str  # for every other format
+    data: bytes | None = None  # what a file or a pipe gets in place of the text and its line end
 
 
 @dataclass(slots=True)
@@ -56,6 +57,10 @@ class _RowWriter:
         stream = self.stream or sys.stdout
         is_verbatim = self.format in _TREEBANK_FORMATS and not stream.isatty()
         for row in [outcome] if isinstance(outcome, Row) else outcome:
+            if row.data is not None and self.format != "jsonl" and not stream.isatty():
+                stream.flush()
+                stream.buffer.write(row.data)
+                continue
             line = _json_line(row.fields) if self.format == "jsonl" else row.text
             stream.write((line if is_verbatim else escaped(line)) + "\n")
 

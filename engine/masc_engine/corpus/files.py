@@ -48,11 +48,11 @@ class OpenFile:
         return data
 
     def text(self) -> str:
-        self._require_text()
+        self.require_text()
         return decode(self.data())
 
     def lines(self) -> Iterator[str]:
-        self._require_text()
+        self.require_text()
         # Latin-1 passes bytes through, so that one line in Windows-1252 need not be foreseen from the head.
         reader = io.TextIOWrapper(self.stream, "utf-16" if self.is_utf16 else "latin-1", "replace", newline="")
         size = checked = 0
@@ -69,7 +69,7 @@ class OpenFile:
             if not reader.closed:
                 reader.detach()
 
-    def _require_text(self) -> None:
+    def require_text(self) -> None:
         is_binary = len(_NOT_TEXT.findall(self.head)) * 100 > len(self.head)
         if is_binary or self.head.startswith(("%PDF", "{\\rtf", "<svg")):
             cause = _describe(self.stream.peek(), self.path)

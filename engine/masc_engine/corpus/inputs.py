@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from masc_dsl.errors import InputError
 from masc_dsl.streams import STANDARD_INPUT, name_of
-from masc_engine.corpus.files import list_files, open_source
+from masc_engine.corpus.files import OpenFile, list_files, open_source
 from masc_engine.corpus.formats.duc import DucTree
-from masc_engine.corpus.formats.table import format_of
+from masc_engine.corpus.formats.table import MARKDOWN, TEXT, format_of
+from masc_engine.corpus.formats.verbatim import read_verbatim
 from masc_engine.corpus.paths import Paths, as_paths, without_by_products
 from masc_engine.corpus.records import NothingToReadError, Record
 
@@ -27,6 +28,7 @@ class Input:
     column: str | None = None
     tree: DucTree | None = None
     shares_its_name: bool = False
+    verbatim: bool = False  # a text or Markdown file is taken as it is, markup and all
 
     @property
     def can_be_reread(self) -> bool:
@@ -64,7 +66,7 @@ class Input:
     def _file_records(self) -> Iterator[tuple[Record | InputError, float]]:
         record, size = None, max(self.size, 1)
         with open_source(self.path) as file:
-            for record in format_of(file).read(file, self.column) if file.head else ():
+            for record in self._read(file) if file.head else ():
                 if (
                     self.shares_its_name
                     and isinstance(record, Record)
@@ -74,6 +76,12 @@ class Input:
                 yield record, min(file.bytes_read() / size, 1.0)
         if record is None:
             raise NothingToReadError(f"{name_of(self.path)}: the file is empty")
+
+    def _read(self, file: OpenFile) -> Iterator[Record | InputError]:
+        found = format_of(file)
+        if self.verbatim and found in (TEXT, MARKDOWN):
+            return read_verbatim(file, is_markdown=found is MARKDOWN)
+        return found.read(file, self.column)
 
 
 def list_inputs(paths: Paths, column: str | None = None) -> list[Input]:

@@ -1,8 +1,8 @@
-"""Markdown: one document, which is its paragraphs without their markup."""
+"""Markdown: one document, which is its paragraphs and headings without their markup."""
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from masc_engine.corpus.files import OpenFile
 from masc_engine.corpus.formats.plain import document_record
@@ -10,37 +10,69 @@ from masc_engine.corpus.formats.superscripts import superscript
 from masc_engine.corpus.records import Record
 
 if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"---\s*\n(?:\w+:.*\n(?:[ \t-].*\n|\s*\n)*?)+?---")
+_FRONT_MATTER = re.compile(r"---\s*\n(?:[\w-]+:.*\n(?:[ \t#-].*\n|\s*\n)*?)+?---|\+{3}\s*\n(?s:.*?)\n\+{3}")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
-_NOTE_MARK = re.compile(r"(?<=\S)\[\^[\w-]+\]|^\[\^[\w-]+\]:")
+NOTE_MARK = re.compile(r"(?<=\S)\[\^[\w-]+\]|^\[\^[\w-]+\]:")
 _LINE_START = re.compile(r"\r\n?|\n")
 
 
+class InlineBlock(NamedTuple):
+    """A paragraph, a heading or a table's cell, with the range of its lines in the file."""
+
+    token: "Token"
+    opener: str  # the type of the token that opens it
+    start: int
+    end: int
+    opens_item: bool
+    is_quoted: bool
+
+
 def read_markdown(file: OpenFile, column: str | None) -> Iterator[Record]:
-    """The text is the file with all but its prose blanked out, so that a span indexes the file as well."""
+    """The text is the file with all but its prose and headings blanked out, so that a span indexes the file as well."""
+    given = file.text()
+    front = front_matter(given)
+    headline, done, has_prose = _front_field(front, "title"), 0, False
+    parts: list[str] = []
+    for block in inline_blocks(given, len(front), markdown_parser()):
+        words = _plain(block.token)
+        if block.opener == "heading_open":
+            headline, margin = headline or (None if has_prose else words), "# "
+        elif block.opener == "paragraph_open":
+            has_prose, margin = True, "- " * block.opens_item
+        else:
+            continue
+        raw = given[block.start : block.end].rstrip()
+        parts += [_blank(given[done : block.start]), _overlay(margin + words, raw)]
+        done = block.start + len(raw)
+    yield document_record(file, "".join(parts), headline, _front_field(front, "date"))
+
+
+def markdown_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    given = file.text()
-    front = found[0] if (found := _FRONT_MATTER.match(_LONE_RETURN.sub("\n", given))) else ""
-    body = _blank(front) + given[len(front) :]
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def front_matter(text: str) -> str:
+    return found[0] if (found := _FRONT_MATTER.match(_LONE_RETURN.sub("\n", text))) else ""
+
+
+def inline_blocks(text: str, start: int, parser: "MarkdownIt") -> Iterator[InlineBlock]:
+    """Those from `start` on."""
+    body = _blank(text[:start]) + text[start:]
     starts = [0, *(line.end() for line in _LINE_START.finditer(body)), len(body)]
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(body)
-    headline, done = _front_field(front, "title"), 0
-    parts: list[str] = []
+    tokens = parser.parse(body)
+    quotations = 0
     for at, token in enumerate(tokens):
-        if token.type != "inline" or token.map is None:
-            continue
-        if tokens[at - 1].type == "heading_open" and not parts:
-            headline = headline or _plain(token)
-        elif tokens[at - 1].type == "paragraph_open":
-            start, end = (starts[min(line, len(starts) - 1)] for line in token.map)
-            bullet = "- " if at > 1 and tokens[at - 2].type == "list_item_open" else ""
-            raw = body[start:end].rstrip()
-            parts += [_blank(body[done:start]), _overlay(bullet + _plain(token), raw)]
-            done = start + len(raw)
-    yield document_record(file, "".join(parts), headline, _front_field(front, "date"))
+        if token.tag == "blockquote":
+            quotations += token.nesting
+        elif token.type == "inline" and token.map is not None:
+            first, end = (starts[min(line, len(starts) - 1)] for line in token.map)
+            opens_item = at > 1 and tokens[at - 2].type == "list_item_open"
+            yield InlineBlock(token, tokens[at - 1].type, first, end, opens_item, quotations > 0)
 
 
 def _front_field(front: str, name: str) -> str | None:
@@ -65,7 +97,7 @@ def _plain(inline: "Token") -> str:
             raised_from = len(text)
         elif token.type == "html_inline" and token.content.lower() == "</sup>" and raised_from is not None:
             text, raised_from = text[:raised_from] + superscript(text[raised_from:], text[:raised_from]), None
-    return _NOTE_MARK.sub("", text)
+    return NOTE_MARK.sub("", text)
 
 
 def _overlay(plain: str, raw: str) -> str:

@@ -39,13 +39,16 @@ def _refusal(cause: str) -> Reader:
     return refuse
 
 
+MARKDOWN = Format("Markdown", markdown.read_markdown, (".md", ".markdown"))
+TEXT = Format("text", plain.read_plain, opening="")
+
 # The first that fits is taken.
 FORMATS = (
     Format("report", report.skip_report, opening=report.OPENING),
     Format("PDF", pdf.read_pdf, opening=pdf.OPENING),
     Format("Word", word.read_word, (".docx", ".docm"), r"(?s)PK\x03\x04.*word/(_rels/)?document"),
     Format("CSV", delimited.read_delimited, (".csv", ".tsv")),
-    Format("Markdown", markdown.read_markdown, (".md", ".markdown")),
+    MARKDOWN,
     Format("JSON", json_values.read_json, (".jsonl", ".ndjson", ".json"), json_values.OPENING),
     Format("SGML", duc.read_sgml, (".sgml", ".sgm"), duc.DOCUMENT_OPENING),
     Format("HTML", web_page.read_web_page, (".html", ".htm", ".xhtml"), web_page.OPENING),
@@ -54,7 +57,7 @@ FORMATS = (
     Format("web archive", _refusal("a web archive (MHTML)"), (".mht", ".mhtml")),
     Format("mail", _refusal("an email or a mailbox"), (".eml", ".emlx", ".mbox", ".msg"), _MAIL),
     Format("trees", _refusal("a treebank, which this command does not read"), (".ptb", ".mrg", ".psd", ".conllu")),
-    Format("text", plain.read_plain, opening=""),
+    TEXT,
 )
 
 

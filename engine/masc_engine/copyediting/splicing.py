@@ -1,0 +1,155 @@
+"""From an edited sentence to the fewest replacements in its file.
+
+    file       Prior⏎to the vote, we **utilized** a list.
+    sentence   Prior to the vote, we utilized a list.
+    edited     Before the vote, we used a list.
+    edits      "Prior⏎to " -> "Before⏎", "utilized" -> "used"
+
+The two sentences are compared word by word. Whatever is the same in both is not written again, so it keeps its spacing,
+its line ends and its markup.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from masc_dsl.editing.cuts import Cut
+from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.word_sets import WordSet
+from masc_engine.corpus.documents import Sentence
+from masc_engine.corpus.passages import Passage
+
+_TOKEN = re.compile(r"\w+|\S")
+_LINE_END = re.compile(r"[ \t]*(?:\r\n?|\n)\s*")  # with the indent of the next line
+_SPACE_BEFORE_WORD = re.compile(r" (?=[^\W\d_]{2})")  # a line that opens with "1." or "-" would start a list
+
+
+@dataclass(frozen=True, slots=True)
+class TextEdit:
+    """`text` takes the place of the input's characters from `start` up to `end`."""
+
+    rule: str
+    start: int
+    end: int
+    text: str
+
+
+class _Change(NamedTuple):
+    """Like a `TextEdit`, but of the sentence's own text."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedSentence:
+    source: str  # the whole input
+    passage: Passage
+    sentence: Sentence  # of the passage's text
+
+    def may_take(self, cut: Cut, tree: Tree) -> bool:
+        """Whether it leaves code and links alone, and moves nothing out of its markup."""
+        copied = WordSet.union(cut.writing.copied) if cut.writing else WordSet.of()
+        return not (
+            self._holds_any(self.passage.fixed, cut.touched, tree) or self._holds_any(self.passage.marked, copied, tree)
+        )
+
+    def edits(self, edited: str, tree: Tree, cuts: Sequence[Cut]) -> list[TextEdit] | Cut:
+        """What turns the sentence into the edited one; or a cut that cannot be made without damage to markup."""
+        found: list[TextEdit] = []
+        for ways in _changes(self.sentence.text, edited):
+            cut = min(cuts, key=lambda each: _distance(each, tree, ways[0]))
+            possible = [edit for change in ways if (edit := self._in_source(change, cut.rule))]
+            if not possible:
+                return cut
+            edit = self._keeping_line_end(min(possible, key=self._spacing_lost))
+            if found and found[-1].end > edit.start:
+                return cut
+            if found and (found[-1].end, found[-1].rule) == (edit.start, edit.rule):
+                found[-1] = replace(found[-1], end=edit.end, text=found[-1].text + edit.text)
+            else:
+                found.append(edit)
+        return found
+
+    def _holds_any(self, characters: frozenset[int], words: WordSet, tree: Tree) -> bool:
+        ranges = (range(*self._in_passage(tree.words[at].start, tree.words[at].end)) for at in words)
+        return bool(characters) and not all(map(characters.isdisjoint, ranges))
+
+    def _in_passage(self, start: int, end: int) -> tuple[int, int]:
+        """A space at either edge stands for all the white space that is there."""
+        text, locate = self.sentence.text, self.sentence.locate
+        is_after_word = start == len(text) or text[start] == " "
+        first = locate(start - 1, start)[1] if is_after_word else locate(start, start + 1)[0]
+        if start == end:
+            return first, first
+        return first, locate(end, end + 1)[0] if text[end - 1] == " " else locate(end - 1, end)[1]
+
+    def _in_source(self, change: _Change, rule: str) -> TextEdit | None:
+        place = self.passage.place(*self._in_passage(change.start, change.end), is_deletion=not change.text)
+        return TextEdit(rule, *place, change.text) if place else None
+
+    def _spacing_lost(self, edit: TextEdit) -> tuple[int, int]:
+        gone = self.source[edit.start : edit.end]
+        return len(_LINE_END.findall(gone)), sum(map(str.isspace, gone))
+
+    def _keeping_line_end(self, edit: TextEdit) -> TextEdit:
+        """A line end among the replaced words takes the place of the next space, so that two lines stay two."""
+        line_ends = _LINE_END.findall(self.source, edit.start, edit.end)
+        if not line_ends:
+            return edit
+        if edit.text[-1:].strip() and _SPACE_BEFORE_WORD.match(self.source, edit.end):
+            return replace(edit, end=edit.end + 1, text=edit.text + line_ends[-1])
+        if spaces := list(_SPACE_BEFORE_WORD.finditer(edit.text)):
+            at = spaces[-1].start()
+            return replace(edit, text=edit.text[:at] + line_ends[-1] + edit.text[at + 1 :])
+        return edit
+
+
+def spliced(source: str, edits: Sequence[TextEdit]) -> str:
+    parts, done = [], 0
+    for edit in edits:
+        parts += [source[done : edit.start], edit.text]
+        done = edit.end
+    return "".join([*parts, source[done:]])
+
+
+def _changes(before: str, after: str) -> Iterator[list[_Change]]:
+    """Each difference, in all the ways that it can be made. A new capital is a change of its own."""
+    old, new = list(_TOKEN.finditer(before)), list(_TOKEN.finditer(after))
+    matcher = SequenceMatcher(None, [each[0].lower() for each in old], [each[0].lower() for each in new], False)
+    for kind, old_first, old_stop, new_first, new_stop in matcher.get_opcodes():
+        if kind == "equal":
+            pairs = zip(old[old_first:old_stop], new[new_first:new_stop], strict=True)
+            yield from ([_Change(*was.span(), now[0])] for was, now in pairs if was[0] != now[0])
+        else:
+            text = after[slice(*_gap(new, new_first, new_stop, len(after)))]
+            yield _without_shared_spaces(_Change(*_gap(old, old_first, old_stop, len(before)), text), before)
+
+
+def _gap(tokens: Sequence[re.Match[str]], first: int, stop: int, length: int) -> tuple[int, int]:
+    """The range of these tokens, with the spaces around them."""
+    return tokens[first - 1].end() if first else 0, tokens[stop].start() if stop < len(tokens) else length
+
+
+def _without_shared_spaces(change: _Change, before: str) -> list[_Change]:
+    """Where words go from between two spaces, either space may go with them."""
+    start, end, text = change
+    gone = before[start:end]
+    if text == " " and gone[0] == gone[-1] == " ":
+        return [_Change(start + 1, end, ""), _Change(start, end - 1, "")]
+    if gone[:1] == text[:1] == " ":
+        start, gone, text = start + 1, gone[1:], text[1:]
+    if gone[-1:] == text[-1:] == " ":
+        end, text = end - 1, text[:-1]
+    return [_Change(start, end, text)]
+
+
+def _distance(cut: Cut, tree: Tree, change: _Change) -> int:
+    """In characters; 0 or less where they meet. What mending changes is put down to the nearest cut."""
+    gaps = [max(tree.words[at].start - change.end, change.start - tree.words[at].end) for at in cut.touched]
+    if cut.writing and cut.writing.appended and len(change.text) > change.end - change.start:
+        gaps.append(len(tree.text) - 1 - change.end)
+    return min(gaps, default=len(tree.text))
