@@ -10,6 +10,8 @@ then the comment, the second word's line, and the first word's DEPS and MISC com
 """
 
 import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from masc_dsl.trees.conllu import (
     COLUMN_OF,
@@ -25,7 +27,7 @@ from masc_dsl.trees.tree import ConlluBlock, Tree, Word
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=")
 _LINE_OR_CELL_END = re.compile(r"[\t\n\r]")
 
-_LineCells = dict[str, str]  # a word's line, by the names of its columns
+LineCells = dict[str, str]  # a word's line, by the names of its columns
 
 
 class ConlluWriter:
@@ -36,7 +38,9 @@ class ConlluWriter:
 
     def write(self, tree: Tree) -> str:
         """The sentence's lines, and the blank line that ends them."""
-        block = (tree.block and _updated(tree.block, tree)) or _new_block(tree)
+        return self.write_block(block_of(tree))
+
+    def write_block(self, block: ConlluBlock) -> str:
         declaration = f"# global.columns = {' '.join(block.columns)}"
         text = block.text
         if declared := DECLARATION.findall(text):
@@ -48,30 +52,67 @@ class ConlluWriter:
         return f"{text}\n\n"
 
 
+def cells_of(tree: Tree, column: str) -> list[str]:
+    """What each word has in DEPS or MISC. `_` is the empty string."""
+    block = tree.block or _new_block(tree)
+    cells = (row.get(column, "_") for row in _word_rows(rows_of(block)))
+    return ["" if cell == "_" else cell for cell in cells]
+
+
+def with_cells(tree: Tree, cells: Mapping[tuple[int, str], str]) -> Tree:
+    """The sentence with new values in DEPS or MISC, each under its word's index and its column."""
+    block = tree.block or _new_block(tree)
+    if not tree.block:  # its lines have the source's spelling, and the words must agree with them
+        words = (word._replace(text=form) for word, form in zip(tree.words, tree.spellings(), strict=True))
+        tree = replace(tree, words=tuple(words))
+    rows = rows_of(block)
+    word_rows = _word_rows(rows)
+    for (word, column), value in cells.items():
+        word_rows[word][column] = _cell(value)
+    return replace(tree, block=_with_rows(block, rows))
+
+
+def block_of(tree: Tree) -> ConlluBlock:
+    """The sentence's lines as they would be written."""
+    return (tree.block and _updated(tree.block, tree)) or _new_block(tree)
+
+
+def rows_of(block: ConlluBlock) -> dict[int, LineCells]:
+    """The lines that are not comments, by their numbers."""
+    return {
+        number: dict(zip(block.columns, line.split("\t"), strict=True))
+        for number, line in enumerate(block.text.split("\n"))
+        if line.strip() and not line.startswith("#")
+    }
+
+
+def _word_rows(rows: Mapping[int, LineCells]) -> list[LineCells]:
+    return [row for row in rows.values() if is_word_id(row["ID"])]
+
+
+def _with_rows(block: ConlluBlock, rows: Mapping[int, LineCells]) -> ConlluBlock:
+    """CoNLL-U Plus may lack a column that now has a value."""
+    columns = tuple(dict.fromkeys([*block.columns, *(name for row in rows.values() for name in row)]))
+    lines = (line_of(rows[at], columns) if at in rows else line for at, line in enumerate(block.text.split("\n")))
+    return ConlluBlock("\n".join(lines), columns)
+
+
 def _new_block(tree: Tree) -> ConlluBlock:
     lines = [_text_comment(tree)]
     for index, (word, form, after) in enumerate(zip(tree.words, tree.spellings(), tree.gaps(), strict=True)):
-        notes = {
-            "NER": word.ent,
-            "SpaceAfter": "" if after else "No",
-            "SpacesAfter": "" if after == " " else escape_spaces(after),
-            "SpacesBefore": "" if index else escape_spaces(tree.text[: word.start]),
-        }
-        misc = "|".join(f"{key}={value}" for key, value in notes.items() if value)
+        notes = [f"NER={word.ent}"] * bool(word.ent) + spacing_notes(after)
+        if index == 0 and word.start:
+            notes.append(f"SpacesBefore={escape_spaces(tree.text[: word.start])}")
+        misc = "|".join(notes)
         cells = _cells(word, tree) | {"ID": str(index + 1), "FORM": _cell(form), "MISC": _cell(misc)}
-        lines.append(_line(cells, STANDARD_COLUMNS))
+        lines.append(line_of(cells, STANDARD_COLUMNS))
     return ConlluBlock("\n".join(lines), STANDARD_COLUMNS)
 
 
 def _updated(block: ConlluBlock, tree: Tree) -> ConlluBlock | None:
     """The block with the values that the tree's words now have. None if words were added or removed."""
-    lines = block.text.split("\n")
-    rows = {
-        number: dict(zip(block.columns, line.split("\t"), strict=True))
-        for number, line in enumerate(lines)
-        if line.strip() and not line.startswith("#")
-    }
-    word_rows = [row for row in rows.values() if is_word_id(row.get("ID", "1"))]
+    rows = rows_of(block)
+    word_rows = _word_rows(rows)
     if len(word_rows) != len(tree.words):
         return None
     changes = [_changes(row, word, tree) for row, word in zip(word_rows, tree.words, strict=True)]
@@ -79,16 +120,23 @@ def _updated(block: ConlluBlock, tree: Tree) -> ConlluBlock | None:
         return block
     for row, changed in zip(word_rows, changes, strict=True):
         row.update(changed)
-    # CoNLL-U Plus may lack a column that now has a value.
-    columns = tuple(dict.fromkeys([*block.columns, *(name for changed in changes for name in changed)]))
-    for number, row in rows.items():
-        lines[number] = _line(row, columns)
+    block = _with_rows(block, rows)
     if any("FORM" in changed for changed in changes):
-        lines = [_text_comment(tree) if _TEXT_COMMENT.match(line) else line for line in lines]
-    return ConlluBlock("\n".join(lines), columns)
+        return block._replace(text="\n".join(with_text_comment(block.text.split("\n"), tree)))
+    return block
 
 
-def _changes(row: _LineCells, word: Word, tree: Tree) -> _LineCells:
+def with_text_comment(lines: Iterable[str], tree: Tree) -> list[str]:
+    """The lines, with the tree's text in the `# text` comment if they have one."""
+    return [_text_comment(tree) if _TEXT_COMMENT.match(line) else line for line in lines]
+
+
+def spacing_notes(gap: str) -> list[str]:
+    """What MISC says of a word that this follows."""
+    return [] if gap == " " else [f"SpacesAfter={escape_spaces(gap)}" if gap else "SpaceAfter=No"]
+
+
+def _changes(row: LineCells, word: Word, tree: Tree) -> LineCells:
     changes = {name: cell for name, cell in _cells(word, tree).items() if cell != (row.get(name) or "_")}
     if word.ent != entity_in(misc := row.get("MISC", "_")):
         notes = [note for note in misc.split("|") if note != "_" and note.partition("=")[0] not in ENTITY_KEYS]
@@ -96,7 +144,7 @@ def _changes(row: _LineCells, word: Word, tree: Tree) -> _LineCells:
     return changes
 
 
-def _cells(word: Word, tree: Tree) -> _LineCells:
+def _cells(word: Word, tree: Tree) -> LineCells:
     cells = {column: _cell(getattr(word, field)) for field, column in COLUMN_OF.items()}
     return cells | {"HEAD": str(word.head + 1) if tree.scheme else "_"}
 
@@ -105,7 +153,7 @@ def _cell(value: str) -> str:
     return _LINE_OR_CELL_END.sub(" ", value) or "_"
 
 
-def _line(cells: _LineCells, columns: tuple[str, ...]) -> str:
+def line_of(cells: LineCells, columns: tuple[str, ...]) -> str:
     return "\t".join(cells.get(name, "_") for name in columns)
 
 

@@ -7,7 +7,9 @@ from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Diagnostic, InputError, RuleError
 from masc_dsl.phrasing import either, listed
 from masc_dsl.rules.model import Key, Rule, RuleSet, RuleTest
+from masc_dsl.rules.surgery.changes import is_change, word_changes
 from masc_dsl.rules.surgery.rewriting import rewrite
+from masc_dsl.rules.syntax.keywords import SURGERY_KINDS
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
 from masc_engine.compression.trials import Trial, outputs
@@ -51,16 +53,22 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
     """Run the cases of each rule together, and all the `never` cases together."""
     if not cases:
         return []
-    rulebook = load_rulebook(rules) if any(case.rule.kind != "rewrite" for case in cases) else rules
-    texts = [text for case in cases for text in case.inputs if not is_tree(text)]
+    rulebook = load_rulebook(rules) if any(case.rule.kind not in SURGERY_KINDS for case in cases) else rules
+    parser = parser.under(rules)
+    texts = [text for case in cases if case.rule.kind != "correct" for text in case.inputs if not is_tree(text)]
     entities = "ent" in needs(rulebook).union(*(case.rule.query.needs for case in cases))
     parsed = dict(zip(texts, parser.parse(texts, entities=entities), strict=True)) if texts else {}
+    uncorrected = {
+        case: parser.before(case.rule).parse(case.inputs, entities)
+        for case in cases
+        if case.rule.kind == "correct" and not is_tree(case.test.given)
+    }
 
     attempts: dict[int, Attempt] = {}
     groups: dict[Key | None, dict[int, Inputs]] = {}
     for number, case in enumerate(cases):
         try:
-            trees = tuple(parsed.get(text) or Tree.from_penn(text) for text in case.inputs)
+            trees = tuple(uncorrected.get(case) or (parsed.get(text) or Tree.from_penn(text) for text in case.inputs))
             groups.setdefault(None if case.test.relation == "never" else case.rule.key, {})[number] = trees
         except InputError as error:
             attempts[number] = Attempt((), _NOTHING, report("bad-test-tree", case.test.place, reason=error))
@@ -95,8 +103,12 @@ def _searchable(rule: Rule, trees: list[Tree], parser: Parser) -> list[Tree]:
 def _rewrites(_: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
     forest = Forest.of(_searchable(rule, trees, parser))
     matched = set(rule.query.bindings(forest).tree.tolist())
-    for number, after in enumerate(rewrite([rule], forest)):
-        yield Trial(number in matched, (after.penn(),) if after.penn() != forest[number].penn() else (), ())
+    for number, (before, after) in enumerate(zip(forest, rewrite([rule], forest), strict=True)):
+        if rule.operations:
+            gives = [after.penn()] * (after.penn() != before.penn())
+        else:
+            gives = [*word_changes(before, after), *[after.text] * (after.text != before.text)]
+        yield Trial(number in matched, tuple(gives), ())
 
 
 def _pattern_matches(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
@@ -124,6 +136,7 @@ def _alignments(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser
 
 _RUNNERS: dict[str, Callable[..., Iterator[Trial]]] = {
     "rewrite": _rewrites,
+    "correct": _rewrites,
     "pattern": _pattern_matches,
     "paraphrase": _alignments,
 }
@@ -182,14 +195,20 @@ def untouched_output(case: Case, done: Attempt) -> str:
 
 
 def _expects_trees(case: Case) -> bool:
-    return case.rule.kind == "rewrite" and all(map(is_tree, case.test.expected))
+    return bool(case.rule.operations) and all(map(is_tree, case.test.expected))
 
 
 def comparable(case: Case, done: Attempt) -> Sequence[str]:
-    """The outputs in the form that the test expects: a rewrite's may be a tree or its text."""
-    if case.rule.kind == "rewrite" and not _expects_trees(case):
-        return [Tree.from_penn(output).text for output in done.trial.outputs]
-    return done.trial.outputs
+    """The outputs in the form that the test expects: a rewrite's may be a tree, a list of changes, or the text."""
+    outputs = done.trial.outputs
+    if case.rule.operations:
+        return outputs if _expects_trees(case) else [Tree.from_penn(output).text for output in outputs]
+    if case.rule.dependency_operations:
+        changes = [output for output in outputs if is_change(output)]
+        texts = [output for output in outputs if output not in changes]
+        expects_changes = case.test.expected and all(map(is_change, case.test.expected))
+        return changes or texts if expects_changes else texts or changes
+    return outputs
 
 
 def _quoted(texts: Sequence[str]) -> str:

@@ -47,7 +47,7 @@ class BeneparBackend:
 
 
 def _with_benepar_phrases(folder: Path, trees: Sequence[Tree]) -> list[Tree]:
-    """The trees with benepar's phrases in place of the projected ones, wherever it can parse the sentence."""
+    """The trees with benepar's phrases, wherever it can parse the sentence."""
     parser = _load(folder)
     sentences = {number: _sentence(tree) for number, tree in enumerate(trees)}
     fitting = [number for number, sentence in sentences.items() if _fits(parser, sentence)]

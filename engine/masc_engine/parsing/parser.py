@@ -1,7 +1,8 @@
 """The one way in which sentences become trees.
 
-A sentence is put into plain spelling, and looked up in the cache or else parsed by a backend. Its tree is then laid
-over the source again: for "IT DIDN´T", `Tree.text` and the offsets are the source's, and the words are "It did n't".
+A sentence is put into plain spelling, and looked up in the cache or else parsed by a backend. `correct` rules mend
+its dependencies, and phrases are projected from those. Its tree is then laid over the source again: for "IT DIDN´T",
+`Tree.text` and the offsets are the source's, and the words are "It did n't".
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -10,10 +11,12 @@ from functools import cache
 from pathlib import Path
 from zlib import crc32
 
+from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.tree import Scheme, Tree, Word
 from masc_engine.parsing.benepar_backend import BeneparBackend
 from masc_engine.parsing.cache import ParseCache
 from masc_engine.parsing.completion import Needs, complete
+from masc_engine.parsing.corrections import Corrections
 from masc_engine.parsing.models import ModelError
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.projection import projected_tree
@@ -39,11 +42,24 @@ class Parser:
     name: str = "sm"
     cache: bool = True
     notices: bool = True  # of what `complete` adds to a user's trees
+    corrections: Corrections = Corrections()
 
     @property
     def signature(self) -> str:
         """Differs between any two parsers that may give different trees."""
-        return f"{find_backend(self.name).signature}+{_source_digest()}"
+        return "+".join(filter(None, [self._cache_signature, self.corrections.digest]))
+
+    @property
+    def _cache_signature(self) -> str:
+        return f"{find_backend(self.name).signature}+{_source_digest()}+{self.corrections.shipped_signature}"
+
+    def under(self, rules: RuleSet) -> "Parser":
+        """This parser with the `correct` rules of a rule set, and without the shipped ones that it leaves out."""
+        return replace(self, corrections=Corrections.of(rules))
+
+    def before(self, rule: Rule) -> "Parser":
+        """One whose trees are as one of its own `correct` rules finds them."""
+        return replace(self, corrections=self.corrections.before(rule))
 
     def parse(self, texts: Sequence[str], entities: bool = False, pretokenized: bool = False) -> list[Tree]:
         """A tree for each text, which is taken to be one sentence; `pretokenized`, its tokens lie between spaces."""
@@ -66,18 +82,19 @@ class Parser:
     def _trees(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
         trees = {request: _flat(request) for request in requests if not _is_parsable(request.text)}
         plain = {request: _in_plain_spelling(request) for request in requests if request not in trees}
+        entities = entities or self.corrections.needs_entities
         parsed = self._cached_or_parsed(list(dict.fromkeys(plain.values())), entities)
-        # Here, each tree is the parser's own, whether cached or new. To change its dependencies, give the changed
-        # words to `projected_tree`; the cache need not know.
+        parsed = dict(zip(parsed, self.corrections.apply_own(list(parsed.values())), strict=True))
         trees |= {source: _over_source(parsed[request], source) for source, request in plain.items()}
         return [trees[request] for request in requests]
 
     def _cached_or_parsed(self, requests: Sequence[Request], entities: bool) -> dict[Request, Tree]:
-        store = ParseCache(f"{self.signature} {entities}")
+        store = ParseCache(f"{self._cache_signature} {entities}")
         with collector_paused():
             trees = store.read(requests) if requests and self.cache else {}
         if missing := [request for request in requests if request not in trees]:
-            parsed = dict(zip(missing, find_backend(self.name).parse(missing, entities), strict=True))
+            corrected = self.corrections.apply_shipped(find_backend(self.name).parse(missing, entities))
+            parsed = dict(zip(missing, corrected, strict=True))
             if self.cache:
                 store.write(parsed)
             trees |= parsed

@@ -25,7 +25,7 @@ class Backend(Protocol):
         """Differs between any two models that may give different trees."""
 
     def parse(self, requests: Sequence[Request], entities: bool) -> list[Tree]:
-        """A tree for each request, which has at least one word, with phrases and with spaCy's dependency labels.
+        """A tree for each request, which has at least one word, with spaCy's dependency labels.
 
-        A parser of dependencies alone gets its phrases from `projection.projected_tree`.
+        A tree without phrases gets them by projection, once its dependencies have been corrected.
         """

@@ -1,4 +1,4 @@
-"""spaCy as a parser: its dependencies, and phrases that are projected from them."""
+"""spaCy as a parser of dependencies."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from pathlib import Path
 from masc_dsl.trees.tree import Tree
 from masc_engine.parsing import models
 from masc_engine.parsing.models import CondaPackage
-from masc_engine.parsing.projection import projected_tree
 from masc_engine.parsing.protocol import Request
 from masc_engine.parsing.startup import environment_kept, import_spacy
 
@@ -57,7 +56,7 @@ class SpacyBackend:
             from masc_engine.parsing.pipeline import load_pipeline
         pipeline = load_pipeline(self.folder, entities, bool(self._short_name))
         analysed = pipeline.analyse(requests)
-        return [projected_tree(request.text, words) for request, words in zip(requests, analysed, strict=True)]
+        return [Tree(request.text, words, scheme="spacy") for request, words in zip(requests, analysed, strict=True)]
 
     @property
     def _short_name(self) -> str | None:

@@ -54,7 +54,7 @@ def _read_trees(file: Path) -> Iterator[InputSentence | InputError]:
 
 def trees_of(sources: Sequence[InputSentence], rules: RuleSet, parser: Parser) -> list[Tree]:
     texts = [source.sentence.text for source in sources if source.tree is None]
-    parsed = iter(parser.parse(texts, entities="ent" in needs(rules)) if texts else ())
+    parsed = iter(parser.under(rules).parse(texts, entities="ent" in needs(rules)) if texts else ())
     return [source.tree or next(parsed) for source in sources]
 
 

@@ -7,17 +7,17 @@ forest as they are, so that matching again after each operation is cheap.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from masc_dsl.rules.surgery.faults import SurgeryError
 from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.penn import parents_by_depth
 from masc_dsl.trees.tree import MAX_DEPTH
 
 MAX_NODES = 50_000
 _OUTSIDE = -1  # the depth of a node that has been removed
 
 Node = int  # stays the same wherever the node is moved; at first, its index in the source tree
-
-
-class SurgeryError(Exception):
-    """An operation cannot be carried out on this tree."""
 
 
 class Piece(NamedTuple):
@@ -69,6 +69,10 @@ class TreeDraft:
         while index and depths[index] >= depth > _OUTSIDE:
             index -= 1
         return self.nodes[index] if depths[index] < depth else None
+
+    def parents(self) -> tuple[int, ...]:
+        """As a `Tree` has them."""
+        return tuple(parents_by_depth(np.array(self.depths, np.int16)).tolist())
 
     def children(self, index: int) -> Iterator[int]:
         depth = self.depths[index] + 1

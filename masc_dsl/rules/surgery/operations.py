@@ -6,7 +6,8 @@ from typing import Any
 
 from masc_dsl.errors import Identifier
 from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java
-from masc_dsl.rules.surgery.draft import Node, Piece, SurgeryError, TreeDraft
+from masc_dsl.rules.surgery.draft import Node, Piece, TreeDraft
+from masc_dsl.rules.surgery.faults import SurgeryError
 from masc_dsl.rules.surgery.operands import NewLabel, Operand, Operation, Position, TreeLiteral
 from masc_dsl.trees.spelling import escape
 

@@ -1,4 +1,4 @@
-"""Drafts as a forest. Its words are worked out only if someone asks for them."""
+"""What surgery leaves, as a forest. Its words and columns are worked out only if someone asks for them."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -43,6 +43,41 @@ class DraftedForest(Forest):
     def _tree(self, number: int) -> Tree:
         source, draft = self._source[self._numbers[number]], self._drafts.get(self._numbers[number])
         return _redrawn(source, draft, Tree("", (), *self._phrase_tree(number))) if draft else source
+
+
+class PatchedForest(Forest):
+    """The trees of `source`, with others in the places of some."""
+
+    def __init__(self, source: Forest, changed: Mapping[int, Tree]) -> None:
+        self.source, self.changed = source, changed
+        sizes = np.diff(source.word_starts)
+        sizes[list(changed)] = [len(tree.words) for tree in changed.values()]
+        super().__init__(offsets(sizes), source.has_phrases, source.has_deps)
+
+    @cached_property
+    def phrases(self) -> PhraseGraph:
+        return self._listed.phrases
+
+    @cached_property
+    def labels(self) -> Column:
+        return self._listed.labels
+
+    @cached_property
+    def deps(self) -> Graph:
+        return self._listed.deps
+
+    @cached_property
+    def _listed(self) -> Forest:
+        return Forest.of(self)
+
+    def penn(self, number: int) -> str:
+        return self.changed[number].penn() if number in self.changed else self.source.penn(number)
+
+    def _column(self, field: Field) -> Column:
+        return self._listed.column(field)
+
+    def _tree(self, number: int) -> Tree:
+        return self.changed.get(number) or self.source[number]
 
 
 def _redrawn(source: Tree, draft: TreeDraft, shape: Tree) -> Tree:

@@ -4,39 +4,67 @@ All the trees that are still changing are matched together, so a round costs one
 operations change nothing is passed over, and a rule that keeps finding work in one tree is stopped.
 """
 
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 
-from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import InputError, Place, RuleError
 from masc_dsl.patterns import form
 from masc_dsl.patterns.query import ROOT, RuleQuery
 from masc_dsl.patterns.relations import RELATIONS
-from masc_dsl.rules.surgery.draft import SurgeryError, TreeDraft
-from masc_dsl.rules.surgery.operands import SurgeryRule
+from masc_dsl.rules.surgery.dependency_rewriting import changed_trees
+from masc_dsl.rules.surgery.draft import TreeDraft
+from masc_dsl.rules.surgery.faults import FaultHandler, SurgeryError, check_ending, impossible, is_time_to_send_one_ahead
+from masc_dsl.rules.surgery.operands import AddWord, Attach, SurgeryRule
 from masc_dsl.rules.surgery.operations import Site
-from masc_dsl.rules.surgery.results import DraftedForest
+from masc_dsl.rules.surgery.results import DraftedForest, PatchedForest
 from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
 
-SPARE_STEPS = 200
-STEPS_PER_NODE = 4
-
 Match = tuple[dict[str, int], dict[str, str | None]]  # nodes and captured strings, by name
-FaultHandler = Callable[[int, RuleError], object]
 
 
 def rewrite(rules: Sequence[SurgeryRule], trees: Iterable[Tree], on_fault: FaultHandler | None = None) -> Forest:
-    forest = trees if isinstance(trees, Forest) else Forest.of(trees)
-    if not forest.has_phrases:
+    """The trees after each rule in turn, whether it operates on their phrases or on their dependencies."""
+    source = forest = trees if isinstance(trees, Forest) else Forest.of(trees)
+    failed: dict[int, RuleError] = {}
+    for on_phrases, alike in groupby(rules, lambda rule: acts_on_phrases(rule, source)):
+        some = list(alike)
+        for rule in some:
+            _require_trees(rule, source)
+        handler = failed.setdefault if on_fault else None
+        if on_phrases:
+            forest = _with_phrases_rewritten(some, forest, handler)
+        elif changed := changed_trees(some, forest, handler):
+            forest = PatchedForest(forest, changed)
+    if on_fault and failed:
+        for number, error in sorted(failed.items()):
+            on_fault(number, error)
+        return PatchedForest(forest, {number: source[number] for number in failed})
+    return forest
+
+
+def acts_on_phrases(rule: SurgeryRule, forest: Forest) -> bool:
+    """A rule that only has `delete x` suits either tree, and takes the phrases where there are any."""
+    return bool(rule.operations) and (forest.has_phrases or not rule.dependency_operations)
+
+
+def _require_trees(rule: SurgeryRule, forest: Forest) -> None:
+    if not forest.has_phrases and (not rule.dependency_operations or "tree" in rule.query.needs):
         raise InputError("there are no phrase trees to rewrite; `masc-dsl parse FILE --format ptb` makes them")
-    for rule in rules:
-        if "deps" in rule.query.needs and not forest.has_deps:
-            raise InputError(f"there are no dependencies, which rewrite `{rule.name}` reads; give it text to parse")
+    if "deps" in rule.query.needs and not forest.has_deps and (forest.has_phrases or reads_heads(rule)):
+        remedy = "give it text to parse, or what `masc-dsl parse FILE --format conllu` makes"
+        raise InputError(f"there are no dependencies, which rewrite `{rule.name}` reads; {remedy}")
+
+
+def reads_heads(rule: SurgeryRule) -> bool:
+    """A rule that tests words and sets their columns can work on a file without heads."""
+    return rule.query.reads_heads or any(isinstance(step, Attach | AddWord) for step in rule.dependency_operations)
+
+
+def _with_phrases_rewritten(rules: Sequence[SurgeryRule], forest: Forest, on_fault: FaultHandler | None) -> Forest:
     drafts: dict[int, TreeDraft] = {}
     for rule in rules:
         _Run(rule, forest, drafts, on_fault).finish()
@@ -63,11 +91,8 @@ class _Run:
 
     def _repeat(self, changing: list[int], steps: int) -> None:
         while changing:
-            draft = self.drafts[changing[0]]
-            if steps > SPARE_STEPS + STEPS_PER_NODE * draft.source_size:
-                raise RuleError([report("endless-rewrite", self.rule.place, name=self.rule.name, steps=steps)])
-            if len(changing) > 1 and steps >= 4 and steps.bit_count() == 1:
-                # One tree goes ahead, so that an endless rule is found out without running on all of them.
+            check_ending(self.rule, steps, self.drafts[changing[0]].source_size)
+            if len(changing) > 1 and is_time_to_send_one_ahead(steps):
                 self._repeat([changing.pop()], steps)
             changing = self._round(changing)
             steps += 1
@@ -113,10 +138,7 @@ class _Run:
 
     def _give_up(self, number: int, place: Place, reason: SurgeryError) -> None:
         """The tree goes back to what it was before any rule, and no later rule touches it."""
-        sentence = textwrap.shorten(self.forest[number].text, 60, placeholder="...")
-        error = RuleError(
-            [report("impossible-operation", place, name=self.rule.name, sentence=sentence, reason=reason)]
-        )
+        error = impossible(self.rule, place, self.forest[number], reason)
         if self.on_fault is None:
             raise error from None
         self.on_fault(number, error)
