@@ -6,7 +6,7 @@ its dependencies, and phrases are projected from those. Its tree is then laid ov
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from zlib import crc32
@@ -42,7 +42,7 @@ class Parser:
     name: str = "sm"
     cache: bool = True
     notices: bool = True  # of what `complete` adds to a user's trees
-    corrections: Corrections = Corrections()
+    corrections: Corrections = field(default_factory=Corrections)
 
     @property
     def signature(self) -> str:

@@ -1,9 +1,9 @@
 """What surgery did to a sentence's words, in the form in which a test states it.
 
-    tabled >prep pursuant       "pursuant" has a new head or label
-    ROOT >ROOT tabled           "tabled" is the new root
-    pursuant tag=IN             it has a new value in a column, a feature or a part of MISC
-    pursuant Degree=            it has lost one
+tabled >prep pursuant       "pursuant" has a new head or label
+ROOT >ROOT tabled           "tabled" is the new root
+pursuant tag=IN             it has a new value in a column, a feature or a part of MISC
+pursuant Degree=            it has lost one
 """
 
 import re

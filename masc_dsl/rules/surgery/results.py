@@ -49,7 +49,10 @@ class PatchedForest(Forest):
     """The trees of `source`, with others in the places of some."""
 
     def __init__(self, source: Forest, changed: Mapping[int, Tree]) -> None:
-        self.source, self.changed = source, changed
+        if isinstance(source, PatchedForest):
+            source, changed = source.source, {**source.changed, **changed}
+        self.source: Forest = source
+        self.changed: Mapping[int, Tree] = changed
         sizes = np.diff(source.word_starts)
         sizes[list(changed)] = [len(tree.words) for tree in changed.values()]
         super().__init__(offsets(sizes), source.has_phrases, source.has_deps)

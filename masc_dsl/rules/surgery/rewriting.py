@@ -15,7 +15,13 @@ from masc_dsl.patterns.query import ROOT, RuleQuery
 from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.rules.surgery.dependency_rewriting import changed_trees
 from masc_dsl.rules.surgery.draft import TreeDraft
-from masc_dsl.rules.surgery.faults import FaultHandler, SurgeryError, check_ending, impossible, is_time_to_send_one_ahead
+from masc_dsl.rules.surgery.faults import (
+    FaultHandler,
+    SurgeryError,
+    check_ending,
+    impossible,
+    is_time_to_send_one_ahead,
+)
 from masc_dsl.rules.surgery.operands import AddWord, Attach, SurgeryRule
 from masc_dsl.rules.surgery.operations import Site
 from masc_dsl.rules.surgery.results import DraftedForest, PatchedForest

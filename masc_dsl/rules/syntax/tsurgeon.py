@@ -11,17 +11,17 @@ file of its own or above the first pattern. As in Tregex, it is replaced whereve
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from masc_dsl.errors import InputError, Place
-from masc_dsl.rules.syntax.keywords import DEFINITIONS, OPERATIONS, SCOPES
+from masc_dsl.rules.syntax.keywords import DEFINITIONS, PHRASE_OPERATIONS, SCOPES
 from masc_dsl.rules.syntax.layout import Block, Passage
 
 MAX_LINE = 100_000  # characters, once macros are replaced
 
 _HEADING = re.compile(rf"^(?:{'|'.join([*DEFINITIONS, *SCOPES])})[ \t]+[\w\"]", re.MULTILINE)
-_OPERATION = re.compile(rf"[\s\[]*(?:{'|'.join(['delete', 'if', *OPERATIONS])})\s+[\w(@|]")
+_OPERATION = re.compile(rf"[\s\[]*(?:{'|'.join(['delete', 'if', *PHRASE_OPERATIONS])})\s+[\w(@|]")
 _COMMENT = re.compile(r"(?<!\\)(?<!#[0-9])%(?!\{).*")  # `#1%v` and `%{v}` name a variable
 _MACRO = re.compile(r"(?P<name>[^\s#%]+)\t+(?P<text>\S.*)")
 
@@ -65,7 +65,7 @@ def with_macros(text: str, file: str, macros: Macros = ()) -> str:
     """The script, line for line, with these macros and its own replaced in its patterns."""
     lines = re.split(r"\r\n?|\n", text)
     paragraphs = list(_paragraphs(text))
-    for paragraph, following in zip(paragraphs, paragraphs[1:], strict=False):
+    for paragraph, following in pairwise(paragraphs):
         is_table = all(_MACRO.fullmatch(line.text.strip()) or line.text.startswith("#") for line in paragraph)
         if not is_table or _OPERATION.match(following[0].text):
             break
