@@ -115,7 +115,8 @@ def test_the_command_keeps_the_order_of_rows_and_names_a_broken_one(cli, tmp_pat
     done = cli("compress", path, "--candidates", 3, "--format", "jsonl", "--trace")
     first, last = map(json.loads, done.stdout.splitlines())
     assert first["id"] == "a" and first["candidates"] == compress(BRIDGE, candidates=3).candidates
-    assert last == {"id": "c", "text": "Rain.", "candidates": ["Rain."]}
+    assert (last["id"], last["text"], last["candidates"]) == ("c", "Rain.", ["Rain."])
+    assert (last["rules"], last["spans"], last["added"], last["risk"]) == ([], [[0, 5]], [], 0)
     assert done.returncode == 1 and "in.jsonl:2" in done.stderr and "relative-clause" in done.stderr
 
 

@@ -67,7 +67,16 @@ def compress(
 
             console().print(draw_compression(compression.ranked[:candidates]))
         texts = compression.candidates[:candidates]
-        fields = {"id": source.id, "text": compression.text, "candidates": texts}
+        best = compression.ranked[0]
+        fields = {
+            "id": source.id,
+            "text": best.text,
+            "candidates": texts,
+            "rules": best.rules,
+            "spans": best.spans,
+            "added": best.added,
+            "risk": round(best.risk.total, 3),
+        }
         return Row(fields, "\n".join(texts) + "\n" * (candidates > 1 and not given))
 
     with reporting(report, render, job.rules) as render_and_report:

@@ -14,6 +14,7 @@ from masc_engine.runtime.batch import Batch, Draft
 Combinations = dict[WordSet, tuple[Cut, ...]]  # the cuts made, by the words that they leave
 # The search is the inner loop of trimming, so it holds each set of words as plain bits, with its worth and its cuts.
 _Search = dict[int, tuple[float, tuple[Cut, ...]]]
+_TIE = 1e-6  # of two ways to the same words that differ by less, the first stands
 
 
 def combine(
@@ -23,10 +24,11 @@ def combine(
     guards: Guards,
     worth: Callable[[WordSet], float],
     width: int,
+    cost: Callable[[Cut], float] = lambda _: 0.0,
 ) -> Combinations:
     """Up to about `width` ways to cut `words`. Cuts of the `required` rules are made wherever they may be.
 
-    Cuts that write are left to `with_writings`.
+    The best ways keep the most `worth`, less the `cost` of their cuts. Cuts that write are left to `with_writings`.
     """
     # Where rules make the same cut, it is put down to one that guards excuse, a required one, or else the first.
     distinct: dict[WordSet, Cut] = {}
@@ -46,7 +48,7 @@ def combine(
         dropped, must_go, rests_on = int(cut.dropped), int(protected), list(map(int, cut.rests_on))
         at_risk = [(earlier, rest) for earlier, rest in supports if rest & dropped and earlier & ~dropped]
         supports += [(dropped, int(rest)) for rest in cut.rests_on if rest.issubset(cuttable)]
-        loss, forced = worth(cut.dropped), cut.rule in required
+        loss, forced, price = worth(cut.dropped), cut.rule in required, None
         for kept, (value, made) in list(found.items()):
             gone, left = kept & dropped, kept & ~dropped
             if not gone or left & must_go or not all(left & rest for rest in rests_on):
@@ -55,8 +57,10 @@ def combine(
                 continue
             if forced:
                 del found[kept]
-            if left not in found:
-                found[left] = (value - (loss if gone == dropped else worth(WordSet(gone))), (*made, cut))
+            price = cost(cut) if price is None else price  # asked for late, since many cuts never get this far
+            rest = value - price - (loss if gone == dropped else worth(WordSet(gone)))
+            if left not in found or rest > found[left][0] + _TIE:
+                found[left] = (rest, (*made, cut))
         if len(found) > 2 * width:
             found = _best_of_each_length(found, width)
     return {WordSet(kept): made for kept, (_, made) in found.items()}

@@ -7,17 +7,19 @@ The network sees the sentence alone, so it ranks the cuts of a rule that it has 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.outline import Outline
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.compression.word_features import WordTable, column_sizes
 from masc_engine.learning.model_files import ModelFormat, compact_json
 from masc_engine.learning.network import Float32s, Network
+from masc_engine.runtime.batch import Draft
 
 FORMAT = ModelFormat("a ranker", "ranker", version=1, layout=compact_json)
 SHIPPED = Path(__file__).with_name("data") / "ranker.json"
@@ -46,7 +48,17 @@ class WordScores:
         return total
 
     def score(self, kept: WordSet) -> float:
-        length, worth = len(kept), self.worth(kept)
+        return self.fit(kept, len(kept))
+
+    def rate(self, draft: Draft) -> float:
+        return self.score(draft.shown)
+
+    def loss(self, cut: Cut) -> float:
+        """What the cut costs beyond the worth of its words."""
+        return 0.0
+
+    def fit(self, kept: WordSet, length: int) -> float:
+        worth = self.worth(kept)
         if self.target:
             miss = max(_OVER * (length - self.target), _UNDER * (self.target - length))
             return (worth - miss) / self.target
@@ -81,9 +93,13 @@ class Ranker:
         return FORMAT.to_json(origin, fields)
 
     def word_scores(self, outlines: Sequence[Outline], ratio: float | None = None) -> list[WordScores]:
+        chances = self.word_chances(outlines, ratio)
+        return [WordScores(outline, own, ratio) for outline, own in zip(outlines, chances, strict=True)]
+
+    def word_chances(self, outlines: Sequence[Outline], ratio: float | None = None) -> list[list[float]]:
         table = WordTable(outlines)
-        chances, starts = self.chances(table, ratio).tolist(), table.starts.tolist()
-        return [WordScores(outline, chances[starts[at] : starts[at + 1]], ratio) for at, outline in enumerate(outlines)]
+        chances = self.chances(table, ratio).tolist()
+        return [chances[start:stop] for start, stop in pairwise(table.starts.tolist())]
 
     def chances(self, table: WordTable, ratio: float | None = None) -> Float32s:
         """For each word, the chance that it is kept.

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from masc_engine.compression.caution import Caution, CautiousScores, Trust
 from masc_engine.compression.combining import combine, effective, with_writings
 from masc_engine.compression.ranker import Ranker, WordScores
+from masc_engine.compression.risk.assessing import RiskAssessor, risk_assessors
+from masc_engine.compression.risk.model import RiskModel
 from masc_engine.compression.strategies import StrategyRun
 from masc_engine.parsing.startup import collector_paused
 from masc_engine.runtime.batch import Batch, Draft
@@ -23,6 +26,8 @@ class Trimmer:
     limit: int = 32  # candidates for each sentence, besides the untouched one
     ratio: float | None = None
     ranker: Ranker | None = None
+    caution: Caution | None = None  # without it, the ranker alone orders the candidates
+    risk_model: RiskModel | None = None
 
     @classmethod
     def load(cls, limit: int, ratio: float | None, model: str | None) -> "Trimmer":
@@ -31,7 +36,8 @@ class Trimmer:
     @collector_paused()
     def candidates(self, batch: Batch) -> list[list[Candidate]]:
         """For each sentence, its distinct compressions, best first. One has no cut that is not required."""
-        word_scores = (self.ranker or Ranker.shipped()).word_scores(batch.outlines, self.ratio)
+        assessors = risk_assessors(batch, self.ranker, self.risk_model)
+        word_scores = self._word_scores(batch, assessors)
         drafts = [
             draft
             for scores, own in zip(word_scores, self.drafts(batch, word_scores), strict=True)
@@ -40,8 +46,8 @@ class Trimmer:
         families: list[dict[str, Candidate]] = [{} for _ in batch.outlines]
         for draft, candidate in zip(drafts, finish(batch, drafts), strict=True):
             if candidate and candidate.text not in families[draft.sentence]:
-                rated = candidate.rated(word_scores[draft.sentence].score(draft.shown), _features(candidate))
-                families[draft.sentence][candidate.text] = rated
+                score, risk = word_scores[draft.sentence].rate(draft), assessors[draft.sentence].of_cuts(draft.cuts)
+                families[draft.sentence][candidate.text] = candidate.rated(score, _features(candidate), risk)
         return [
             self._within_limit(list(family.values())) or [Candidate.untouched(sentence, outline.tree)]
             for family, sentence, outline in zip(families, batch.sentences, batch.outlines, strict=True)
@@ -54,9 +60,8 @@ class Trimmer:
         width = max(_MIN_WIDTH, 2 * min(self.limit, MAX_CANDIDATES))
         drafts = []
         for at, offered in enumerate(batch.cuts(free)):
-            ways = combine(
-                batch.outlines[at].content, offered, required, batch.guards[at], word_scores[at].worth, width
-            )
+            content, scores = batch.outlines[at].content, word_scores[at]
+            ways = combine(content, offered, required, batch.guards[at], scores.worth, width, scores.loss)
             drafts.append(with_writings(batch, [Draft(at, *way) for way in ways.items()], offered, required, width))
         if batch.rules.strategies:
             fitting = [scores.target or MIN_WORDS for scores in word_scores]
@@ -66,10 +71,25 @@ class Trimmer:
                 drafts[draft.sentence].append(draft)
         return drafts
 
+    def _word_scores(self, batch: Batch, assessors: Sequence[RiskAssessor]) -> Sequence[WordScores]:
+        """A strategy sets its own order of cuts, so the risk does not choose among them."""
+        ranker = self.ranker or Ranker.shipped()
+        chances = (
+            ranker.word_chances(batch.outlines, self.ratio) if self.ratio else [each.chances for each in assessors]
+        )
+        sentences = list(zip(batch.outlines, chances, assessors, strict=True))
+        if not self.caution or batch.rules.strategies:
+            return [WordScores(outline, own, self.ratio) for outline, own, _ in sentences]
+        trust = Trust.of(batch.rules)
+        return [
+            CautiousScores(outline, own, self.ratio, assessor, trust, self.caution)
+            for outline, own, assessor in sentences
+        ]
+
     def _finalists(self, scores: WordScores, drafts: list[Draft]) -> list[Draft]:
         longest = max(drafts, key=lambda draft: (len(draft.kept), -len(draft.cuts)))
         # A replacement keeps the score of the words that it replaces, so among equals the most edited is the best.
-        ranked = sorted(drafts, key=lambda draft: (-scores.score(draft.shown), -len(draft.outcome[1])))
+        ranked = sorted(drafts, key=lambda draft: (-scores.rate(draft), -len(draft.outcome[1])))
         best = ranked[: min(self.limit, MAX_CANDIDATES) + _SPARE]
         return [draft._replace(cuts=effective(draft.cuts)) for draft in best + [longest] * (longest not in best)]
 

@@ -40,6 +40,32 @@ class Fact(NamedTuple):
     argument: str = ""
 
 
+class Risk(NamedTuple):
+    """The chance of each fault that cutting may cause. A text counts under one fault at most, so the chances add up."""
+
+    broken: float = 0.0  # it is no longer English
+    misleading: float = 0.0  # it says what its source does not
+    pointless: float = 0.0  # it has lost what its source was written to say
+
+    @property
+    def total(self) -> float:
+        return self.broken + self.misleading + self.pointless
+
+    @staticmethod
+    def together(risks: "Iterable[Risk]") -> "Risk":
+        """Of several cuts, each of which may fail by itself."""
+        broken = misleading = pointless = 0.0
+        for risk in sorted(risks):
+            sound = 1 - broken - misleading - pointless
+            broken += sound * risk.broken
+            misleading += sound * risk.misleading
+            pointless += sound * risk.pointless
+        return Risk(broken, misleading, pointless)
+
+
+NO_RISK = Risk()
+
+
 @dataclass(frozen=True, slots=True)
 class Candidate:
     """A sequence of source spans and inserted strings, and how it came about."""
@@ -53,6 +79,7 @@ class Candidate:
     replaced: Replacements = field(default_factory=dict)
     features: Mapping[str, float] = field(default_factory=dict)  # the compressor's numbers, for scoring
     score: float = 0.0  # how good a compression its compressor takes it for
+    risk: Risk = NO_RISK  # of its cuts
     faults: tuple[Fault, ...] = ()
     facts: frozenset[Fact] = frozenset()
     presupposed: frozenset[str] = frozenset()  # the stems of what it takes as known, as "the crash" does a crash
@@ -63,8 +90,8 @@ class Candidate:
         kept = WordSet.span(0, len(tree.words)) if tree else NO_WORDS
         return cls(sentence.text, (Span(sentence, 0, len(sentence.text)),), sentence, tree, kept)
 
-    def rated(self, score: float, features: Mapping[str, float]) -> "Candidate":
-        return replace(self, score=score, features=features)
+    def rated(self, score: float, features: Mapping[str, float], risk: Risk = NO_RISK) -> "Candidate":
+        return replace(self, score=score, features=features, risk=risk)
 
     def faults_of(self, kind: FaultKind) -> list[str]:
         """The patterns that found a fault of this kind."""
@@ -81,6 +108,12 @@ class Candidate:
     @property
     def added(self) -> list[str]:
         return [piece for piece in self.pieces if isinstance(piece, str) and any(map(str.isalnum, piece))]
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """The ranges of its own sentence's text that it gives, in its own order."""
+        own = (piece for piece in self.pieces if isinstance(piece, Span) and piece.sentence == self.sentence)
+        return [(span.start, span.end) for span in own]
 
     @property
     def sources(self) -> dict[str, list[tuple[int, int]]]:

@@ -28,6 +28,8 @@ class LearnedPart:
 LEARNED_PARTS = {
     "coverage": LearnedPart("coverage", "Fit the default summarizer's weights of concepts."),
     "ranker": LearnedPart("ranker", "Fit the ranker of compressions."),
+    "risk": LearnedPart("risk", "Fit the risk that a cut is faulty."),
+    "usage": LearnedPart("usage", "Count which dependents each word takes."),
     "hmm": LearnedPart("hmm", "Count the language models of HMM Hedge."),
     "headlines": LearnedPart("headlines", "Fit the salience of words for headlines."),
     "similarity": LearnedPart("similarity", "Fit the classifier of similar passages."),

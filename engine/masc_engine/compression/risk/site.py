@@ -1,0 +1,68 @@
+"""Where a cut lies in the dependency tree.
+
+In "The club edged closer Monday to a deal", a cut of "closer Monday" has the top "closer", the head "edged" and the
+neighbours "edged" and "to". A cut of "Police said" from "Police said it rained" has no head, and lifts "rained".
+"""
+
+from dataclasses import dataclass
+
+from masc_dsl.editing.outline import Outline
+from masc_dsl.trees.tree import Word
+from masc_dsl.trees.word_sets import WordSet
+
+NOBODY = Word("", 0, 0)  # stands for a head or a neighbour that is not there
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    outline: Outline
+    gone: WordSet  # content words, as are `kept`
+    kept: WordSet
+    top: int  # of the words that go and whose heads do not, the one with the most beneath it
+    strays: tuple[int, ...]  # the others of them
+    lifted: int  # the highest word that stays though its head goes, or -1
+
+    @classmethod
+    def of(cls, outline: Outline, gone: WordSet) -> "Site":
+        words, kept = outline.tree.words, outline.content - gone
+        tops = sorted(
+            (at for at in gone if words[at].head not in gone), key=lambda at: -len(outline.subtrees[at] & gone)
+        )
+        orphans = [at for at in kept & outline.subtrees[tops[0]] if words[at].head in gone]
+        lifted = max(orphans, key=lambda at: len(outline.subtrees[at]), default=-1)
+        return cls(outline, gone, kept, tops[0], tuple(tops[1:]), lifted)
+
+    def word(self, at: int) -> Word:
+        return self.outline.tree.words[at] if 0 <= at < len(self.outline.tree.words) else NOBODY
+
+    @property
+    def head(self) -> int:
+        return self.word(self.top).head
+
+    @property
+    def before(self) -> int:
+        """The content word that stays before the cut, or -1."""
+        return self.kept.before(self.gone.first).last
+
+    @property
+    def after(self) -> int:
+        return self.kept.after(self.gone.first).first
+
+    @property
+    def shape(self) -> str:
+        """The kind of cut, as the labels of the tree tell it."""
+        if self.lifted >= 0:
+            return f"lifts {self.word(self.lifted).dep}"
+        return self.word(self.top).dep + ("<" if self.top < self.head else ">")
+
+    def dependents(self, head: int, among: WordSet) -> list[int]:
+        words = self.outline.tree.words
+        return [at for at in among & self.outline.subtrees[head] if words[at].head == head] if head >= 0 else []
+
+    def ancestors(self) -> list[int]:
+        """From the head up to the root."""
+        path, at = [], self.head
+        while at >= 0:
+            path.append(at)
+            at = self.word(at).head
+        return path
