@@ -16,7 +16,7 @@ from masc_engine.cli.invocation import Invocation
 from masc_engine.cli.overwriting import refuse_to_overwrite
 from masc_engine.jobs.batches import attempt
 from masc_engine.jobs.dispatch import dispatch
-from masc_engine.selection.methods import METHODS
+from masc_engine.summary import METHODS
 
 
 def halve(numbers):
