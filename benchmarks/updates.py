@@ -17,9 +17,8 @@ from masc_engine.corpus.clusters import read_clusters
 from masc_engine.corpus.documents import Cluster
 from masc_engine.evaluation.rouge import References
 from masc_engine.evaluation.significance import paired_p
-from masc_engine.selection.methods import METHODS
 from masc_engine.selection.settings import Settings
-from masc_engine.summary import Summarizer
+from masc_engine.summary import METHODS, Summarizer
 from masc_engine.text.terms import content, stems
 
 WORDS = 100

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from masc_dsl.checks.actions import action_faults, unknown_guards, unknown_settings
 from masc_dsl.checks.contradictions import contradictions
+from masc_dsl.checks.hooks import misspelt_hooks
 from masc_dsl.checks.names import namesakes, true_causes, unjoined_names
 from masc_dsl.checks.replacements import clash_faults, replacement_faults
 from masc_dsl.checks.spellings import bare_lists, odd_entries, odd_literals
 from masc_dsl.checks.unused import forgotten_names, idle_definitions, unused
-from masc_dsl.checks.vocabulary import ParserVocabulary, unknown_labels, unknown_values
+from masc_dsl.checks.vocabulary import ParserVocabulary, unknown_kinds, unknown_labels, unknown_values
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import suggestion
 from masc_dsl.errors import Diagnostic
@@ -27,6 +28,7 @@ def lint(reading: Reading, vocabulary: ParserVocabulary) -> Reading:
     """Add the faults of the file, and of the files that it uses, shipped ones aside."""
     used = [file for file in reading.files[:-1] if not is_shipped(file.name)]
     files = (*used, reading.files[-1])
+    vocabulary = vocabulary.with_declared(each for file in files for each in file.label_lists)
     faults = [fault for file in files for fault in _file_faults(file, reading, vocabulary)]
     return reading.with_diagnostics([*faults, *clash_faults(reading.graph)])
 
@@ -48,7 +50,9 @@ def _file_faults(file: RuleFile, reading: Reading, vocabulary: ParserVocabulary)
         keys = {name: key_of(visible["pattern", name])[1] for name in defined - forgotten}
         lists = {name: reading.rules.words[key] for name, key in keys.items() if key in reading.rules.words}
         found += (fault for pattern in patterns for fault in bare_lists(pattern, lists, vocabulary.is_common))
+        found += misspelt_hooks(file, vocabulary)
     found += namesakes(rules)
+    found += unknown_kinds(file.label_lists)
     found += replacement_faults(file, reading.graph, _always_keys(file, vocabulary))
     found += (
         fault

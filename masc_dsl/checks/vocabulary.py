@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import regex
@@ -17,9 +17,12 @@ from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java, spelled_out
 from masc_dsl.phrasing import either
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.rules.syntax.embedded import Embedded
+from masc_dsl.rules.syntax.statements import LabelList
 from masc_dsl.trees.spelling import basic_category
 
 _SCHEME_NAMES = {"spacy": "spaCy", "ud": "Universal Dependencies"}
+_KINDS = ("dep", "tag", "cpos", "phrase", "ent")
+_DECLARED_AS = {"upos": "cpos", "pos": "tag", "ner": "ent"}
 _ALSO_WORDS = frozenset(("ROOT", "TOP", "S", "X", "CODE", "EDITED", "EMBED", "META"))
 _CAPITALS = re.compile(r"[A-Z]{2,}\$?(?:-[A-Z0-9]+)*")
 
@@ -33,6 +36,26 @@ class ParserVocabulary:
     always: Callable[[], RuleSet]  # the shipped guards and repairs, whose patterns `was:` may name in any file
     is_english: Callable[[str], bool]
     is_common: Callable[[str], bool]
+    defined_hooks: frozenset[str] = frozenset()  # the patterns, lists and tables that the engine reads by name
+    bound_hooks: frozenset[str] = frozenset()  # and the bound names
+    own_scheme: bool = False  # whether the dependency labels are declared by the rules
+
+    def with_declared(self, declared: Iterable[LabelList]) -> "ParserVocabulary":
+        """What a file declares takes the place of the English parser's labels of that kind."""
+        own: dict[str, frozenset[str]] = {}
+        for each in declared:
+            key = _DECLARED_AS.get(each.kind.text, each.kind.text)
+            own[key] = own.get(key, frozenset()).union(each.labels)
+        phrases, dependencies = own.pop("phrase", self.phrases), own.pop("dep", None)
+        vocabulary = replace(self, phrases=phrases, attributes={**self.attributes, **own})
+        if dependencies is None:
+            return vocabulary
+        return replace(
+            vocabulary,
+            dependencies=dict.fromkeys(self.dependencies, dependencies),
+            counterparts={scheme: {} for scheme in self.counterparts},
+            own_scheme=True,
+        )
 
     @cached_property
     def labels(self) -> frozenset[str]:
@@ -45,6 +68,14 @@ class ParserVocabulary:
         """Empty for an attribute that may have any value."""
         key = attribute if attribute in FEATURES or attribute not in ATTRIBUTES else ATTRIBUTES[attribute].need
         return self.attributes.get(key, frozenset())
+
+
+def unknown_kinds(declared: Iterable[LabelList]) -> Iterator[Diagnostic]:
+    """A name with a capital is taken for a feature, such as `Case`."""
+    for kind in (each.kind for each in declared):
+        if kind.text not in (*_KINDS, *_DECLARED_AS) and not kind.text[0].isupper():
+            advice = suggestion(kind.text, _KINDS)
+            yield report("unknown-name", kind.place, noun="kind of label", name=kind.text, advice=advice)
 
 
 def unknown_values(embedded: Embedded, vocabulary: ParserVocabulary, scheme: str) -> Iterator[Diagnostic]:
@@ -100,7 +131,8 @@ def unknown_dependency(label: str, place: Place, vocabulary: ParserVocabulary, s
             if akin
             else suggestion(label, known, "write one such as `nsubj` or `amod`")
         )
-        yield report("unknown-dependency", place, label=label, scheme=_SCHEME_NAMES[scheme], advice=advice)
+        owner = "the declared scheme" if vocabulary.own_scheme else _SCHEME_NAMES[scheme]
+        yield report("unknown-dependency", place, label=label, scheme=owner, advice=advice)
 
 
 def unknown_value(attribute: str, value: str, place: Place, vocabulary: ParserVocabulary) -> Diagnostic:

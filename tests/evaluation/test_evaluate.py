@@ -75,3 +75,14 @@ def test_no_mean_is_given_that_would_leave_an_item_out(cli, write, clusters, sum
     assert (result.returncode, result.stdout) == (2, "")
     assert message in result.stderr
     assert len(result.stderr.splitlines()) == 1
+
+
+def test_two_plain_files_have_a_text_on_each_line(cli, tmp_path):
+    (tmp_path / "ref.txt").write_text("The river rose.\r\nCrews closed the bridge. Schools shut.\r\n\r\n")
+    (tmp_path / "hyp.txt").write_text("The river fell.\nSchools shut. Crews closed the bridge.\n")
+    done = cli("evaluate", "ref.txt", "hyp.txt", "--measures", "rouge1,rougeLsum", "--format", "jsonl", cwd=tmp_path)
+    first, second, _ = map(json.loads, done.stdout.splitlines())
+    assert (first["rouge1"]["recall"], second["rougeLsum"]["recall"]) == (pytest.approx(2 / 3, abs=1e-4), 1)
+
+    short = cli("evaluate", "ref.txt", "-", stdin="The river fell.\n", cwd=tmp_path)
+    assert short.returncode == 2 and "one summary for each reference" in short.stderr

@@ -25,7 +25,8 @@ def test_the_reference_page_is_that_of_the_catalogue():
 
 
 def test_each_keyword_has_an_example_in_the_manual():
-    examples = " ".join(re.findall(r"```trim.*?```", (DOCS / "language.md").read_text("utf-8"), re.DOTALL))
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md") if page.stem != "diagnostics")
+    examples = " ".join(re.findall(r"```trim.*?```", manual, re.DOTALL))
     assert {*KEYWORDS, *MODIFIERS} - set(re.findall(r"\w+", examples)) == {"spacy"}  # which changes nothing
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from masc_dsl import InputError
 from masc_engine.authoring import testing
-from masc_engine.authoring.checking import Checker
+from masc_engine.authoring.checking import Checker, check_statically
 from masc_engine.authoring.updating import write_outputs
 from masc_engine.parsing.parser import Parser
 
@@ -132,3 +132,17 @@ def test_a_note_is_counted_as_one_and_fails_nothing(cli, tmp_path):
 def test_a_file_with_a_hidden_suffix_is_suggested(tmp_path):
     (tmp_path / "a.trim.txt").write_text(ADVERB)
     assert f"did you mean {tmp_path / 'a.trim.txt'}?" in str(verdict_of(tmp_path / "a.trim"))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "codes"),
+    [
+        ("{tag:VVFIN} >comp:obj {Case:Dat}", []),
+        ("{tag:VVFIM} >subj {}", ["unknown-value"]),
+        ("{} >nsubj {}", ["unknown-dependency"]),
+    ],
+)
+def test_a_file_is_held_to_the_labels_that_it_declares(tmp_path, pattern, codes):
+    (tmp_path / "sud.trim").write_text("labels dep = subj comp:obj\nlabels tag = NN VVFIN\nlabels Case = Nom Dat\n")
+    text = f'use "sud.trim"\n\npattern found\n  "A clause."\n  deps {pattern}\n'
+    assert [fault.code for fault in check_statically(text, tmp_path / "mine.trim").diagnostics] == codes

@@ -82,6 +82,11 @@ async def session(editor):
     for typed in range(0, len(RULES), 7):
         await editor.type(RULES[:typed])
 
+    await editor.type(RULES.replace("deps   ", "deps "))
+    options = types.FormattingOptions(2, True)
+    (edit,) = await client.text_document_formatting_async(types.DocumentFormattingParams(editor.document, options))
+    assert edit.new_text == RULES
+
     head = RULES.partition("  deps")[0]
     assert {"trim", "guard"} <= await editor.offers("tr")
     assert {"match", "delete"} <= await editor.offers(head + "  ")

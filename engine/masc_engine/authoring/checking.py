@@ -16,6 +16,7 @@ from masc_dsl.phrasing import listed
 from masc_dsl.rules.loading import NOTHING_UNSAVED, Reading, load_rules, read_rules
 from masc_dsl.rules.shipped import shipped_sets
 from masc_dsl.rules.sources import find_rules, read_source
+from masc_engine.hooks.table import HOOKS
 from masc_engine.runtime.rulebook import ALWAYS
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ def vocabulary() -> ParserVocabulary:
         lambda: load_rules(ALWAYS),
         _is_english,
         _is_common,
+        frozenset(hook.value for group in HOOKS if group.kind != "bound name" for hook in group.hooks),
+        frozenset(hook.value for group in HOOKS if group.kind == "bound name" for hook in group.hooks),
     )
 
 

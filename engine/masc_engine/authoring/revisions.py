@@ -117,4 +117,5 @@ def _query_meaning(top: RuleQuery) -> dict[str, object]:
         used = query.marks | {part.name for each in (*query.clauses, *query.unless) for part in each.every(Reference)}
         meanings |= {each: query.words[each] for each in used & query.words.keys()}
         waiting += [(each, query.patterns[each]) for each in (used & query.patterns.keys()) - meanings.keys()]
-    return meanings
+    # The name of a `local` definition ends in that of its file, which differs between two versions.
+    return {name.partition(" ")[0]: meaning for name, meaning in meanings.items()}

@@ -10,8 +10,9 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from masc_dsl.errors import Diagnostic, MascError, Place
+from masc_dsl.errors import Diagnostic, MascError, Place, RuleError
 from masc_dsl.rules.loading import Reading
+from masc_dsl.rules.syntax.formatting import formatted
 from masc_engine.authoring.assistance import Cursor
 from masc_engine.authoring.checking import Checker, check_statically
 
@@ -149,5 +150,14 @@ def build_server(checker: Checker) -> RuleServer:
         if place is None:
             return None
         return types.Location(Path(place.file).absolute().as_uri(), server.range_of(place, cursor.reading))
+
+    @server.feature(types.TEXT_DOCUMENT_FORMATTING)
+    def reformat(params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
+        document = server.workspace.get_text_document(params.text_document.uri)
+        try:
+            text = formatted(document.source)
+        except RuleError:  # its faults are on the screen already
+            return None
+        return [types.TextEdit(types.Range(types.Position(0, 0), types.Position(len(document.lines), 0)), text)]
 
     return server

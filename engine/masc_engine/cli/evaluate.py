@@ -11,6 +11,7 @@ from masc_engine.cli.options import Output
 from masc_engine.cli.output import Row, write_rows
 from masc_engine.corpus.clusters import read_references
 from masc_engine.corpus.rows import read_summaries
+from masc_engine.evaluation.plain_files import is_plain, plain_references, plain_summaries
 from masc_engine.evaluation.rouge import MEASURES
 from masc_engine.evaluation.runs import ScoredRun, Scorer, by_cluster
 
@@ -36,9 +37,10 @@ def evaluate(
     Parameters
     ----------
     clusters
-        Clusters with their references: JSON Lines, or a DUC tree.
+        Clusters with their references: JSON Lines, or a DUC tree. Or plain text, with a reference on each line.
     summaries
-        JSON Lines with the `id` and `summary` of every cluster; `-` is standard input.
+        JSON Lines with the `id` and `summary` of every cluster, or plain text with a summary on each line;
+        `-` is standard input.
     against
         Another run's summaries, for a paired significance test.
     measures
@@ -50,11 +52,14 @@ def evaluate(
     no_stem
         Compare words as they are written.
     """
-    scorer = Scorer(tuple(name.strip() for name in measures.split(",")), words, not no_truncate, not no_stem)
-    corpus = list(read_references([clusters]).strict())
+    by_line = is_plain(clusters)
+    truncate = not no_truncate and (words is not None or not by_line)  # a line has no limit of its own
+    scorer = Scorer(tuple(name.strip() for name in measures.split(",")), words, truncate, not no_stem)
+    corpus = plain_references(clusters) if by_line else list(read_references([clusters]).strict())
 
     def score(path: Path) -> ScoredRun:
-        return scorer.score(corpus, by_cluster(read_summaries([path]).strict(), name_of(path)), name_of(path))
+        given = plain_summaries(path, corpus) if by_line else by_cluster(read_summaries([path]).strict(), name_of(path))
+        return scorer.score(corpus, given, name_of(path))
 
     return write_rows(_rows(score(summaries), score(against) if against else None, scorer.measures), output)
 

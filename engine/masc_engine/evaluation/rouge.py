@@ -114,6 +114,7 @@ MEASURES: dict[str, Callable[[NumberedText, Sequence[NumberedText]], Score]] = {
     "rougeW": Subsequence(1.2),
     "rougeSU4": Overlap(skip_bigrams),
 }
+OTHER_NAMES = {"rougeLsum": "rougeL"}  # rouge-score's name for NIST's ROUGE-L, which compares sentences
 
 
 class References:
@@ -132,7 +133,7 @@ class References:
 
     def score(self, summary: str, measures: Iterable[str] = MEASURES) -> dict[str, Score]:
         text = self.read(summary)
-        return {name: MEASURES[name](text, self.texts) for name in measures}
+        return {name: MEASURES[OTHER_NAMES.get(name, name)](text, self.texts) for name in measures}
 
     def recall(self, summary: str, measure: str = "rouge2") -> float:
         return self.score(summary, [measure])[measure].recall

@@ -11,7 +11,7 @@ from masc_dsl.errors import InputError, MascError
 from masc_engine.corpus.documents import Cluster, Document
 from masc_engine.corpus.rows import SummaryRow
 from masc_engine.corpus.sentences import split_sentences
-from masc_engine.evaluation.rouge import MEASURES, References, Score
+from masc_engine.evaluation.rouge import MEASURES, OTHER_NAMES, References, Score
 from masc_engine.evaluation.significance import RESAMPLES, SEED, interval, paired_p
 from masc_engine.selection.settings import DEFAULT_WORDS
 
@@ -46,7 +46,7 @@ class Scorer:
     stemmed: bool = True
 
     def __post_init__(self) -> None:
-        if unknown := [name for name in self.measures if name not in MEASURES]:
+        if unknown := [name for name in self.measures if name not in (*MEASURES, *OTHER_NAMES)]:
             raise MascError(f"there is no measure {unknown[0]!r}; choose among {', '.join(MEASURES)}")
 
     def references(self, cluster: Cluster) -> References:

@@ -58,6 +58,7 @@ from masc_dsl.rules.syntax.statements import (
     ClauseText,
     Exemption,
     ExplanationText,
+    LabelList,
     Labels,
     Option,
     PairTable,
@@ -140,6 +141,9 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def labels(self, scheme: Any) -> Labels:
         return Labels(scheme)
+
+    def label_list(self, kind: Token, *labels: Token) -> LabelList:
+        return LabelList(self._name(kind), tuple(self._name(label).text for label in labels))
 
     def words(self, name: Token, *items: Token) -> WordList:
         words = tuple(self._name(item) for item in items if item.type != "LIST")

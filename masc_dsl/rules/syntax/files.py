@@ -15,6 +15,8 @@ from masc_dsl.rules.syntax.keywords import CLAUSES, DEFINITIONS, KEYWORDS, RULE_
 from masc_dsl.rules.syntax.layout import Block, Passage, split_blocks
 from masc_dsl.rules.syntax.statements import (
     ClauseText,
+    Directive,
+    LabelList,
     Labels,
     RuleFile,
     RuleText,
@@ -24,6 +26,7 @@ from masc_dsl.rules.syntax.statements import (
     UseLine,
 )
 from masc_dsl.rules.syntax.syntax_errors import CURLY_QUOTES
+from masc_dsl.trees.tree import Scheme
 
 _NOT_A_COMMENT = ("#", "//", "/*", "-- ", ";", "% ")
 _SHAPES = (  # what a line that has no keyword is likely to lack
@@ -45,14 +48,18 @@ def parse_file(text: str, name: str) -> RuleFile:
             break
         statements += reader.read(block)
     schemes = [statement.scheme for statement in statements if isinstance(statement, Labels)]
+    label_lists = tuple(statement for statement in statements if isinstance(statement, LabelList))
+    # Labels of the author's own are read as they stand in the CoNLL-U file, as those of Universal Dependencies are.
+    usual: Scheme = "ud" if any(each.kind.text == "dep" for each in label_lists) else "spacy"
     return RuleFile(
         name,
         text,
-        schemes[-1] if schemes else "spacy",
+        schemes[-1] if schemes else usual,
         tuple(statement for statement in statements if isinstance(statement, UseLine)),
-        tuple(statement for statement in statements if not isinstance(statement, UseLine | Labels)),
+        tuple(statement for statement in statements if not isinstance(statement, Directive)),
         tuple(reader.diagnostics),
         reader.complete,
+        label_lists,
     )
 
 
@@ -67,10 +74,10 @@ class _Reader:
     def read(self, block: Block) -> list[Statement]:
         scope, heading = self._split_scope(block.heading)
         statements = self._definition(Block(heading, block.clauses), block.heading.place.column > 1)
-        if scope and any(isinstance(statement, UseLine | Labels) for statement in statements):
+        if scope and any(isinstance(statement, Directive) for statement in statements):
             advice = "it goes before a definition that has a name; remove it here"
             self._report("unknown-keyword", block.heading, advice=advice)
-        return [each if isinstance(each, UseLine | Labels) else replace(each, scope=scope) for each in statements]
+        return [each if isinstance(each, Directive) else replace(each, scope=scope) for each in statements]
 
     def _split_scope(self, heading: Passage) -> tuple[Scope, Passage]:
         word = heading.first_word

@@ -14,7 +14,9 @@ DEFINITIONS = {
     "use": Keyword(
         'use "FILE.trim" [without RULE ...], or use NAME', "Take in the definitions of a file, or of a shipped set."
     ),
-    "labels": Keyword("labels ud, or labels spacy", "Say which dependency labels this file uses."),
+    "labels": Keyword(
+        "labels ud, labels spacy, or labels dep = LABEL ...", "Say which labels this file uses, or declare its own."
+    ),
     "words": Keyword("words NAME = WORD %LIST ...", "A list of words that `%NAME` stands for. Case is ignored."),
     "pairs": Keyword('pairs NAME = A:B ..., or pairs NAME from "FILE.tsv"', "A table of word pairs."),
     "pattern": Keyword("pattern NAME = PATTERN", "A named pattern, which `%NAME` stands for."),

@@ -79,6 +79,14 @@ class Labels:
 
 
 @dataclass(frozen=True, slots=True)
+class LabelList:
+    """`labels dep = subj mod`: the labels of one kind that the author's trees have."""
+
+    kind: Identifier
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class WordList:
     name: Identifier
     words: tuple[Identifier, ...]
@@ -168,7 +176,8 @@ class Unreadable:
 
 
 Definition = WordList | PairTable | StrategyText | RuleText | Unreadable
-Statement = Definition | UseLine | Labels
+Directive = UseLine | Labels | LabelList  # a line that defines no name
+Statement = Definition | Directive
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,6 +189,7 @@ class RuleFile:
     definitions: tuple[Definition, ...]
     diagnostics: tuple[Diagnostic, ...]
     complete: bool = True  # false if a line that could not be read may have brought in any name
+    label_lists: tuple[LabelList, ...] = ()
 
     @cached_property
     def lines(self) -> list[str]:

@@ -1,0 +1,24 @@
+"""The one table of hooks. `check` holds rule files to it, and `docs/hooks.md` is made from it."""
+
+from typing import Literal, NamedTuple
+
+from masc_engine.hooks import alignment, anaphora, fusion, headlines
+from masc_engine.hooks.hook import Hook
+
+
+class HookGroup(NamedTuple):
+    hooks: type[Hook]
+    kind: Literal["pattern", "bound name", "word list", "table"]
+    rule_set: str  # the shipped set that has them
+
+
+HOOKS = (
+    HookGroup(anaphora.Role, "bound name", "references"),
+    HookGroup(anaphora.NameList, "word list", "references"),
+    HookGroup(headlines.HeadlinePattern, "pattern", "headline"),
+    HookGroup(headlines.HeadlineRole, "bound name", "headline"),
+    HookGroup(alignment.AlignmentClass, "pattern", "alignment"),
+    HookGroup(alignment.AlignmentTable, "table", "alignment"),
+    HookGroup(fusion.WordClass, "pattern", "fusion"),
+    HookGroup(fusion.FusionPattern, "pattern", "fusion"),
+)
