@@ -7,11 +7,11 @@ from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Diagnostic, InputError, RuleError
 from masc_dsl.phrasing import either, listed
 from masc_dsl.rules.model import Key, Rule, RuleSet, RuleTest
-from masc_dsl.rules.surgery.changes import is_change, word_changes
-from masc_dsl.rules.surgery.rewriting import rewrite
+from masc_dsl.rules.surgery.changes import is_change
 from masc_dsl.rules.syntax.keywords import SURGERY_KINDS
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
+from masc_engine.authoring.surgery_effects import effects
 from masc_engine.compression.trials import Trial, outputs
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch
@@ -103,12 +103,7 @@ def _searchable(rule: Rule, trees: list[Tree], parser: Parser) -> list[Tree]:
 def _rewrites(_: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
     forest = Forest.of(_searchable(rule, trees, parser))
     matched = set(rule.query.bindings(forest).tree.tolist())
-    for number, (before, after) in enumerate(zip(forest, rewrite([rule], forest), strict=True)):
-        if rule.operations:
-            gives = [after.penn()] * (after.penn() != before.penn())
-        else:
-            gives = [*word_changes(before, after), *[after.text] * (after.text != before.text)]
-        yield Trial(number in matched, tuple(gives), ())
+    return (Trial(number in matched, gives, ()) for number, gives in enumerate(effects(rule, forest)))
 
 
 def _pattern_matches(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:

@@ -45,6 +45,10 @@ class Corrections:
         keys = [each.key for each in self.own]
         return replace(self, own=self.own[: keys.index(rule.key)])
 
+    def differing_from(self, other: "Corrections") -> list[Rule]:
+        """The user's rules, and the shipped ones that run here but not there."""
+        return [*self.own, *(rule for rule in _shipped() if rule.name in other.without - self.without)]
+
     @property
     def shipped_signature(self) -> str:
         return _shipped_digest() + "".join(f"-{name}" for name in sorted(self.without))
