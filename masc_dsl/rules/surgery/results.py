@@ -50,7 +50,8 @@ class PatchedForest(Forest):
 
     def __init__(self, source: Forest, changed: Mapping[int, Tree]) -> None:
         if isinstance(source, PatchedForest):
-            source, changed = source.source, {**source.changed, **changed}
+            changed = {**source.changed, **changed}
+            source = source.source
         self.source: Forest = source
         self.changed: Mapping[int, Tree] = changed
         sizes = np.diff(source.word_starts)
