@@ -25,6 +25,7 @@ from masc_dsl.trees.conllu import (
 from masc_dsl.trees.tree import ConlluBlock, Tree, Word
 
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=")
+_ENTITY_NOTE = re.compile(f"(?:{'|'.join(ENTITY_KEYS)})=")
 _LINE_OR_CELL_END = re.compile(r"[\t\n\r]")
 
 LineCells = dict[str, str]  # a word's line, by the names of its columns
@@ -91,7 +92,7 @@ def _word_rows(rows: Mapping[int, LineCells]) -> list[LineCells]:
 
 
 def _with_rows(block: ConlluBlock, rows: Mapping[int, LineCells]) -> ConlluBlock:
-    """CoNLL-U Plus may lack a column that now has a value."""
+    """A column that only some row has is added to all."""
     columns = tuple(dict.fromkeys([*block.columns, *(name for row in rows.values() for name in row)]))
     lines = (line_of(rows[at], columns) if at in rows else line for at, line in enumerate(block.text.split("\n")))
     return ConlluBlock("\n".join(lines), columns)
@@ -111,19 +112,37 @@ def _new_block(tree: Tree) -> ConlluBlock:
 
 def _updated(block: ConlluBlock, tree: Tree) -> ConlluBlock | None:
     """The block with the values that the tree's words now have. None if words were added or removed."""
-    rows = rows_of(block)
-    word_rows = _word_rows(rows)
-    if len(word_rows) != len(tree.words):
+    lines, columns = block.text.split("\n"), block.columns
+    numbers = _word_lines(lines, columns)
+    if len(numbers) != len(tree.words):
         return None
-    changes = [_changes(row, word, tree) for row, word in zip(word_rows, tree.words, strict=True)]
-    if not any(changes):
-        return block
-    for row, changed in zip(word_rows, changes, strict=True):
-        row.update(changed)
-    block = _with_rows(block, rows)
-    if any("FORM" in changed for changed in changes):
-        return block._replace(text="\n".join(with_text_comment(block.text.split("\n"), tree)))
-    return block
+    is_respelled = False
+    for place, (number, word) in enumerate(zip(numbers, tree.words, strict=True), 1):
+        if columns == STANDARD_COLUMNS and _is_plainly_unchanged(lines[number], place, word):
+            continue
+        row = dict(zip(columns, lines[number].split("\t"), strict=True))
+        changes = _changes(row, word, tree)
+        if not changes.keys() <= row.keys():  # CoNLL-U Plus may lack a column that now has a value
+            rows = rows_of(block)
+            rows[number] |= {name: "_" for name in changes if name not in row}
+            return _updated(_with_rows(block, rows), tree)
+        lines[number] = line_of(row | changes, columns)
+        is_respelled |= "FORM" in changes
+    return ConlluBlock("\n".join(with_text_comment(lines, tree) if is_respelled else lines), columns)
+
+
+def _word_lines(lines: list[str], columns: tuple[str, ...]) -> list[int]:
+    at = columns.index("ID")
+    return [
+        n for n, line in enumerate(lines) if "\t" in line and line[0] != "#" and line.split("\t", at + 1)[at].isdigit()
+    ]
+
+
+def _is_plainly_unchanged(line: str, number: int, word: Word) -> bool:
+    """A quick test that most lines pass, and that spares taking them apart."""
+    text, _, _, lemma, tag, pos, morph, ent, head, dep = word
+    cells = f"{number}\t{text}\t{lemma or '_'}\t{pos or '_'}\t{tag or '_'}\t{morph or '_'}\t{head + 1}\t{dep or '_'}\t"
+    return line.startswith(cells) and not ent and not _ENTITY_NOTE.search(line, len(cells))
 
 
 def with_text_comment(lines: Iterable[str], tree: Tree) -> list[str]:

@@ -1,15 +1,17 @@
 """A tree while it is being operated on.
 
-It is kept as lists in preorder, with a depth for each node. An operation splices the lists, and they go back into a
-forest as they are, so that matching again after each operation is cheap.
+It is kept as arrays in preorder, with each node's depth and the number of its label. An operation splices the arrays,
+and they go back into a forest as they are, so that matching again after each operation is cheap.
 """
 
+from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from masc_dsl.rules.surgery.faults import SurgeryError
+from masc_dsl.trees.columns import Column, ColumnVocabulary, Ints
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.penn import parents_by_depth
 from masc_dsl.trees.tree import MAX_DEPTH
@@ -28,29 +30,63 @@ class Piece(NamedTuple):
     depths: list[int]
 
 
-class TreeDraft:
-    """Until `settle`, what has been removed stays in the lists after the tree, since a name may still refer to it."""
+class DraftSource:
+    """A forest's columns, from which its drafts are cut. It numbers the labels that they add, too."""
 
-    def __init__(self, forest: Forest, number: int) -> None:
-        start, end = forest.phrases.starts[number : number + 2].tolist()
-        self.source_size = end - start
+    def __init__(self, forest: Forest) -> None:
+        self.forest = forest
+        self.starts: list[int] = forest.phrases.starts.tolist()
+        self.labels = array("i", forest.labels.ids.astype(np.intc).tobytes())
+        self.depths = array("i", forest.phrases.depth.astype(np.intc).tobytes())
+        self._vocabulary = forest.labels.vocabulary
+        self.names = list(self._vocabulary.values)
+        self._numbers = self._vocabulary.numbers.copy()
+
+    def number_of(self, label: str) -> int:
+        if label not in self._numbers:
+            self._numbers[label] = len(self.names)
+            self.names.append(label)
+        return self._numbers[label]
+
+    def column(self, labels: Ints) -> Column:
+        """The vocabulary is kept while it can be, since it remembers which labels pass each test."""
+        if len(labels) < len(self.names):
+            return Column.of(map(self.names.__getitem__, labels.tolist()))
+        if len(self._vocabulary.values) < len(self.names):
+            self._vocabulary = ColumnVocabulary(self.names[:])
+        return Column(labels, self._vocabulary)
+
+
+class TreeDraft:
+    """Until `settle`, what has been removed stays in the arrays after the tree, since a name may still refer to it."""
+
+    def __init__(self, source: DraftSource, number: int) -> None:
+        start, end = source.starts[number : number + 2]
+        self.source, self.source_size = source, end - start
         self.nodes = list(range(self.source_size))
-        self.labels = forest.labels.strings(start, end)
-        self.depths: list[int] = forest.phrases.depth[start:end].tolist()
-        self.origins: list[Node | None] = list(self.nodes)  # for each node, the source's that it is or copies
+        self.labels, self.depths = source.labels[start:end], source.depths[start:end]
+        self._copied: list[Node | None] = []  # for each new node, the source's that it copies
         self.is_closed = False  # to further operations
         self._removed = 0
+        self._has_grown = False
         self._thinned: list[Node] = []
 
     def new_node(self, origin: Node | None = None) -> Node:
-        self.origins.append(origin)
-        return len(self.origins) - 1
+        self._copied.append(origin)
+        return self.source_size + len(self._copied) - 1
+
+    def origin(self, node: Node) -> Node | None:
+        """The source's node that it is or copies."""
+        return node if node < self.source_size else self._copied[node - self.source_size]
+
+    def spelled(self, labels: "array[int]") -> list[str]:
+        return list(map(self.source.names.__getitem__, labels))
 
     def label(self, node: Node) -> str:
-        return self.labels[self.nodes.index(node)]
+        return self.source.names[self.labels[self.nodes.index(node)]]
 
     def relabel(self, node: Node, label: str) -> None:
-        self.labels[self.nodes.index(node)] = label
+        self.labels[self.nodes.index(node)] = self.source.number_of(label)
 
     def holds(self, node: Node) -> bool:
         return node in self.nodes[: len(self.nodes) - self._removed]
@@ -80,11 +116,12 @@ class TreeDraft:
 
     def view(self, start: int, end: int) -> Piece:
         top = self.depths[start] if start < end else 0
-        return Piece(self.nodes[start:end], self.labels[start:end], [depth - top for depth in self.depths[start:end]])
+        depths = [depth - top for depth in self.depths[start:end]]
+        return Piece(self.nodes[start:end], self.spelled(self.labels[start:end]), depths)
 
     def copy(self, start: int, end: int) -> Piece:
         nodes, labels, depths = self.view(start, end)
-        return Piece([self.new_node(self.origins[node]) for node in nodes], labels, depths)
+        return Piece([self.new_node(self.origin(node)) for node in nodes], labels, depths)
 
     def cut(self, start: int, end: int) -> Piece:
         piece = self.view(start, end)
@@ -94,9 +131,10 @@ class TreeDraft:
 
     def paste(self, piece: Piece, index: int, depth: int, outside: bool = False) -> None:
         self.nodes[index:index] = piece.nodes
-        self.labels[index:index] = piece.labels
-        self.depths[index:index] = [depth + below for below in piece.depths]
+        self.labels[index:index] = array("i", map(self.source.number_of, piece.labels))
+        self.depths[index:index] = array("i", [depth + below for below in piece.depths])
         self._removed += len(piece.nodes) * outside
+        self._has_grown |= not outside
         if len(self.nodes) > MAX_NODES:
             raise SurgeryError(f"the tree grows past {MAX_NODES:,} nodes")
 
@@ -136,7 +174,7 @@ class TreeDraft:
             self.set_aside(self.cut(index, index + 1))
             node = parent
 
-    def settle(self, top: str) -> None:
+    def settle(self, top: int) -> None:
         """Drop the phrases that were left empty. If nothing is left, a top node with this label stands for it."""
         while self._thinned:
             self.prune_upwards(self._thinned.pop())
@@ -144,9 +182,9 @@ class TreeDraft:
             size, self._removed = len(self.nodes) - self._removed, 0
             del self.nodes[size:], self.labels[size:], self.depths[size:]
         if not self.nodes:
-            self.paste(Piece([self.new_node()], [top], [0]), 0, 0)
+            self.paste(Piece([self.new_node()], [self.source.names[top]], [0]), 0, 0)
             self.is_closed = True
-        if self.depths.count(0) > 1:
+        if self._has_grown and self.depths.count(0) > 1:
             raise SurgeryError("the tree would have more than one top node")
-        if len(self.depths) > MAX_DEPTH and max(self.depths) > MAX_DEPTH:
+        if self._has_grown and len(self.depths) > MAX_DEPTH and max(self.depths) > MAX_DEPTH:
             raise SurgeryError(f"the tree grows past {MAX_DEPTH:,} levels")

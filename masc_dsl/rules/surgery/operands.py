@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, Protocol
 
 from masc_dsl.errors import Identifier, Place
@@ -67,11 +68,15 @@ class NewLabel:
     regex: str | None
     place: Place
 
-    def pieces(self) -> Iterator[tuple[str, str]]:
-        """The replacement, as pairs of a kind (`group`, `node`, `variable` or `text`) and its content."""
-        for piece in _REPLACEMENT_PIECE.finditer(self.text):
-            kind = piece.lastgroup or "text"
-            yield kind, piece[kind].strip("{}") if kind == "group" else piece[kind]
+    def pieces(self) -> tuple[tuple[str, str], ...]:
+        return replacement_pieces(self.text)
+
+
+@lru_cache(maxsize=256)
+def replacement_pieces(text: str) -> tuple[tuple[str, str], ...]:
+    """The replacement of a `relabel`, as pairs of a kind (`group`, `node`, `variable` or `text`) and its content."""
+    pieces = ((piece.lastgroup or "text", piece) for piece in _REPLACEMENT_PIECE.finditer(text))
+    return tuple((kind, piece[kind].strip("{}") if kind == "group" else piece[kind]) for kind, piece in pieces)
 
 
 Operand = Identifier | TreeLiteral | Position | NewLabel

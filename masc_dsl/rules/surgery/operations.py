@@ -1,14 +1,15 @@
 """Tsurgeon's operations, carried out on a draft for one match."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from masc_dsl.errors import Identifier
 from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java
 from masc_dsl.rules.surgery.draft import Node, Piece, TreeDraft
 from masc_dsl.rules.surgery.faults import SurgeryError
-from masc_dsl.rules.surgery.operands import NewLabel, Operand, Operation, Position, TreeLiteral
+from masc_dsl.rules.surgery.operands import NewLabel, Operand, Operation, Position, TreeLiteral, replacement_pieces
 from masc_dsl.trees.spelling import escape
 
 _INDEX = re.compile(r".-([0-9]{1,9})$")
@@ -28,23 +29,24 @@ class Site:
 
     def perform(self, operation: Operation) -> None:
         """An optional name that is unbound is passed over; so is an operation that cannot do without it."""
-        if any((name.text in self.nodes) != wanted for name, wanted in operation.conditions):
-            return
-        operands = [operand for operand in operation.operands if self._is_bound(operand)]
+        nodes = self.nodes
+        operands: list[Operand | Node] = []
+        for name, wanted in operation.conditions:
+            if (name.text in nodes) != wanted:
+                return
+        for operand in operation.operands:
+            if isinstance(operand, Identifier):
+                if operand.text in nodes:
+                    operands.append(nodes[operand.text])
+            elif not isinstance(operand, Position) or operand.anchor.text in nodes:
+                operands.append(operand)
         if len(operands) == len(operation.operands) or operation.keyword in ("delete", "prune", "coindex"):
-            OPERATIONS[operation.keyword](self, *map(self._resolve, operands))
+            OPERATIONS[operation.keyword](self, *operands)
 
     def finish(self) -> bool:
         """Whether the operations have changed the tree."""
         self.draft.settle(self.labels_before[0])
         return self.draft.labels != self.labels_before or self.draft.depths != self.depths_before
-
-    def _is_bound(self, operand: Operand) -> bool:
-        name = operand.anchor if isinstance(operand, Position) else operand
-        return not isinstance(name, Identifier) or name.text in self.nodes
-
-    def _resolve(self, operand: Operand) -> Any:
-        return self.nodes[operand.text] if isinstance(operand, Identifier) else operand
 
     def make(self, *sources: Node | TreeLiteral) -> Piece:
         """Copies of nodes, and the nodes of templates."""
@@ -106,28 +108,33 @@ def _excise(site: Site, top: Node, bottom: Node) -> None:
 
 
 def _relabel(site: Site, node: Node, new: NewLabel) -> None:
-    label, old = new.text, site.draft.label(node)
-    if new.regex is not None:
-        try:
-            label = compile_java(new.regex).sub(lambda m: "".join(_expand(site, new, m)), old, timeout=MAX_SECONDS)
-        except TimeoutError:
-            raise SurgeryError(f"the regex ran for more than {MAX_SECONDS} seconds") from None
+    named = {}
+    for kind, name in replacement_pieces(new.text) if new.regex is not None else ():
+        if kind == "node":
+            named[kind, name] = site.draft.label(site.nodes[name]) if name in site.nodes else ""
+        elif kind == "variable":
+            named[kind, name] = site.variables.get(name) or ""
+    site.draft.relabel(node, _new_label(site.draft.label(node), new.text, new.regex, tuple(named.items())))
+
+
+@lru_cache(maxsize=4096)
+def _new_label(old: str, text: str, regex: str | None, named: tuple[tuple[tuple[str, str], str], ...]) -> str:
+    """`named` holds what each `={node}` and `%{variable}` stands for. A treebank has few labels, so this is cached."""
+
+    def expanded(found: Any) -> str:
+        return "".join(
+            found[int(part) if part.isdecimal() else part] or "" if kind == "group" else values.get((kind, part), part)
+            for kind, part in replacement_pieces(text)
+        )
+
+    values = dict(named)
+    try:
+        label = text if regex is None else compile_java(regex).sub(expanded, old, timeout=MAX_SECONDS)
+    except TimeoutError:
+        raise SurgeryError(f"the regex ran for more than {MAX_SECONDS} seconds") from None
     if not 0 < len(label) <= MAX_LABEL_LENGTH:
         raise SurgeryError(f"the label {old[:40]} would become {'endlessly long' if label else 'empty'}")
-    site.draft.relabel(node, _UNWRITABLE.sub(lambda found: escape(found[0]), label))
-
-
-def _expand(site: Site, new: NewLabel, found: Any) -> Iterator[str]:
-    for kind, text in new.pieces():
-        match kind:
-            case "group":
-                yield found[int(text) if text.isdecimal() else text] or ""
-            case "node":
-                yield site.draft.label(site.nodes[text]) if text in site.nodes else ""
-            case "variable":
-                yield site.variables.get(text) or ""
-            case _:
-                yield text
+    return _UNWRITABLE.sub(lambda found: escape(found[0]), label)
 
 
 def _insert(site: Site, source: Node | TreeLiteral, position: Position) -> None:
@@ -181,7 +188,7 @@ def _adjoin_keeping_foot(site: Site, template: TreeLiteral, node: Node) -> None:
 
 
 def _coindex(site: Site, *nodes: Node) -> None:
-    site.last_index = (site.last_index or _highest_index(site.labels_before)) + 1
+    site.last_index = (site.last_index or _highest_index(site.draft.spelled(site.labels_before))) + 1
     for node in nodes:
         site.draft.relabel(node, f"{site.draft.label(node)}-{site.last_index}")
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from masc_dsl.rules.surgery.draft import Piece, TreeDraft
+from masc_dsl.rules.surgery.draft import DraftSource, Piece, TreeDraft
 from masc_dsl.trees.conllu import entity_in
 from masc_dsl.trees.conllu_splicing import Splice, spliced
 from masc_dsl.trees.conllu_writing import cells_of, with_cells
@@ -99,7 +99,7 @@ def _phrases(source: Tree, edits: WordEdits) -> tuple[tuple[str, ...], tuple[int
     """A deleted word's leaf goes, and a new word's stands beside its neighbour's."""
     if not source.labels or edits.order == list(range(len(source.words))):
         return source.labels, source.parents
-    draft = TreeDraft(Forest.of([source]), 0)
+    draft = TreeDraft(DraftSource(Forest.of([source])), 0)
     leaves = source.leaves()
     tags = {word: source.parents[leaf] for word, leaf in enumerate(leaves)}
     for place, word in enumerate(edits.order):
@@ -110,8 +110,8 @@ def _phrases(source: Tree, edits: WordEdits) -> tuple[tuple[str, ...], tuple[int
             draft.paste(piece, draft.end(index) if place else index, max(draft.depths[index], 1))
     for word in edits.heirs.keys() & range(len(leaves)):
         draft.take(leaves[word])
-    draft.settle(source.labels[0])
-    return tuple(draft.labels), draft.parents()
+    draft.settle(draft.source.labels[0])
+    return tuple(draft.spelled(draft.labels)), draft.parents()
 
 
 def _with_labels_of_words(tree: Tree, source: Tree, edits: WordEdits) -> Tree:

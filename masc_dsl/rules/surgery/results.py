@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from masc_dsl.rules.surgery.draft import TreeDraft
+from masc_dsl.rules.surgery.draft import DraftSource, TreeDraft
 from masc_dsl.trees.columns import Column, offsets
 from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.graphs import Graph, PhraseGraph
@@ -20,14 +19,16 @@ _BLANK = Word("", 0, 0)
 class DraftedForest(Forest):
     """The trees of `source` with these numbers, each as its draft now stands if it has one."""
 
-    def __init__(self, source: Forest, numbers: Sequence[int], drafts: Mapping[int, TreeDraft]) -> None:
-        self._source, self._numbers, self._drafts = source, numbers, drafts
+    def __init__(self, source: DraftSource, numbers: Sequence[int], drafts: Mapping[int, TreeDraft]) -> None:
+        self._source, self._numbers, self._drafts = source.forest, numbers, drafts
         each = [drafts.get(number) or TreeDraft(source, number) for number in numbers]
         starts = offsets([len(draft.labels) for draft in each])
-        depths = np.fromiter(chain.from_iterable(draft.depths for draft in each), np.int16, starts[-1])
+        depths = np.frombuffer(b"".join([draft.depths for draft in each]), np.intc).astype(np.int16)
+        labels = np.frombuffer(b"".join([draft.labels for draft in each]), np.intc).astype(np.intp)
         self.phrases = PhraseGraph(starts, parents_by_depth(depths))
-        self.labels = Column.of(chain.from_iterable(draft.labels for draft in each))
-        super().__init__(self.phrases.word_starts, has_phrases=True, has_deps=source.has_deps)
+        self.phrases.depth = depths.astype(np.intp)
+        self.labels = source.column(labels)
+        super().__init__(self.phrases.word_starts, has_phrases=True, has_deps=source.forest.has_deps)
 
     @cached_property
     def deps(self) -> Graph:
@@ -90,7 +91,7 @@ def _redrawn(source: Tree, draft: TreeDraft, shape: Tree) -> Tree:
     indices: dict[int | None, int] = {leaf: index for index, leaf in enumerate(source.leaves())}
     origins, words = [], []
     for leaf in shape.leaves():
-        origin, tag = draft.origins[draft.nodes[leaf]], labels[parents[leaf]]
+        origin, tag = draft.origin(draft.nodes[leaf]), labels[parents[leaf]]
         origins.append(indices.get(origin))
         word = source.words[indices[origin]] if origin in indices else _BLANK
         if origin is None or origin not in indices or labels[leaf] != source.labels[origin]:

@@ -4,8 +4,9 @@ All the trees that are still changing are matched together, so a round costs one
 operations change nothing is passed over, and a rule that keeps finding work in one tree is stopped.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from masc_dsl.patterns import form
 from masc_dsl.patterns.query import ROOT, RuleQuery
 from masc_dsl.patterns.relations import RELATIONS
 from masc_dsl.rules.surgery.dependency_rewriting import changed_trees
-from masc_dsl.rules.surgery.draft import TreeDraft
+from masc_dsl.rules.surgery.draft import DraftSource, TreeDraft
 from masc_dsl.rules.surgery.faults import (
     FaultHandler,
     SurgeryError,
@@ -29,7 +30,15 @@ from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
 
-Match = tuple[dict[str, int], dict[str, str | None]]  # nodes and captured strings, by name
+
+class _Matches(NamedTuple):
+    """The matches in the nth of `trees` are the rows in `order[bounds[n] : bounds[n + 1]]`."""
+
+    trees: list[int]
+    bounds: list[int]
+    order: list[int]
+    nodes: list[tuple[str, list[int]]]  # for each name, its node in each row
+    variables: Mapping[str, Sequence[str | None]]
 
 
 def rewrite(rules: Sequence[SurgeryRule], trees: Iterable[Tree], on_fault: FaultHandler | None = None) -> Forest:
@@ -72,27 +81,29 @@ def reads_heads(rule: SurgeryRule) -> bool:
 
 def _with_phrases_rewritten(rules: Sequence[SurgeryRule], forest: Forest, on_fault: FaultHandler | None) -> Forest:
     drafts: dict[int, TreeDraft] = {}
+    source = DraftSource(forest)
     for rule in rules:
-        _Run(rule, forest, drafts, on_fault).finish()
-    return DraftedForest(forest, range(len(forest)), drafts) if drafts else forest
+        _Run(rule, source, drafts, on_fault).finish()
+    return DraftedForest(source, range(len(forest)), drafts) if drafts else forest
 
 
 class _Run:
     """One rule over a forest. A tree gets its draft when a rule first matches it."""
 
     def __init__(
-        self, rule: SurgeryRule, forest: Forest, drafts: dict[int, TreeDraft], on_fault: FaultHandler | None
+        self, rule: SurgeryRule, source: DraftSource, drafts: dict[int, TreeDraft], on_fault: FaultHandler | None
     ) -> None:
         self.rule = rule
-        self.forest = forest
+        self.source, self.forest = source, source.forest
         self.drafts = drafts
         self.on_fault = on_fault
         self.backwards = _backward_names(rule.query)
 
     def finish(self) -> None:
         redrafted = list(self.drafts)
-        untouched = ((number, rows) for number, rows in self._matches(self.forest) if number not in self.drafts)
-        changing = [number for number, matches in untouched if self._operate(number, matches)]
+        found = self._matches(self.forest)
+        untouched = [(at, number) for at, number in enumerate(found.trees) if number not in self.drafts]
+        changing = [number for at, number in untouched if self._operate(number, found, at)]
         self._repeat(changing + self._round(redrafted), 1)
 
     def _repeat(self, changing: list[int], steps: int) -> None:
@@ -108,28 +119,31 @@ class _Run:
         numbers = [number for number in numbers if not self.drafts[number].is_closed]
         if not numbers:
             return []
-        forest = DraftedForest(self.forest, numbers, self.drafts)
-        return [numbers[index] for index, matches in self._matches(forest) if self._operate(numbers[index], matches)]
+        found = self._matches(DraftedForest(self.source, numbers, self.drafts))
+        return [numbers[index] for at, index in enumerate(found.trees) if self._operate(numbers[index], found, at)]
 
-    def _matches(self, forest: Forest) -> Iterator[tuple[int, Iterator[Match]]]:
+    def _matches(self, forest: Forest) -> _Matches:
         """For each tree, its matches in the order in which Tregex finds them."""
         found = self.rule.query.bindings(forest, root=ROOT)
-        nodes = {
-            name: found.nodes[name] if name in found.nodes else _phrase_of(forest, found.tree, found.words[name])
-            for name in found.words
-        }
+        nodes = found.nodes
+        if "deps" in self.rule.query.needs:  # finding every phrase's head is slow, and only such a rule needs it
+            nodes = {
+                name: nodes[name] if name in nodes else _phrase_of(forest, found.tree, words)
+                for name, words in found.words.items()
+            }
         keys = [-column if name in self.backwards else column for name, column in nodes.items() if name != ROOT]
         order = np.lexsort((*reversed(keys), nodes[ROOT], found.tree)).tolist()
-        columns = {name: column.tolist() for name, column in nodes.items()}
-        for number, rows in groupby(order, found.tree.tolist().__getitem__):
-            yield number, (_match(columns, found.variables, row) for row in rows)
+        columns = [(name, column.tolist()) for name, column in nodes.items() if name != ROOT]
+        bounds = np.flatnonzero(np.diff(found.tree, prepend=-1, append=-1)).tolist()
+        return _Matches(found.tree[bounds[:-1]].tolist(), bounds, order, columns, found.variables)
 
-    def _operate(self, number: int, matches: Iterator[Match]) -> bool:
+    def _operate(self, number: int, found: _Matches, at: int) -> bool:
         if number not in self.drafts:
-            self.drafts[number] = TreeDraft(self.forest, number)
+            self.drafts[number] = TreeDraft(self.source, number)
         draft = self.drafts[number]
-        for nodes, variables in matches:
-            site = Site(draft, {name: draft.nodes[node] for name, node in nodes.items()}, variables)
+        for row in found.order[found.bounds[at] : found.bounds[at + 1]]:
+            nodes = {name: draft.nodes[column[row]] for name, column in found.nodes if column[row] >= 0}
+            site = Site(draft, nodes, {name: values[row] for name, values in found.variables.items()})
             place = self.rule.place
             try:
                 for operation in self.rule.operations:
@@ -148,13 +162,8 @@ class _Run:
         if self.on_fault is None:
             raise error from None
         self.on_fault(number, error)
-        self.drafts[number] = TreeDraft(self.forest, number)
+        self.drafts[number] = TreeDraft(self.source, number)
         self.drafts[number].is_closed = True
-
-
-def _match(columns: Mapping[str, list[int]], variables: Mapping[str, Sequence[str | None]], row: int) -> Match:
-    nodes = {name: column[row] for name, column in columns.items() if column[row] >= 0}
-    return nodes, {name: values[row] for name, values in variables.items()}
 
 
 def _phrase_of(forest: Forest, trees: Ints, words: Ints) -> Ints:
