@@ -1,6 +1,5 @@
 """Actions that load, but can hardly do what their author means."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -12,10 +11,9 @@ from masc_dsl.patterns import form
 from masc_dsl.patterns.attributes import FEATURES
 from masc_dsl.phrasing import either
 from masc_dsl.rules.model import Append, Delete, Insert, NewText, Replace, Rule, SetFeature, Target
+from masc_dsl.rules.surgery.changes import is_change
 from masc_dsl.rules.surgery.operands import AddWord, Attach, Operation, SetColumn, TreeLiteral
 from masc_dsl.rules.syntax.statements import Exemption, RuleText
-
-_CHANGE = re.compile(r"\S+ >\S+ \S+|\S+ [^\s=]+=.*")  # as the test of a `correct` rule lists it
 
 
 def unknown_guards(text: RuleText, guards: Collection[str]) -> Iterator[Diagnostic]:
@@ -43,7 +41,7 @@ def action_faults(rule: Rule, vocabulary: ParserVocabulary) -> Iterator[Diagnost
         elif isinstance(step, SetColumn) and step.value.text not in ("", "_"):
             yield from _column_faults(step, rule, vocabulary)
     for test in rule.tests if rule.kind == "correct" else ():
-        if not all(map(_CHANGE.fullmatch, test.expected)):
+        if not all(map(is_change, test.expected)):
             yield report("bad-correct-test", test.place)
 
 

@@ -66,19 +66,42 @@ class Mender:
         if not writings:
             return self.mend(kept, replaced)
         printed = {at: pieces for writing in writings for at, pieces in writing.printed}
-        edit = self.mend(kept, {**printed, **(replaced or {})})
+        # Replaced words need not be one phrase, as "by means of" is not. What hangs from them is mended as before.
+        stretches = (WordSet.span(*run) for writing in writings for run in writing.changed.runs())
+        reworded = WordSet.union(words for words in stretches if words.overlaps(kept)) & (self.outline.content - kept)
+        edit = self.mend(kept | reworded, {**printed, **(replaced or {})})
+        edit = edit._replace(kept=edit.kept - reworded)
         in_order = sorted(writings, key=lambda writing: writing.touched.first)
         return edit._replace(appended=tuple(sentence for writing in in_order for sentence in writing.appended))
 
     def _mend(self, kept: WordSet, changes: dict[int, tuple[Piece, ...]]) -> Edit:
         if kept == self.outline.content:
             return Edit(self.outline.whole, changes)
+        if asides := self._lifted_out(kept):
+            edit = self._mend(kept | (asides & self.outline.content), changes)
+            return edit._replace(kept=edit.kept - asides)
         kept, silenced = self._rejoin(kept, changes)
         if not kept:
             return Edit(NO_WORDS, {})
         marks = self._kept_pairs(kept) | self._kept_others(kept)
         marks |= self._kept_separators(kept, marks, silenced)
         return self._finish(kept, marks, changes)
+
+    def _lifted_out(self, kept: WordSet) -> WordSet:
+        """Brackets that go whole from between kept words. Nothing around them changes, however they were parsed."""
+        emptied = (pair for pair in self._pairs if pair.inside and not pair.inside.overlaps(kept))
+        gone = WordSet.union(
+            WordSet.span(opening, closing + 1)
+            for opening, closing, _ in emptied
+            if mark_at(self.outline, opening) in "(["
+        )
+        others, lifted = self.outline.content - gone, NO_WORDS
+        for first, _ in gone.runs():
+            before, after = others.before(first), others.after(first)
+            follows_kept = before and before.last in kept and mark_at(self.outline, first - 1) not in ",;:"
+            if follows_kept and (not after or after.first in kept):
+                lifted |= WordSet.span(first, (gone.before(after.first) if after else gone).last + 1)  # "[1], [2]"
+        return lifted
 
     def write(self, edit: Edit) -> Wording:
         text, pieces = self._write_in_place(edit)

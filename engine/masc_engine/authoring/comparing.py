@@ -7,12 +7,12 @@ from pathlib import Path
 
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import Key, RuleSet
-from masc_dsl.rules.surgery.rewriting import rewrite
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.authoring.changes import ChangeFinder
 from masc_engine.authoring.drafts import numbered_batches
 from masc_engine.authoring.revisions import Change, RuleDiff, revisions
+from masc_engine.authoring.surgery_effects import SurgeryDifference, correction_differences, rewrite_differences
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch
 from masc_engine.runtime.rulebook import load_rulebook, needs
@@ -58,7 +58,7 @@ class DiffJob:
 
     def _affected(self, trees: Sequence[Tree]) -> Sequence[int]:
         """The sentences where a revised rule acts differently. Most edits touch one rule, so this saves much."""
-        kinds = {kind for kind, _ in self.revised} - {"rewrite"}
+        kinds = {kind for kind, _ in self.revised} - {"rewrite", "correct"}
         if not kinds:
             return ()
         # Guards always match the untouched sentence; repairs and a strategy's steps match what cuts have left.
@@ -76,18 +76,18 @@ class DiffJob:
         return [at for at, (before, after) in enumerate(zip(*effects, strict=True)) if before != after]
 
     def _rewritten(self, sources: Sequence[InputSentence], trees: Sequence[Tree]) -> Iterator[tuple[int, Change]]:
+        """What revised `rewrite` and `correct` rules do differently."""
         old, new = ([rule.key for rule in rules.of_kind("rewrite")] for rules in self.rule_sets)
-        if old == new and self.revised.isdisjoint(old):
-            return
-        trees = self.parser.complete(trees, phrases=True)
-        before, after = (_rewriting(rules, trees) for rules in self.rule_sets)
-        for at, ((was, old_rules), (now, new_rules)) in enumerate(zip(before, after, strict=True)):
-            if was != now:
-                acted = new_rules + old_rules
-                key = next((key for key in acted if key in self.revised), acted[0])
-                source, tree = sources[at], trees[at]
-                every_word = WordSet.span(0, len(tree.words))
-                yield at, Change(key, source.id, source.sentence.text, (was,), (now,), kept=every_word, tree=tree)
+        found: list[SurgeryDifference] = []
+        if old != new or not self.revised.isdisjoint(old):
+            found += rewrite_differences(*self.rule_sets, trees, self.parser)
+        if len({self.parser.under(rules).signature for rules in self.rule_sets}) > 1:
+            found += correction_differences(*self.rule_sets, sources, self.parser)
+        for at, acted, was, now in found:
+            key = next((key for key in acted if key in self.revised), acted[0])
+            source, tree = sources[at], trees[at]
+            every_word = WordSet.span(0, len(tree.words))
+            yield at, Change(key, source.id, source.sentence.text, was, now, kept=every_word, tree=tree)
 
 
 def diff_rules(
@@ -106,15 +106,3 @@ def diff_rules(
         for changes in job(sources):
             comparison.add(changes)
     return comparison
-
-
-def _rewriting(rules: RuleSet, trees: Sequence[Tree]) -> list[tuple[str, list[Key]]]:
-    """Each tree as the rewrites leave it, and the rules that changed it."""
-    acted: list[list[Key]] = [[] for _ in trees]
-    for rule in rules.of_kind("rewrite"):
-        rewritten = list(rewrite([rule], trees))
-        for keys, was, now in zip(acted, trees, rewritten, strict=True):
-            if was != now:
-                keys.append(rule.key)
-        trees = rewritten
-    return [(tree.penn(), keys) for tree, keys in zip(trees, acted, strict=True)]

@@ -18,12 +18,13 @@ from masc_dsl.patterns.query import ROOT, RuleQuery
 from masc_dsl.phrasing import counted
 from masc_dsl.rules.loading import Reading, read_faultless
 from masc_dsl.rules.model import Rule, RuleSet
-from masc_dsl.rules.surgery.rewriting import rewrite
+from masc_dsl.rules.syntax.keywords import SURGERY_KINDS
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.authoring.descriptions import Detail, NodeDescriber
 from masc_engine.authoring.drafts import BRACKETS
+from masc_engine.authoring.surgery_effects import effects
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import MAX_WORDS, Batch, Draft
 from masc_engine.runtime.finishing import finish
@@ -80,6 +81,7 @@ class _Explainer:
 
     def __init__(self, reading: Reading, rulebook: RuleSet, rule: Rule, sentence: str, parser: Parser) -> None:
         self.reading, self.rule = reading, rule
+        parser = parser.under(rulebook).before(rule) if rule.kind == "correct" else parser.under(rulebook)
         # A batch adds to the trees what its rules need, but ignores named patterns and the second side of a paraphrase.
         # So each side is given to it as a trim.
         sides = [replace(rule, kind="trim", query=query) for query in (rule.query, rule.same) if query]
@@ -120,9 +122,9 @@ class _Explainer:
         return MatchReport("matched", "It matches.", (*self.describe.names(row), *effects), self.describe.marks(row))
 
     def _rewritten(self) -> list[Detail]:
-        if self.rule.kind != "rewrite":
+        if self.rule.kind not in SURGERY_KINDS:
             return []
-        return [Detail("gives", rewrite([self.rule], self.forest).penn(0))]
+        return [Detail("gives", each) for each in next(effects(self.rule, self.forest)) or ["no change"]]
 
     def _acted(self, row: Row, match: Match, outline: Outline) -> MatchReport:
         if self.rule.kind == "guard":

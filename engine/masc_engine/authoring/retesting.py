@@ -22,7 +22,7 @@ def keyed_cases(reading: Reading) -> Iterator[tuple[Hashable, Case]]:
     shared = [
         key
         for key, definition in reading.definitions.items()
-        if key[0] in ("guard", "repair", "pairs")
+        if key[0] in ("guard", "repair", "pairs", "correct")
         or (
             key[0] == "pattern"
             and (definition.name.place.file != own or key[1] in shipped.patterns or key[1] in shipped.words)

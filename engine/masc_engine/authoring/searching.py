@@ -22,6 +22,7 @@ from masc_engine.jobs.batches import in_batches
 from masc_engine.jobs.dispatch import dispatch
 
 if TYPE_CHECKING:
+    from masc_dsl.rules.model import RuleSet
     from masc_engine.corpus.rows import SentenceRow
     from masc_engine.parsing.parser import Parser
 
@@ -58,6 +59,7 @@ class Corpus:
     cache: bool = True
     jobs: int = 1
     column: str | None = None
+    rules: "RuleSet | None" = None  # whose `correct` rules mend the parses of raw text
 
     def __iter__(self) -> Iterator[FileBatch | InputError]:
         inputs = list_inputs(self.paths, self.column)
@@ -108,7 +110,8 @@ class Corpus:
         from masc_engine.corpus.rows import sentences_in
         from masc_engine.parsing.parser import Parser
 
-        job = partial(_parse_rows, Parser(self.parser, self.cache), "ent" in self.needs)
+        parser = Parser(self.parser, self.cache)
+        job = partial(_parse_rows, parser.under(self.rules) if self.rules else parser, "ent" in self.needs)
         batches = in_batches((row for row, _ in given.converted(sentences_in)), _SENTENCES_AT_ONCE)
         done = 0
         with closing(dispatch(job, batches, list, self.jobs)) as parsed:

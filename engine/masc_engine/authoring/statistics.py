@@ -17,6 +17,7 @@ from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.authoring.drafts import BRACKETS, numbered_batches, strategy_drafts, vetoing_guards
+from masc_engine.authoring.surgery_effects import correction_matches
 from masc_engine.authoring.tallies import RuleExample, RuleTally, Statistics, example_rank
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
@@ -56,8 +57,9 @@ class StatsJob:
         trees = trees_of(sources, self.rules, self.parser)
         only_rewrites = all(rule.kind in ("rewrite", "pattern") for rule in self.rules.rules)
         takes_brackets = only_rewrites and needs(self.rules) <= BRACKETS and all(tree.labels for tree in trees)
+        takes_conllu = only_rewrites and "tree" not in needs(self.rules) and all(tree.block for tree in trees)
         sentences = [source.sentence for source in sources]
-        batch = Batch(self.rules, trees, self.parser, sentences, as_given=takes_brackets)
+        batch = Batch(self.rules, trees, self.parser, sentences, as_given=takes_brackets or takes_conllu)
         return [_RuleCounter(batch, sources, self.empty_result()).run(), *[None] * (len(sources) - 1)]
 
 
@@ -108,7 +110,7 @@ class _RuleCounter:
         self._count_cuts(drafts)
         if repairs := [rule for rule in self.rules.of_kind("repair") if rule.key in self.found.own]:
             self._count_repairs(repairs, drafts)
-        for rule in self.rules.of_kind("paraphrase", "rewrite"):
+        for rule in self.rules.of_kind("paraphrase", "rewrite", "correct"):
             self._count_matches(rule)
         self._write_examples()
         return self.found
@@ -206,7 +208,9 @@ class _RuleCounter:
 
     def _count_matches(self, rule: Rule) -> None:
         with self._timing(rule) as sentences:
-            for query in filter(None, (rule.query, rule.same)):
+            if rule.kind == "correct":
+                sentences += correction_matches(rule, self.rules, self.sources, self.batch.parser)
+            for query in filter(None, (rule.query, rule.same)) if rule.kind != "correct" else ():
                 sentences += [at for at, _, _ in self.batch.matches(replace(rule, query=query))]
         self.fired[rule.key] = {at: _ExampleDraft(Draft(at, self.batch.outlines[at].whole)) for at in sorted(sentences)}
 

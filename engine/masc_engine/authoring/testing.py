@@ -31,7 +31,9 @@ class Case:
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        """A paraphrase's test has two."""
+        """The test of a paraphrase, a clash or a graft has two."""
+        if self.test.other is not None:
+            return self.test.given, self.test.other
         return self.test.given, *(self.test.expected if self.rule.kind == "paraphrase" else ())
 
     @property
@@ -129,11 +131,19 @@ def _alignments(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser
     return (Trial(not words, words, ()) for words in unaligned(rulebook, rule, pairs, parser))
 
 
+def _on_pairs(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) -> Iterator[Trial]:
+    from masc_engine.fusion.pair_trials import clashing_words, grafted_texts
+
+    return (clashing_words if rule.kind == "clash" else grafted_texts)(rulebook, rule, trees, parser)
+
+
 _RUNNERS: dict[str, Callable[..., Iterator[Trial]]] = {
     "rewrite": _rewrites,
     "correct": _rewrites,
     "pattern": _pattern_matches,
     "paraphrase": _alignments,
+    "clash": _on_pairs,
+    "graft": _on_pairs,
 }
 
 

@@ -75,12 +75,11 @@ def grep(
     if tree and (count or output.format != "text"):
         raise MascError("--tree draws the matches, so it goes with neither --count nor --format")
     try:
-        compiled = compile_pattern(
-            pattern, "deps" if deps else "tree", rules=masc_dsl.load_rules(rules) if rules else None
-        )
+        loaded = masc_dsl.load_rules(rules) if rules else None
+        compiled = compile_pattern(pattern, "deps" if deps else "tree", rules=loaded)
         needs = compiled.query.needs | ({"tree"} if output.format == "ptb" else set())
         needs |= {"heads"} if compiled.query.reads_heads else set()
-        corpus = Corpus(inputs, needs, parsing.parser, parsing.cache, jobs, column)
+        corpus = Corpus(inputs, needs, parsing.parser, parsing.cache, jobs, column, rules=loaded)
         return write_rows(_outcomes(compiled, corpus, output, "count" if count else "tree" if tree else None), output)
     except PatternError as error:
         (diagnostic,) = error.diagnostics

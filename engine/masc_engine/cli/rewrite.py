@@ -54,7 +54,7 @@ def rewrite(
     if not loaded.of_kind("rewrite"):
         raise MascError(f"{rules}: has no `rewrite` rule; to apply trims, use `masc-dsl compress --rules`")
     needs = frozenset().union(*(rule.query.needs for rule in loaded.of_kind("rewrite")))
-    corpus = Corpus(inputs, needs - {"tree", "deps"}, parsing.parser, parsing.cache, jobs, column)
+    corpus = Corpus(inputs, needs - {"tree", "deps"}, parsing.parser, parsing.cache, jobs, column, rules=loaded)
     rewriter = _Rewriter(loaded, parsing, as_json=output.format == "jsonl")
     # As a treebank, the output keeps every byte of its source.
     destination = output if rewriter.as_json else replace(output, format="conllu")  # type: ignore[arg-type]

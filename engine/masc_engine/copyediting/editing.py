@@ -53,7 +53,7 @@ class Editing:
         book = load_rulebook(rules, default=ALWAYS)
         if not book.of_kind("trim"):
             log.warning("%s has no trim, so nothing is edited", "the rule set" if isinstance(rules, RuleSet) else rules)
-        return cls(book, parser)
+        return cls(book, parser.under(book))
 
     @property
     def trims(self) -> list[Rule]:

@@ -42,7 +42,8 @@ class Fusing:
 
     @classmethod
     def load(cls, rules: str | Path | RuleSet | None = None, parser: Parser | None = None) -> "Fusing":
-        return cls(FusionRules.load(rules), parser or Parser())
+        loaded = FusionRules.load(rules)
+        return cls(loaded, (parser or Parser()).under(loaded.rule_set))
 
     def __call__(self, groups: Sequence[Sequence[str | Sentence]]) -> list[Fusion]:
         """Plain sentences count as documents of their own, and are cited as s1, s2 and so on."""

@@ -44,7 +44,9 @@ class LeadBatch:
 
     def __init__(self, lead: Sequence[LeadSentence], rules: RuleSet, parser: Parser, salience: Salience) -> None:
         self._sentences = [opening.sentence for opening in lead]
-        trees = parser.parse([sentence.text for sentence in self._sentences], entities="ent" in needs(rules))
+        trees = parser.under(rules).parse(
+            [sentence.text for sentence in self._sentences], entities="ent" in needs(rules)
+        )
         self._batch = batch = Batch(rules, trees, parser, self._sentences)
         words = described(lead, batch.outlines)
         self._scorers = [

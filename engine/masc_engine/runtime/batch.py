@@ -4,7 +4,7 @@ Sentences are matched in batches, since a rule costs little more for a hundred o
 one sentence first asks for its matches, and then for all the sentences of the batch.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from masc_dsl.editing.matches import Match, matches
 from masc_dsl.editing.mending import Mender
 from masc_dsl.editing.outline import Outline
 from masc_dsl.editing.templates import Writing
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Scheme, Tree
@@ -95,6 +96,10 @@ class AnalysedSentence:
         """The matches of the batch's `patterns` in which this name is bound."""
         return self._batch.findings(name)[self._number]
 
+    def bindings(self, query: RuleQuery, scheme: Scheme) -> Sequence[Mapping[str, int]]:
+        """For each match of the query, the head word of each name."""
+        return self._batch.bindings(query, scheme)[self._number]
+
 
 class Batch:
     def __init__(
@@ -123,6 +128,7 @@ class Batch:
         self._menders: dict[int, Mender] = shared.menders if shared else {}
         self._pattern_matches: dict[str, list[tuple[int, Match, Outline]]] = {}
         self._findings: dict[str, list[list[Finding]]] = {}
+        self._bindings: dict[RuleQuery, list[list[dict[str, int]]]] = {}
         self.outlines = self.view("spacy").outlines
 
     def __len__(self) -> int:
@@ -152,13 +158,24 @@ class Batch:
                             found[at].append(Finding(pattern.name, match))
         return self._findings[name]
 
+    def bindings(self, query: RuleQuery, scheme: Scheme) -> list[list[dict[str, int]]]:
+        """For each sentence and each match in it, the head word of each name that is bound."""
+        if query not in self._bindings:
+            rows = self._bindings[query] = [[] for _ in self.outlines]
+            found = query.bindings(self.view(scheme).forest)
+            for at, *words in zip(found.tree.tolist(), *(each.tolist() for each in found.words.values()), strict=True):
+                rows[at].append({name: word for name, word in zip(found.words, words, strict=True) if word >= 0})
+        return self._bindings[query]
+
     def view(self, scheme: Scheme) -> View:
         if scheme not in self._views and self._as_given:
             self._views[scheme] = View(Forest.of(self._given), [Outline(tree) for tree in self._given])
         elif scheme not in self._views:
             trees, phrases = self._given, "tree" in self._needs
             if any(tree.scheme != scheme or (phrases and not tree.labels) for tree in trees):
-                trees = self.parser.complete(trees, phrases, scheme, entities="ent" in self._needs, lemmas=True)
+                trees = self.parser.under(self.rules).complete(
+                    trees, phrases, scheme, entities="ent" in self._needs, lemmas=True
+                )
             forest = Forest.of([tree if len(tree.words) <= MAX_WORDS else _stump(tree) for tree in trees])
             for name in {name for rule in self.rules.rules for name in rule.query.marks} & self.rules.patterns.keys():
                 forest.marks[name] = self.rules.patterns[name].heads(forest)

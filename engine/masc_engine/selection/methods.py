@@ -78,5 +78,5 @@ class RuleMethod(Method[OwnPool]):
         return self.rules, self.anaphora_rules
 
     def analyse(self, sentences: Sequence[Sentence]) -> Batch:
-        trees = self.parser.parse([sentence.text for sentence in sentences])
+        trees = self.parser.under(self.rules).parse([sentence.text for sentence in sentences])
         return Batch(self.rules, trees, self.parser, sentences, self.anaphora_rules)

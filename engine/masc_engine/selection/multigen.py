@@ -84,7 +84,9 @@ class MultiGen(RuleMethod[MultiGenPool]):
 
     def _fused_pool(self, concepts: ConceptWeights) -> MultiGenPool:
         topic = concepts.topic
-        trees = dict(zip(topic.sentences, self.parser.parse([each.text for each in topic.sentences]), strict=True))
+        trees = dict(
+            zip(topic.sentences, self.fusing.parser.parse([each.text for each in topic.sentences]), strict=True)
+        )
         themes = _weightiest(self.source.themes(trees), concepts)
         fused = self.source.fused(themes, trees)
         families = list(fused.families)

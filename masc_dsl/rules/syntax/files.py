@@ -26,6 +26,7 @@ from masc_dsl.rules.syntax.statements import (
     UseLine,
 )
 from masc_dsl.rules.syntax.syntax_errors import CURLY_QUOTES
+from masc_dsl.rules.syntax.tsurgeon import is_script, script_blocks, with_macros
 from masc_dsl.trees.tree import Scheme
 
 _NOT_A_COMMENT = ("#", "//", "/*", "-- ", ";", "% ")
@@ -41,7 +42,9 @@ def parse_file(text: str, name: str) -> RuleFile:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     reader = _Reader()
     statements: list[Statement] = []
-    for block in split_blocks(text, name):
+    if is_script(text, name):
+        text = with_macros(text, name)
+    for block in script_blocks(text, name) if is_script(text, name) else split_blocks(text, name):
         if len(reader.diagnostics) >= MAX_FAULTS:
             reader.diagnostics.append(report("too-large", block.heading.place, limit=f"{MAX_FAULTS} faults in a file"))
             reader.complete = False
