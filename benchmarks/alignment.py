@@ -99,7 +99,10 @@ def misses():
 
 def speed():
     rules, groups = FusionRules.load(), [row.sentences for row in read(read_groups, "fusion_pyrfus_dev")]
-    finder, clusters = ThemeFinder(Classifier.read(), Fusing.load(parser=Parser(cache=False))), read(read_clusters, "duc2006")
+    finder, clusters = (
+        ThemeFinder(Classifier.read(), Fusing.load(parser=Parser(cache=False))),
+        read(read_clusters, "duc2006"),
+    )
     finder(clusters[-1:])  # loads the models
     Parser().parse([Sentence.alone(text).text for group in groups for text in group], entities=rules.needs_entities)
     start = time.process_time()

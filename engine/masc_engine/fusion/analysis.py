@@ -16,10 +16,13 @@ from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree, Word
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.corpus.documents import Sentence
-from masc_engine.fusion.paraphrases import Occurrence, Side, sides_of
+from masc_engine.fusion.paraphrases import Occurrence, Role, Side, sides_of
 from masc_engine.fusion.primitives import related_stems
-from masc_engine.hooks.alignment import AlignmentClass, AlignmentTable
+from masc_engine.fusion.roles import ExtendedTree
+from masc_engine.hooks.alignment import AlignmentClass, AlignmentList, AlignmentTable
 from masc_engine.hooks.fusion import FusionPattern, WordClass
+from masc_engine.learning.encoder import Vectors, word_vectors
+from masc_engine.lexicon.senses import Senses, senses
 from masc_engine.lexicon.words import antonyms, synonyms
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import MAX_WORDS, AnalysedSentence, Batch
@@ -58,13 +61,30 @@ class FusionSentence(AnalysedSentence):
         self.content = self.nodes - classes.function_word
         self.salient = self.content - classes.slight
         self.children: list[list[int]] = [[] for _ in self.words]
+        self.roles: list[list[Role]] = [[] for _ in self.words]  # its children, and the dependents that rules imply
         self.by_key: dict[str, list[int]] = {}
+        self.by_spelling: dict[str, list[int]] = {}
         for at in self.nodes:
+            word = self.words[at]
             self.by_key.setdefault(self.keys[at], []).append(at)
-            if self.words[at].head >= 0:
-                self.children[self.words[at].head].append(at)
+            self.by_spelling.setdefault(word.text.lower(), []).append(at)
+            if word.head >= 0:
+                self.children[word.head].append(at)
+                self.roles[word.head].append(Role(word.dep, at))
         self.occurrences: list[dict[Side, list[Occurrence]]] = [{} for _ in self.words]  # by the word they start at
         self.starts: dict[Side, WordSet] = {}  # the words at which each side's matches start
+        self.searches: dict[FusionSentence, object] = {}  # what an `Aligner` keeps for the other order of a pair
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return word_vectors([word.text for word in self.words])
+
+    @cached_property
+    def senses(self) -> list[Senses]:
+        lemmas = list(self.keys)
+        for at in self.classes.particle:
+            lemmas[self.words[at].head] += f" {self.keys[at]}"
+        return [senses(lemma, word.pos) for lemma, word in zip(lemmas, self.words, strict=True)]
 
     @cached_property
     def related_stems(self) -> set[str]:
@@ -75,6 +95,16 @@ class FusionSentence(AnalysedSentence):
         if not side.is_plain:
             return self.occurrences[word].get(side, ())
         return [side.plainly(word)] if word in self.starts[side] else ()
+
+    def record(self, word: int, side: Side, found: Occurrence) -> None:
+        if side.implies:
+            if (dependent := found.words.get(side.shared[0], -1)) in self.nodes:
+                role = Role(side.implies, dependent, (side.rule.name,), found.absorbed)
+                if all(role[:2] != known[:2] for known in self.roles[word]):
+                    self.roles[word].append(role)
+        elif all(found.words != known.words for known in self.occurrences[word].setdefault(side, [])):
+            self.occurrences[word][side].append(found)
+            self.starts[side] = self.starts.get(side, NO_WORDS).plus(word)
 
 
 @dataclass(frozen=True)
@@ -94,6 +124,7 @@ class FusionRules:
                 book,
                 rules=book.rules + paraphrases.of_kind("paraphrase"),
                 patterns={**shipped.patterns, **book.patterns},
+                words={**shipped.words, **book.words},
                 pairs={**shipped.pairs, **paraphrases.pairs, **book.pairs},
                 digest=book.digest + shipped.digest + paraphrases.digest,
             )
@@ -108,7 +139,12 @@ class FusionRules:
 
     @cached_property
     def lexical_sides(self) -> list[Side]:
-        return [side for side in self.sides if side.is_plain and side.opposite.is_plain and side.relates_words]
+        plain = (side for side in self.sides if side.is_plain and not side.implies and side.opposite.is_plain)
+        return [side for side in plain if side.relates_words and side.aligns_roots]
+
+    @cached_property
+    def same_role_sides(self) -> list[Side]:
+        return [side for side in self.sides if side.needs_same_role]
 
     @cached_property
     def needs_entities(self) -> bool:
@@ -118,15 +154,23 @@ class FusionRules:
     def partners(self) -> dict[str, set[str]]:
         """For each word, those that some table pairs it with."""
         partners = defaultdict(set)
-        for table in {table for side in self.sides if side.relates_words for _, _, table in side.wheres}:
+        for table in {where.pairs for side in self.sides if side.relates_words for where in side.wheres}:
             for one, other in table:
                 partners[one].add(other)
                 partners[other].add(one)
         return dict(partners)
 
     def opposed(self, one: str, other: str) -> bool:
-        opposites = self.rule_set.pairs[AlignmentTable.OPPOSITE]
-        return other in antonyms(one) or (one, other) in opposites or (other, one) in opposites
+        up, down = self.rule_set.words[AlignmentList.UPWARD], self.rule_set.words[AlignmentList.DOWNWARD]
+        is_reversal = (one in up and other in down) or (one in down and other in up)
+        return is_reversal or other in antonyms(one) or self._lists(AlignmentTable.OPPOSITE, one, other)
+
+    def kept_apart(self, one: str, other: str) -> bool:
+        """Whether no context can make them mean the same."""
+        return self.opposed(one, other) or self._lists(AlignmentTable.DISTINCT, one, other)
+
+    def _lists(self, table: AlignmentTable, one: str, other: str) -> bool:
+        return (one, other) in self.rule_set.pairs[table] or (other, one) in self.rule_set.pairs[table]
 
     def related(self, one: str, other: str, pos: str) -> bool:
         """Whether two words may mean the same: too little to align them by, but enough not to set them at odds."""
@@ -148,15 +192,23 @@ class FusionRules:
         forest = batch.view("spacy").forest
         found_by = cache(partial(self._found_by, forest))
         analyses = [FusionSentence(batch, number, WordClasses(found_by, number)) for number in range(len(batch))]
-        for side in self.sides:
-            forest = batch.view(side.rule.scheme).forest
+        for side in (side for side in self.sides if side.implies):
+            for at, word, occurrence in side.occurrences(forest):
+                analyses[at].record(word, side, occurrence)
+        extended = [ExtendedTree(forest[at], each.roles, each.children) for at, each in enumerate(analyses)]
+        with_roles = Forest.of([each.tree for each in extended])
+        for side in (side for side in self.sides if not side.implies):
+            own = batch.view(side.rule.scheme).forest
             if side.is_plain:
-                for analysis, words in zip(analyses, _heads(side.query, forest), strict=True):
+                for analysis, words in zip(analyses, _heads(side.query, own), strict=True):
                     analysis.starts[side] = words
                 continue
-            for at, word, occurrence in side.occurrences(forest):
-                analyses[at].occurrences[word].setdefault(side, []).append(occurrence)
-                analyses[at].starts[side] = analyses[at].starts.get(side, NO_WORDS).plus(word)
+            composes = own is forest and "tree" not in side.query.needs and not side.query.marks
+            for at, word, occurrence in side.occurrences(with_roles if composes else own):
+                if not composes:
+                    analyses[at].record(word, side, occurrence)
+                elif not extended[at].is_copy(word):
+                    analyses[at].record(word, side, extended[at].original(occurrence))
         return analyses
 
     def _found_by(self, forest: Forest, pattern: str) -> list[WordSet]:

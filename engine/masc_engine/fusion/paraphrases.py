@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from masc_dsl.patterns.form import AllOf, AnyOf, Constraint, Maybe, Name, Node, Relation, Test, walk
+from masc_dsl.patterns.form import AllOf, AnyOf, Constraint, Literal, Maybe, Name, Node, Relation, Test, walk
 from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
+from masc_engine.hooks.alignment import ContextTable
 
 ROOT = "#root"  # no author can write such a name
 
@@ -21,6 +23,25 @@ class Occurrence(NamedTuple):
 
     words: Mapping[str, int]
     absorbed: WordSet
+    rules: tuple[str, ...] = ()  # those that imply the roles on which it matched
+
+
+class Role(NamedTuple):
+    """A dependent of some word, under the parser's label or under one that a rule implies."""
+
+    label: str
+    word: int
+    rules: tuple[str, ...] = ()
+    absorbed: WordSet = NO_WORDS
+
+
+class TableTest(NamedTuple):
+    """`where first second in TABLE`."""
+
+    first: str
+    second: str
+    pairs: Table
+    context: ContextTable | None
 
 
 @dataclass(eq=False)
@@ -31,15 +52,35 @@ class Side:
     query: RuleQuery
     absorbed: tuple[str, ...]
     shared: tuple[str, ...]  # but for `at`
-    wheres: tuple[tuple[str, str, Table], ...]
+    wheres: tuple[TableTest, ...]
     at: str | None
     is_plain: bool  # whether a match is a single word that is not absorbed; such a side may match every word
+    implies: str | None = None  # a label, where the rule's `same` is that one dependency and no more
     opposite: "Side" = field(init=False, repr=False)
 
-    @property
+    @cached_property
     def relates_words(self) -> bool:
         """Whether the rule pairs two words by a table, whatever stands around them."""
-        return bool(self.wheres) and not self.shared and self.at is None
+        tabled = {name for where in self.wheres for name in (where.first, where.second)}
+        return (
+            not self.shared
+            and self.at is None
+            and not tabled.isdisjoint(_root_names(self.query) | _root_names(self.opposite.query))
+        )
+
+    @cached_property
+    def needs_context(self) -> bool:
+        return any(where.context for where in self.wheres)
+
+    @cached_property
+    def needs_same_role(self) -> bool:
+        """Whether it is tried only on words that are left over in the same role. Less would be too little ground."""
+        weak = ContextTable.COREFERENT, ContextTable.SIMILAR
+        return self.relates_words and any(where.context in weak for where in self.wheres)
+
+    @cached_property
+    def aligns_roots(self) -> bool:
+        return self.at is None and not self.needs_same_role
 
     def plainly(self, word: int) -> Occurrence:
         return Occurrence(dict.fromkeys((ROOT, *self.query.names), word), NO_WORDS)
@@ -62,10 +103,14 @@ def sides_of(rules: RuleSet) -> list[Side]:
 def _sides(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Side]:
     assert rule.same
     shared = [name for name in rule.query.names if name in rule.same.names]
-    wheres = tuple((where.first.name, where.second.name, tables[where.table]) for where in rule.wheres)
-    aligned = [*shared, *(name for first, second, _ in wheres for name in (first, second))]
+    contexts = {hook.value: hook for hook in ContextTable}
+    wheres = tuple(
+        TableTest(where.first.name, where.second.name, tables[where.table], contexts.get(where.table))
+        for where in rule.wheres
+    )
+    aligned = [*shared, *(name for where in wheres for name in (where.first, where.second))]
     queries = _fully_named(rule.query), _fully_named(rule.same)
-    roots = [{node.name.text for node in query.clauses[0].alternatives if node.name} for query in queries]
+    roots = [_root_names(query) for query in queries]
     starts: Sequence[str | None] = [name for name in shared if name in roots[0] & roots[1]][:1]
     if not starts:
         crossed = all(own.intersection(shared) for own in roots)
@@ -77,7 +122,22 @@ def _sides(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Side]:
             is_plain = not absorbed and len(query.names) == 1 and own == set(query.names)
             pair.append(Side(rule, query, absorbed, others, wheres, at, is_plain))
         pair[0].opposite, pair[1].opposite = pair[1], pair[0]
-        yield from pair
+        if at and len(shared) == 2 and not wheres and rule.scheme == "spacy":
+            pair[0].implies = _sole_label(rule.same, at)
+        yield from pair[:1] if pair[0].implies else pair
+
+
+def _root_names(query: RuleQuery) -> set[str]:
+    return {node.name.text for node in query.clauses[0].alternatives if node.name}
+
+
+def _sole_label(query: RuleQuery, head: str) -> str | None:
+    """The label in `{}=head >label {}=dependent`, if the query is no more than that."""
+    match query.on, [node for clause in query.clauses for node in clause.alternatives]:
+        case "deps", [Node((), _, Name(name), Relation(">", Node((), _, Name(), None), _, Test(_, [Literal(label)])))]:
+            negated = any(test.negated for test in query.clauses[0].every(Test))
+            return label if name == head and not negated else None
+    return None
 
 
 def _fully_named(query: RuleQuery) -> RuleQuery:

@@ -10,9 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from wordfreq import zipf_frequency
+
 from masc_engine.lexicon.words import PARTS_OF_SPEECH, PartOfSpeech
 
 SENSES = 3
+PLACED_SENSES = 6  # those of a word that are placed in the hierarchy
+RAREST = 2.5  # on the Zipf scale, of the words that are placed there
 LETTERS = dict(zip("arnv", PARTS_OF_SPEECH, strict=True))
 
 Table = Mapping[str, str]
@@ -35,6 +39,7 @@ def wordnet(folder: Path) -> dict[str, Table]:
         "synonyms": dict(_synonyms(folder, synsets)),
         "antonyms": _grouped(_related(synsets, "!")),
         "derivations": _grouped(_related(synsets, "+", "\\")),
+        **_hierarchy(folder, synsets),
     }
 
 
@@ -66,6 +71,31 @@ def _synonyms(folder: Path, synsets: Synsets) -> Iterator[tuple[str, str]]:
             ]
             if word.isalpha() and any(senses):
                 yield f"{word} {pos}", "|".join(senses).rstrip("|")
+
+
+def _hierarchy(folder: Path, synsets: Synsets) -> dict[str, Table]:
+    """The senses of common words and of verbs with a particle, and two levels above them. Synsets are numbered anew."""
+
+    def above(synset: tuple[PartOfSpeech, str]) -> list[tuple[PartOfSpeech, str]]:
+        # What is above an adjective is the head of its cluster, which is the only one that has an antonym.
+        pointers = synsets[synset].pointers
+        symbols = "@" if any(symbol == "!" for symbol, *_ in pointers) else "@&"
+        return [(synset[0], offset) for symbol, offset, *_ in pointers if symbol in symbols]
+
+    senses = {}
+    for pos in PARTS_OF_SPEECH:
+        for word, _, count, *rest in _rows(folder / f"index.{pos.lower()}"):
+            parts = word.split("_")
+            is_common = all(part.isalpha() and zipf_frequency(part, "en") >= RAREST for part in parts)
+            if is_common and len(parts) <= (2 if pos == "VERB" else 1):
+                senses[" ".join([*parts, pos])] = [(pos, offset) for offset in rest[-int(count) :][:PLACED_SENSES]]
+    own = {synset for each in senses.values() for synset in each}
+    hypernyms = {synset: above(synset) for synset in own.union(*map(above, own))}
+    numbers = {synset: f"{at:x}" for at, synset in enumerate(sorted(set(hypernyms).union(*hypernyms.values())))}
+    return {
+        "senses": {key: " ".join(numbers[synset] for synset in each) for key, each in senses.items()},
+        "hypernyms": {numbers[key]: " ".join(numbers[up] for up in each) for key, each in hypernyms.items() if each},
+    }
 
 
 def _related(synsets: Synsets, *symbols: str) -> Iterator[tuple[str, str]]:

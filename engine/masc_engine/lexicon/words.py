@@ -11,12 +11,12 @@ PARTS_OF_SPEECH: tuple[PartOfSpeech, ...] = get_args(PartOfSpeech)
 
 def synonyms(lemma: str, pos: str, senses: int = 1) -> tuple[str, ...]:
     """The other words in the lemma's most frequent senses, of which the table holds three."""
-    synsets = _table("synonyms").get(f"{lemma} {pos}", "").split("|")[:senses]
+    synsets = table("synonyms").get(f"{lemma} {pos}", "").split("|")[:senses]
     return tuple(dict.fromkeys(" ".join(synsets).split()))
 
 
 def lemmas_with_synonyms() -> list[str]:
-    return list(dict.fromkeys(key.partition(" ")[0] for key in _table("synonyms")))
+    return list(dict.fromkeys(key.partition(" ")[0] for key in table("synonyms")))
 
 
 def antonyms(lemma: str) -> frozenset[str]:
@@ -36,14 +36,15 @@ def verb_classes(lemma: str) -> frozenset[str]:
 
 def irregular_forms() -> Mapping[str, str]:
     """The base of each irregular inflection: went, go."""
-    return _table("irregular-forms")
+    return table("irregular-forms")
 
 
-def _entry(table: str, lemma: str) -> frozenset[str]:
-    return frozenset(_table(table).get(lemma, "").split())
+def _entry(name: str, lemma: str) -> frozenset[str]:
+    return frozenset(table(name).get(lemma, "").split())
 
 
 @cache
-def _table(name: str) -> dict[str, str]:
+def table(name: str) -> dict[str, str]:
+    """One of the files in `data/`."""
     lines = (files(__package__) / "data" / f"{name}.tsv").read_text("utf-8").splitlines()
     return dict(line.split("\t") for line in lines)
