@@ -131,9 +131,9 @@ def _settle(batch: Batch, placed: Sequence[PlacedSentence], offered: list[list[C
     while drafts := [draft for at in unsettled if (draft := _combined(batch, at, offered[at])).cuts]:
         unsettled = []
         for (at, _, cuts), candidate in zip(drafts, finish(batch, drafts), strict=True):
-            outcome = placed[at].edits(candidate.text, batch.outlines[at].tree, cuts) if candidate else cuts[-1]
+            outcome = placed[at].edits(candidate, batch.outlines[at].tree) if candidate else cuts[-1]
             if isinstance(outcome, Cut):
-                offered[at].remove(outcome)
+                offered[at].remove(outcome if outcome in cuts else cuts[-1])  # a repair is no cut to withdraw
                 unsettled.append(at)
             else:
                 found[at] = outcome

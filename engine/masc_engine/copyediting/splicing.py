@@ -10,7 +10,7 @@ its line ends and its markup.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -20,6 +20,9 @@ from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.passages import Passage
+from masc_engine.runtime.candidates import Candidate
+
+Tokens = Sequence[re.Match[str]]
 
 _TOKEN = re.compile(r"\w+|\S")
 _LINE_END = re.compile(r"[ \t]*(?:\r\n?|\n)\s*")  # with the indent of the next line
@@ -57,11 +60,12 @@ class PlacedSentence:
             self._holds_any(self.passage.fixed, cut.touched, tree) or self._holds_any(self.passage.marked, copied, tree)
         )
 
-    def edits(self, edited: str, tree: Tree, cuts: Sequence[Cut]) -> list[TextEdit] | Cut:
+    def edits(self, edited: Candidate, tree: Tree) -> list[TextEdit] | Cut:
         """What turns the sentence into the edited one; or a cut that cannot be made without damage to markup."""
+        gone = (word for at, word in enumerate(tree.words) if at not in edited.kept or at in edited.replaced)
         found: list[TextEdit] = []
-        for ways in _changes(self.sentence.text, edited):
-            cut = min(cuts, key=lambda each: _distance(each, tree, ways[0]))
+        for ways in _changes(tree.text, edited.text, {at for word in gone for at in range(word.start, word.end)}):
+            cut = min(edited.cuts, key=lambda each: _distance(each, tree, ways[0]))
             possible = [edit for change in ways if (edit := self._in_source(change, cut.rule))]
             if not possible:
                 return cut
@@ -116,20 +120,33 @@ def spliced(source: str, edits: Sequence[TextEdit]) -> str:
     return "".join([*parts, source[done:]])
 
 
-def _changes(before: str, after: str) -> Iterator[list[_Change]]:
+def _changes(before: str, after: str, gone: Container[int]) -> Iterator[list[_Change]]:
     """Each difference, in all the ways that it can be made. A new capital is a change of its own."""
     old, new = list(_TOKEN.finditer(before)), list(_TOKEN.finditer(after))
-    matcher = SequenceMatcher(None, [each[0].lower() for each in old], [each[0].lower() for each in new], False)
-    for kind, old_first, old_stop, new_first, new_stop in matcher.get_opcodes():
-        if kind == "equal":
-            pairs = zip(old[old_first:old_stop], new[new_first:new_stop], strict=True)
-            yield from ([_Change(*was.span(), now[0])] for was, now in pairs if was[0] != now[0])
-        else:
-            text = after[slice(*_gap(new, new_first, new_stop, len(after)))]
-            yield _without_shared_spaces(_Change(*_gap(old, old_first, old_stop, len(before)), text), before)
+    old_first = new_first = 0
+    for old_at, new_at in [*_same_tokens(old, new, gone), (len(old), len(new))]:
+        if (old_first, new_first) != (old_at, new_at):
+            text = after[slice(*_gap(new, new_first, new_at, len(after)))]
+            yield _without_shared_spaces(_Change(*_gap(old, old_first, old_at, len(before)), text), before)
+        if old_at < len(old) and old[old_at][0] != new[new_at][0]:
+            yield [_Change(*old[old_at].span(), new[new_at][0])]
+        old_first, new_first = old_at + 1, new_at + 1
 
 
-def _gap(tokens: Sequence[re.Match[str]], first: int, stop: int, length: int) -> tuple[int, int]:
+def _same_tokens(old: Tokens, new: Tokens, gone: Container[int]) -> Iterator[tuple[int, int]]:
+    """The characters that are `gone` match only at the edge of a difference, so the stop of "Fig." is not the last."""
+    was, now = ([token[0].lower() for token in tokens] for tokens in (old, new))
+    staying = ["" if token.start() in gone else word for token, word in zip(old, was, strict=True)]
+    for _, first, stop, new_first, new_stop in SequenceMatcher(None, staying, now, autojunk=False).get_opcodes():
+        while first < stop and new_first < new_stop and was[first] == now[new_first]:
+            yield first, new_first
+            first, new_first = first + 1, new_first + 1
+        most = min(stop - first, new_stop - new_first)
+        shared = next((count for count in range(most) if was[stop - 1 - count] != now[new_stop - 1 - count]), most)
+        yield from zip(range(stop - shared, stop), range(new_stop - shared, new_stop), strict=True)
+
+
+def _gap(tokens: Tokens, first: int, stop: int, length: int) -> tuple[int, int]:
     """The range of these tokens, with the spaces around them."""
     return tokens[first - 1].end() if first else 0, tokens[stop].start() if stop < len(tokens) else length
 
