@@ -25,7 +25,9 @@ from masc_engine.runtime.candidates import Candidate
 Tokens = Sequence[re.Match[str]]
 
 _TOKEN = re.compile(r"\w+|\S")
+_WORD = re.compile(r"\w+")
 _LINE_END = re.compile(r"[ \t]*(?:\r\n?|\n)\s*")  # with the indent of the next line
+_SPACE_AFTER_WORD = re.compile(r"(?<=[\w,;:]) ")
 _SPACE_BEFORE_WORD = re.compile(r" (?=[^\W\d_]{2})")  # a line that opens with "1." or "-" would start a list
 
 
@@ -69,14 +71,15 @@ class PlacedSentence:
             possible = [edit for change in ways if (edit := self._in_source(change, cut.rule))]
             if not possible:
                 return cut
-            edit = self._keeping_line_end(min(possible, key=self._spacing_lost))
-            if found and found[-1].end > edit.start:
+            edit = min(possible, key=self._spacing_lost)
+            last = found[-1] if found else None
+            if last and last.end > edit.start:
                 return cut
-            if found and (found[-1].end, found[-1].rule) == (edit.start, edit.rule):
-                found[-1] = replace(found[-1], end=edit.end, text=found[-1].text + edit.text)
+            if last and last.rule == edit.rule and (between := self.source[last.end : edit.start]) in ("", " "):
+                found[-1] = replace(last, end=edit.end, text=last.text + between + edit.text)
             else:
                 found.append(edit)
-        return found
+        return self._keeping_line_ends(found)
 
     def _holds_any(self, characters: frozenset[int], words: WordSet, tree: Tree) -> bool:
         ranges = (range(*self._in_passage(tree.words[at].start, tree.words[at].end)) for at in words)
@@ -99,17 +102,22 @@ class PlacedSentence:
         gone = self.source[edit.start : edit.end]
         return len(_LINE_END.findall(gone)), sum(map(str.isspace, gone))
 
-    def _keeping_line_end(self, edit: TextEdit) -> TextEdit:
-        """A line end among the replaced words takes the place of the next space, so that two lines stay two."""
-        line_ends = _LINE_END.findall(self.source, edit.start, edit.end)
-        if not line_ends:
-            return edit
-        if edit.text[-1:].strip() and _SPACE_BEFORE_WORD.match(self.source, edit.end):
-            return replace(edit, end=edit.end + 1, text=edit.text + line_ends[-1])
-        if spaces := list(_SPACE_BEFORE_WORD.finditer(edit.text)):
-            at = spaces[-1].start()
-            return replace(edit, text=edit.text[:at] + line_ends[-1] + edit.text[at + 1 :])
-        return edit
+    def _keeping_line_ends(self, edits: list[TextEdit]) -> list[TextEdit]:
+        """A line end among the words that go takes the place of the nearest space, so that two lines stay two."""
+        for at, edit in enumerate(edits):
+            if not (line_ends := _LINE_END.findall(self.source, edit.start, edit.end)):
+                continue
+            # The space on either side may be taken in, unless it is another edit's, or an indent.
+            start = edit.start - bool(_SPACE_AFTER_WORD.match(self.source, max(edit.start - 1, 0)))
+            start = max(start, edits[at - 1].end if at else 0)
+            end = min(edit.end + 1, edits[at + 1].start if at + 1 < len(edits) else len(self.source))
+            text = self.source[start : edit.start] + edit.text + self.source[edit.end : end]
+            found = _SPACE_BEFORE_WORD.finditer(text + self.source[end : end + 2])
+            if spaces := [space.start() for space in found if space.start() < len(text)]:
+                edits[at] = replace(
+                    edit, start=start, end=end, text=text[: spaces[-1]] + line_ends[-1] + text[spaces[-1] + 1 :]
+                )
+        return edits
 
 
 def spliced(source: str, edits: Sequence[TextEdit]) -> str:
@@ -125,9 +133,13 @@ def _changes(before: str, after: str, gone: Container[int]) -> Iterator[list[_Ch
     old, new = list(_TOKEN.finditer(before)), list(_TOKEN.finditer(after))
     old_first = new_first = 0
     for old_at, new_at in [*_same_tokens(old, new, gone), (len(old), len(new))]:
-        if (old_first, new_first) != (old_at, new_at):
-            text = after[slice(*_gap(new, new_first, new_at, len(after)))]
-            yield _without_shared_spaces(_Change(*_gap(old, old_first, old_at, len(before)), text), before)
+        start, end = _gap(old, old_first, old_at, len(before))
+        text = after[slice(*_gap(new, new_first, new_at, len(after)))]
+        if _WORD.sub("x", before[start:end]) == _WORD.sub("x", text):  # word for word, so markup between them is safe
+            pairs = zip(old[old_first:old_at], new[new_first:new_at], strict=True)
+            yield from ([_Change(*was.span(), now[0])] for was, now in pairs if was[0] != now[0])
+        elif (old_first, new_first) != (old_at, new_at):
+            yield _without_shared_spaces(_Change(start, end, text), before)
         if old_at < len(old) and old[old_at][0] != new[new_at][0]:
             yield [_Change(*old[old_at].span(), new[new_at][0])]
         old_first, new_first = old_at + 1, new_at + 1

@@ -36,8 +36,7 @@ class Passage:
         if not self.fixed.isdisjoint(range(first, stop)):
             return None
         start, end = self.starts[first], self.ends[stop - 1]
-        inside = [each for each in self.emphases if first <= each.first and each.stop <= stop]
-        lost = [each for each in inside if is_deletion or (each.first, each.stop) != (first, stop)]
+        lost = [each for each in self.emphases if is_deletion and first <= each.first and each.stop <= stop]
         start, end = min([start, *(each.start for each in lost)]), max([end, *(each.end for each in lost)])
         spans = {(self.starts[at], self.ends[at]) for at in range(first, stop)}
         accounted_for = sum(right - left for left, right in spans) + sum(2 * each.width for each in lost)
