@@ -7,8 +7,8 @@ and the two differ until `empty-head` absorbs "group of". `passive-subject` give
 are left over as rivals, and only then may a rule that names the table `coreferent` take them for one thing.
 """
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
 from itertools import product
 
 from masc_dsl.trees.word_sets import WordSet
@@ -19,6 +19,8 @@ from masc_engine.fusion.paraphrases import ROOT, Occurrence, Role, Side
 from masc_engine.hooks.alignment import ContextTable
 
 __all__ = ["Aligner", "Alignment", "Pair"]
+
+_DEEPEST = 60  # levels of a tree that are followed; a sentence that is one long chain would exhaust the stack
 
 
 class Aligner:
@@ -61,6 +63,8 @@ class Search:
         self.left, self.right, self._rules = left, right, rules
         self._likeness = Likeness(left, right, rules)
         self._known: dict[Pair, Alignment | None] = {}
+        self._guessed: dict[Pair, Alignment | None] = {}
+        self._depth = 0
 
     @cached_property
     def matches(self) -> list[Pair]:
@@ -81,10 +85,7 @@ class Search:
         return phrases
 
     def align(self, word: int, other: int) -> Alignment | None:
-        if (word, other) not in self._known:
-            self._known[word, other] = None  # a rule may lead back to a pair that is under way
-            self._known[word, other] = self._aligned(word, other)
-        return self._known[word, other]
+        return self._once(self._known, self._aligned, word, other)
 
     def frame(self, word: int, other: int) -> Alignment:
         found = Alignment()
@@ -121,8 +122,19 @@ class Search:
 
     def _counterparts(self, word: int, other: int) -> Alignment | None:
         """For two words that do not align, but have the same role under words that do."""
-        sides = self._rules.same_role_sides
-        return self._best(word, other, sides) if self._likeness.are_unmatched(word, other) else None
+        if not self._likeness.are_unmatched(word, other):
+            return None
+        return self._once(self._guessed, partial(self._best, sides=self._rules.same_role_sides), word, other)
+
+    def _once(
+        self, known: dict[Pair, Alignment | None], work: Callable[[int, int], Alignment | None], *pair: *Pair
+    ) -> Alignment | None:
+        if pair not in known and self._depth < _DEEPEST:
+            known[pair] = None  # a rule may lead back to a pair that is under way
+            self._depth += 1
+            known[pair] = work(*pair)
+            self._depth -= 1
+        return known.get(pair)
 
     def _best(self, word: int, other: int, sides: Iterable[Side]) -> Alignment | None:
         parts = [part for part in self._applications(word, other, sides) if part.links]
