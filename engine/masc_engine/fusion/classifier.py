@@ -14,6 +14,7 @@ from scipy.special import expit
 from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.rows import PairRow
+from masc_engine.fusion.embeddings import PREFIX
 from masc_engine.fusion.similarity import Compared, Passages
 from masc_engine.learning.logistic import FeatureColumns, LogisticModel
 from masc_engine.learning.model_files import ModelFormat
@@ -45,6 +46,10 @@ class Classifier:
         fields = {"thresholds": thresholds, "pair": _to_table(self.pair), "context": _to_table(self.context)}
         return FORMAT.to_json(origin, fields)
 
+    @property
+    def needs_encoder(self) -> bool:
+        return any(name.startswith(PREFIX) for name in self.pair.weights)
+
     def chances(self, compared: Compared) -> Floats:
         context_features = compared.context(_log_odds(self.pair, compared.features))
         chances: Floats = expit(_log_odds(self.context, context_features))
@@ -61,13 +66,16 @@ class PairJudge:
 
     def __call__(self, pairs: Sequence[PairRow]) -> list[tuple[float, bool]]:
         scores = np.zeros(len(pairs))
-        for members, compared in compared_groups(pairs, self.parser):
+        encodes = self.classifier.needs_encoder and not self.baseline
+        for members, compared in compared_groups(pairs, self.parser, encodes):
             scores[members] = compared.cosines if self.baseline else self.classifier.chances(compared)
         threshold = self.classifier.tfidf_threshold if self.baseline else self.classifier.pair_threshold
         return [(score, score >= threshold) for score in scores.tolist()]
 
 
-def compared_groups(pairs: Sequence[PairRow], parser: Parser) -> Iterator[tuple[list[int], Compared]]:
+def compared_groups(
+    pairs: Sequence[PairRow], parser: Parser, encodes: bool = True
+) -> Iterator[tuple[list[int], Compared]]:
     """The numbers of each group's pairs, and those pairs among all the passages of the group."""
     texts = sorted({text for pair in pairs for text in (pair.a, pair.b)})
     trees = dict(zip(texts, parser.parse([Sentence.alone(text).text for text in texts]), strict=True))
@@ -78,7 +86,7 @@ def compared_groups(pairs: Sequence[PairRow], parser: Parser) -> Iterator[tuple[
         own = sorted({text for at in members for text in (pairs[at].a, pairs[at].b)})
         numbers = {text: number for number, text in enumerate(own)}
         one, other = np.array([(numbers[pairs[at].a], numbers[pairs[at].b]) for at in members]).T
-        yield members, Compared(Passages([[trees[text]] for text in own]), one, other)
+        yield members, Compared(Passages([[trees[text]] for text in own], encodes), one, other)
 
 
 def _log_odds(model: LogisticModel, features: FeatureColumns) -> Floats:

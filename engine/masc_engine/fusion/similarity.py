@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, diags_array
 from scipy.special import expit
 
 from masc_dsl.trees.tree import Tree
+from masc_engine.fusion.embeddings import EmbeddedPassages
 from masc_engine.fusion.primitives import ITEMS, terms_of
 from masc_engine.text.arrays import Floats, Ints, total
 
@@ -23,7 +24,8 @@ _BLOCK = 20_000  # pairs that are measured at once
 class Passages:
     """Each passage is given as the trees of its sentences, and is known by its number."""
 
-    def __init__(self, passages: Sequence[Sequence[Tree]]) -> None:
+    def __init__(self, passages: Sequence[Sequence[Tree]], encodes: bool = True) -> None:
+        """`encodes` says whether the features include those of the encoder."""
         from wordfreq import get_frequency_dict
 
         self.size = len(passages)
@@ -43,6 +45,8 @@ class Passages:
         self._in_english = (-2 - np.log10([*commonest.values(), 1])).clip(0.5) / 2.5
         self._units = {kind: _unit_rows(each, self._rarities[kind]) for kind, each in self._present.items()}
         self._units[_BLENDED[0]] = _unit_rows(self._present["stem"], self._rarities["stem"] * self._in_english)
+        rarities = dict(zip(commonest, self._rarities["stem"].tolist(), strict=False))  # less the spare column
+        self._embedded = EmbeddedPassages(passages, rarities) if encodes else None
 
     @cached_property
     def close_pairs(self) -> tuple[Ints, Ints]:
@@ -60,7 +64,8 @@ class Passages:
 
     def features(self, one: Ints, other: Ints) -> dict[str, Floats]:
         """By name, a value for each pair. None depends on which of the two comes first."""
-        return {**dict(self._shared(one, other)), **dict(self._surroundings(one, other))}
+        embedded = self._embedded.features(one, other) if self._embedded else {}
+        return {**dict(self._shared(one, other)), **dict(self._surroundings(one, other)), **embedded}
 
     def symmetric(self, values: Floats, one: Ints, other: Ints) -> csr_array:
         return self._square(np.r_[values, values], np.r_[one, other], np.r_[other, one])

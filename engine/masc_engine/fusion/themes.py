@@ -71,7 +71,9 @@ class ThemeFinder:
             copies.setdefault(text_of(passage), []).append(passage)
         units = list(copies.values())
         sources = [{id(passage[0].document) for passage in unit} for unit in units]
-        passages = Passages([[trees[sentence] for sentence in unit[0]] for unit in units])
+        passages = Passages(
+            [[trees[sentence] for sentence in unit[0]] for unit in units], self.classifier.needs_encoder
+        )
         one, other = passages.close_pairs
         apart = np.array([len(sources[a] | sources[b]) > 1 for a, b in zip(one, other, strict=True)], np.bool_)
         one, other = one[apart], other[apart]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+DIMENSIONS = 384
 _FILES = "tokenizer.json", "onnx/model_quantized.onnx"
 _MAX_PIECES = 512  # all the positions that the model has
 
@@ -34,6 +35,11 @@ def word_vectors(words: Sequence[str]) -> Vectors:
     return _encoded(tuple(words))
 
 
+def unit_rows(rows: Vectors) -> Vectors:
+    units: Vectors = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9)
+    return units
+
+
 @lru_cache(maxsize=1024)  # some 40 MB; themes and then fusion ask for the same sentences
 def _encoded(words: tuple[str, ...]) -> Vectors:
     """One sentence at a time: the model scales its numbers over a whole batch, so that neighbours would alter them."""
@@ -44,7 +50,7 @@ def _encoded(words: tuple[str, ...]) -> Vectors:
     states = session.run(None, inputs)[0][0]
     owners = np.array([-1 if word is None else word for word in pieces.word_ids])
     sums = (np.arange(len(words))[:, None] == owners).astype(np.float32) @ states
-    vectors: Vectors = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
+    vectors = unit_rows(sums)
     vectors.flags.writeable = False
     return vectors
 
