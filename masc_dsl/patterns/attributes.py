@@ -1,14 +1,19 @@
 """Every attribute that a description can test."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from masc_dsl.diagnostics.suggestions import one_slip_apart
 from masc_dsl.patterns.form import On
 from masc_dsl.patterns.relations import graph_of
-from masc_dsl.trees.columns import Column, ColumnVocabulary
+from masc_dsl.trees.columns import Column, ColumnVocabulary, owners, value_in
+from masc_dsl.trees.enhanced import EnhancedForest
 from masc_dsl.trees.forest import Field, Forest
+
+_FEATURE_NAME = re.compile(r"[A-Z][a-z0-9][A-Za-z0-9]*(?:\[[a-z0-9]+\])?")
 
 
 class Attribute(NamedTuple):
@@ -33,8 +38,15 @@ def _measure(name: str, meaning: str) -> Attribute:
 
 
 def _positions(forest: Forest, _: On) -> Column:
+    """An empty node has the position of the word before it."""
+    if isinstance(forest, EnhancedForest):
+        return forest.node_ids.map(lambda node_id: node_id.partition(".")[0])
     deps = forest.deps
     return Column.of_numbers(deps.nodes - deps.starts[deps.tree] + 1)
+
+
+def _sentence_ids(forest: Forest, _: On) -> Column:
+    return forest.remember("sent_id", lambda: Column.of(forest.ids).take(owners(forest.word_starts)))
 
 
 def _spaces_before(forest: Forest, _: On) -> Column:
@@ -75,7 +87,32 @@ ATTRIBUTES = {
     "was": Attribute(
         "the named pattern matched this word before anything was cut", lambda forest, _: marked(forest, "")
     ),
+    "sent_id": Attribute("the sentence's id", _sentence_ids),
+    "MISC": _field("misc", "", "the last column of CoNLL-U; `MISC.Gloss` is one entry of it"),
     "morphofeatures": _field("morph", "morph", "all the morphology, such as Number=Sing|Person=3"),
     **{feature: _field("morph", "morph", f"the morphological feature {feature}") for feature in FEATURES},
 }
 TESTABLE = LABELS | ATTRIBUTES  # by `Test.attribute`
+
+
+def keyed_attribute(key: str) -> tuple[str, str] | None:
+    """For `Number`, `NameType` or `MISC.Gloss`: the attribute that holds such pairs, and the name to look for in it.
+
+    A name counts as a feature if it is spelled as Universal Dependencies spells them, and is no slip for an attribute.
+    """
+    if key in ATTRIBUTES:
+        return (key, key) if key in FEATURES else None
+    column, _, name = key.partition(".")
+    if column == "MISC" and name:
+        return column, name
+    folded = key.lower()
+    is_slip = any(folded == known or one_slip_apart(folded, known) for known in map(str.lower, ATTRIBUTES))
+    return ("morphofeatures", key) if _FEATURE_NAME.fullmatch(key) and not is_slip else None
+
+
+def values_of(forest: Forest, on: On, attribute: str, key: str | None = None) -> Column:
+    """An attribute's column; with a key, the value that each word has for that feature or entry of MISC."""
+    column = TESTABLE[attribute].column(forest, on)
+    if key is None:
+        return column
+    return forest.remember((attribute, "=", key), lambda: column.map(lambda pairs: value_in(pairs, key) or ""))

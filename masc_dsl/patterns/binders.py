@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from masc_dsl.patterns.attributes import LABELS, TESTABLE
+from masc_dsl.patterns.attributes import LABELS, TESTABLE, values_of
 from masc_dsl.patterns.evaluator import Search
 from masc_dsl.patterns.form import On
 from masc_dsl.patterns.regexes import group_text
@@ -42,13 +42,14 @@ class Group:
 
     on: On
     attribute: str
+    key: str | None  # the feature, or the entry of MISC
     source: str
     whole: bool
     number: int
 
     def __call__(self, search: Search, _sources: Ints, nodes: Ints) -> Ints:
         attribute = TESTABLE[self.attribute]
-        column = attribute.column(search.forest, self.on)
+        column = values_of(search.forest, self.on, self.attribute, self.key)
         rows = nodes if attribute.of_nodes or self.on == "deps" else search.forest.head_words[nodes]
         ids, inverse = np.unique(column.ids[rows], return_inverse=True)
         values = map(column.vocabulary.values.__getitem__, ids.tolist())

@@ -7,8 +7,8 @@ from typing import Any
 import regex
 from lark import Token, Transformer, v_args
 
-from masc_dsl.diagnostics.suggestions import one_slip_apart, suggestion
-from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES
+from masc_dsl.diagnostics.suggestions import suggestion
+from masc_dsl.patterns.attributes import ATTRIBUTES, keyed_attribute
 from masc_dsl.patterns.faults import Code
 from masc_dsl.patterns.form import (
     AnyOf,
@@ -34,7 +34,6 @@ from masc_dsl.patterns.regexes import compile_java, spelled_out
 from masc_dsl.patterns.relations import RELATIONS
 
 _COMPARISON = re.compile(r"(<=|>=|<|>|=)?([0-9]{1,9})")
-_FEATURE_NAME = re.compile(r"[A-Z][a-z0-9][A-Za-z0-9]*(?:\[[a-z0-9]+\])?")
 _NUMBERED = re.compile(r"(<<<|<|>)(-?[0-9]+)")
 
 Braces = tuple[tuple[Test, ...], PatternSpan]
@@ -177,19 +176,19 @@ class PatternBuilder(Transformer[Token, Any]):
         if sign is None:
             span = span_of(key)
             return [_is_top(span) if key == "$" else Test("idx", (Comparison("=", 0, span),), span)]
-        if key not in ATTRIBUTES and _may_be_feature(key) and len(rest) == 1:
-            feature = Literal(str(key), span_of(key))
-            return [Test("morphofeatures", tuple(rest[0]), feature.span, sign == "!:", feature)]
+        if (keyed := keyed_attribute(str(key))) and len(rest) == 1:
+            return [Test(keyed[0], tuple(rest[0]), span_of(key), sign == "!:", Literal(keyed[1], span_of(key)))]
         if key not in ATTRIBUTES:
             advice = suggestion(key, ATTRIBUTES, "the commonest are `word`, `lemma`, `tag`, `cpos` and `ent`")
+            if "." in key:
+                advice = f"an entry of the last column of CoNLL-U is written `MISC.{key.partition('.')[2] or 'Gloss'}`"
             raise BuildError(span_of(key), "unknown-attribute", f"there is no attribute `{key}`; {advice}")
         if len(rest) > 1:
             if key != "morphofeatures" or sign == "!:":
                 raise BuildError(span_of(rest[0]), "pattern-syntax", "only `morphofeatures:` takes values in braces")
             return list(rest[1:-1])
         values = tuple(_checked(key, value) for value in rest[0])
-        named = Literal(str(key), span_of(key)) if key in FEATURES else None
-        return [Test(str(key), values, span_of(key), sign == "!:", named)]
+        return [Test(str(key), values, span_of(key), sign == "!:")]
 
     def feature(self, key: Token | Regex, sign: Token, values: list[Value]) -> Test:
         feature = key if isinstance(key, Regex) else Literal(str(key), span_of(key))
@@ -241,13 +240,6 @@ class PatternBuilder(Transformer[Token, Any]):
         numbers = tuple(map(int, depths.split(","))) if depths else ()
         names = str(variable) if variable else None, edge.text if edge else None
         return Relation(str(symbol), target, span_of(depths, symbol), label, numbers, None, *names)
-
-
-def _may_be_feature(key: str) -> bool:
-    """Whether a key is spelled as Universal Dependencies spells features, and is not a slip for an attribute."""
-    folded = key.lower()
-    is_slip = any(folded == known or one_slip_apart(folded, known) for known in map(str.lower, ATTRIBUTES))
-    return bool(_FEATURE_NAME.fullmatch(key)) and not is_slip
 
 
 def _checked(key: Token, value: Value) -> Value:

@@ -140,7 +140,7 @@ class Check:
             # An empty string is a missing value, which nothing matches. For spacing it is a real value: no space.
             numbers, is_space = choices.among(vocabulary), self.attribute in ("before", "after")
             return [number for number in numbers if is_space or vocabulary.values[number]]
-        features = vocabulary.features
+        features = vocabulary.notes if self.attribute == "MISC" else vocabulary.features
         names, values = set(self.feature.among(features.names)), set(choices.among(features.values))
         return [number for number, name, value in features.rows if name in names and value in values]
 

@@ -9,6 +9,14 @@ from typing import NamedTuple
 from masc_dsl.patterns.attributes import LABELS
 from masc_dsl.patterns.binders import Bind, Group, Refer, SlotValue, edge, edge_label, head_word, itself
 from masc_dsl.patterns.descriptions import Check, Choices, Description, Subpattern, shared
+from masc_dsl.patterns.enhanced_relations import (
+    DEPARTURES,
+    ENHANCED_ROUTES,
+    ArcDescription,
+    arc_edge,
+    arc_label,
+    arrival,
+)
 from masc_dsl.patterns.evaluator import Binder, Condition, Every, Negated, NodeFinder, Optionally, Related, Some
 from masc_dsl.patterns.form import (
     AllOf,
@@ -45,7 +53,7 @@ class MatchPlan(NamedTuple):
 
 
 class Planner:
-    """With `every_name` false, only what decides whether a root matches is bound."""
+    """With `every_name` false, only what decides whether a root matches is bound. `enhanced` plans for DEPS graphs."""
 
     def __init__(
         self,
@@ -53,9 +61,10 @@ class Planner:
         patterns: Mapping[str, Subpattern],
         first_only: bool,
         every_name: bool,
+        enhanced: bool = False,
     ) -> None:
         self._words, self._patterns = words, patterns
-        self._first_only, self._every_name = first_only, every_name
+        self._first_only, self._every_name, self._enhanced = first_only, every_name, enhanced
         self._slots: dict[Slot, int] = {}
         self._filled: set[Slot] = set()  # the slots that may be bound at the point reached
         self._mentions: Counter[Slot] = Counter()
@@ -87,10 +96,8 @@ class Planner:
             return self._node(Node((), node.span, constraint=Relation("==", node, node.span)), on, label, by)
         binders: list[Binder] = [self._refer(part, on, node.negated) for part in references]
         binds = self._variables(tests, on) if not node.negated else []
-        if by and by.variable:
-            binds += self._bind(("variable", by.variable), edge_label)
-        if by and by.edge:
-            binds += self._bind(("edge", by.edge), edge)
+        if by:
+            binds += self._edge_names(by, edge_label, edge)
         if node.name:
             binds += self._name(node.name.text, on)
         description = self._description(tests + ([label] if label else []), on, node.negated and not references)
@@ -127,6 +134,8 @@ class Planner:
     def _relation(self, relation: Relation, on: On) -> Condition:
         if relation.symbol == ":":
             return self._anywhere(relation.target, on, on)
+        if self._enhanced and relation.symbol in DEPARTURES:
+            return self._over_arc(relation)
         kind, label, via = RELATIONS[on][relation.symbol], relation.label, relation.via
         through = None
         if via:
@@ -136,7 +145,24 @@ class Planner:
         target = self._node(relation.target, on, label, relation)
         order = kind.order if self._optionals else None
         is_bound = self._is_bound(relation.target, on)
-        return Related(on, kind.route, target, relation.numbers, through, binds_target=is_bound, order=order)
+        route = ENHANCED_ROUTES.get(relation.symbol, kind.route) if self._enhanced else kind.route
+        return Related(on, route, target, relation.numbers, through, binds_target=is_bound, order=order)
+
+    def _over_arc(self, relation: Relation) -> Condition:
+        binders: list[Binder] = []
+        binds = self._edge_names(relation, arc_label, arc_edge)
+        binders += binds
+        labelled = shared(
+            ArcDescription, "deps", (self._check(relation.label, "deps"),) if relation.label else (), False
+        )
+        arrives = Related("deps", arrival, self._node(relation.target, "deps"), binds_target=True)
+        arc = NodeFinder(labelled, binders, [arrives], consults=any(bind.full for bind in binds))
+        order = RELATIONS["deps"][">"].order if self._optionals else None
+        return Related("deps", DEPARTURES[relation.symbol], arc, relation.numbers, order=order)
+
+    def _edge_names(self, relation: Relation, label_of: SlotValue, edge_of: SlotValue) -> list[Bind]:
+        binds = self._bind(("variable", relation.variable), label_of) if relation.variable else []
+        return binds + (self._bind(("edge", relation.edge), edge_of) if relation.edge else [])
 
     def _is_bound(self, node: Node, on: On) -> bool:
         return node.name is not None and (on, node.name.text) in self._slots
@@ -152,7 +178,8 @@ class Planner:
         for test in tests:
             for regex in (value for value in test.values if isinstance(value, Regex) and not test.negated):
                 for number, variable in regex.groups:
-                    group = Group(on, test.attribute, regex.source, _is_whole(test), number)
+                    key = test.feature.text if isinstance(test.feature, Literal) else None
+                    group = Group(on, test.attribute, key, regex.source, _is_whole(test), number)
                     binds += self._bind(("variable", variable), group)
         return binds
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -77,10 +78,11 @@ class RuleQuery:
         self.patterns = {} if patterns is None else patterns
         self.first_only = first_only  # whether an optional relation binds its first candidate alone
         self._nesting: int | None = None
+        self._plans: dict[tuple[bool, bool], MatchPlan] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """Plans hold functions that cannot be pickled, so another process makes its own."""
-        return {key: value for key, value in vars(self).items() if not key.endswith("_plan")}
+        return vars(self) | {"_plans": {}}
 
     @property
     def on(self) -> On:
@@ -122,6 +124,14 @@ class RuleQuery:
         return any(self.patterns[reference.name].reads_heads for _, reference in self._uses)
 
     @cached_property
+    def tests(self) -> "list[tuple[Pattern, Test]]":
+        """Every test of an attribute, here or in a named pattern that is used, with the pattern that holds it."""
+        self.check()
+        own = [(pattern, test) for pattern in (*self.clauses, *self.unless) for test in pattern.every(Test)]
+        used = dict.fromkeys(self.patterns[reference.name] for _, reference in self._uses)
+        return list({id(pair[1]): pair for pair in chain(own, *(query.tests for query in used))}.values())
+
+    @cached_property
     def marks(self) -> frozenset[str]:
         """The patterns that it names after `was:`."""
         return frozenset(need.removeprefix("was:") for need in self.needs if need.startswith("was:"))
@@ -138,7 +148,7 @@ class RuleQuery:
 
     def bindings(self, forest: Forest, root: str | None = None) -> Bindings:
         """Sorted by tree, and then by the names in the order of the text. `root` is a name for the matched node."""
-        plan, search = self._full_plan, Search(forest)
+        plan, search = self._plan(forest, every_name=True), Search(forest)
         slots = ([(self.on, root)] if root else []) + plan.shown
         tables, cells = [], 0
         for roots, table in self._ways(plan, search):
@@ -151,16 +161,26 @@ class RuleQuery:
         return Bindings(forest, tables[0], slots, search.strings)
 
     def matches(self, forest: Forest) -> Iterator[tuple[Ints, dict[str, Ints]]]:
-        """Batches of roots in order, with the nodes of their names in the same tree, as the forest numbers them."""
-        plan = self._full_plan
-        named = [line for line, (kind, _) in enumerate(plan.shown) if kind == self.on]
+        """Batches of roots in order, with the nodes of their names in the same tree, as the forest numbers them.
+
+        A name that only the other tree binds stands for its head word, or for that word's leaf.
+        """
+        plan = self._plan(forest, every_name=True)
+        own = {name for kind, name in plan.shown if kind == self.on}
+        named = [
+            line
+            for line, (kind, name) in enumerate(plan.shown)
+            if kind == self.on or (kind != "variable" and name not in own)
+        ]
         for roots, table in self._ways(plan, Search(forest)):
+            for line in (line for line in named if plan.shown[line][0] != self.on):
+                table[line] = follow(forest.phrases.leaves if self.on == "tree" else forest.head_words, table[line])
             roots, *lines = distinct(np.vstack((roots, table[named]))) if len(table) or not plan.root.idle else [roots]
             yield roots, {plan.shown[line][1]: nodes for line, nodes in zip(named, lines, strict=True)}
 
     def roots(self, forest: Forest) -> Ints:
         """The distinct matched roots, as the forest numbers them."""
-        plan, search = self._root_plan, Search(forest)
+        plan, search = self._plan(forest, every_name=False), Search(forest)
         if plan.root.exact:
             return self._candidates(plan, search)
         return np.concatenate([NO_NODES, *(without_repeats(roots) for roots, _ in self._ways(plan, search))])
@@ -183,13 +203,10 @@ class RuleQuery:
         mask = mask_of(roots, graph_of(forest, self.on).size)
         return mask if on == self.on else mask[np.append(forest.head_words, -1)]
 
-    @cached_property
-    def _full_plan(self) -> MatchPlan:
-        return Planner(self.words, self.patterns, self.first_only, every_name=True).plan(*self.expanded)
-
-    @cached_property
-    def _root_plan(self) -> MatchPlan:
-        return Planner(self.words, self.patterns, self.first_only, every_name=False).plan(*self.expanded)
+    def _plan(self, forest: Forest, every_name: bool) -> MatchPlan:
+        if (key := (every_name, forest.is_enhanced)) not in self._plans:
+            self._plans[key] = Planner(self.words, self.patterns, self.first_only, *key).plan(*self.expanded)
+        return self._plans[key]
 
     def _candidates(self, plan: MatchPlan, search: Search) -> Ints:
         try:

@@ -1,6 +1,7 @@
 """One pattern by itself, as `grep` and Python users search with it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice, repeat
 from typing import NamedTuple, Protocol, runtime_checkable
@@ -10,9 +11,12 @@ import numpy as np
 from masc_dsl.errors import InputError
 from masc_dsl.patterns.faults import PatternError
 from masc_dsl.patterns.form import Backreference, LabelLink, Name, On, walk
+from masc_dsl.patterns.open_keys import OpenKeys
 from masc_dsl.patterns.parsing import parse_pattern
 from masc_dsl.patterns.query import RuleQuery
+from masc_dsl.patterns.records import Cell, MatchField, MatchTable, node_ids
 from masc_dsl.patterns.relations import graph_of
+from masc_dsl.trees.enhanced import enhanced as enhanced_graphs
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree, wrong_type
 
@@ -29,7 +33,10 @@ class Definitions(Protocol):
 
 
 class Match(NamedTuple):
-    """A phrase node is its index in preorder, leaves counted; a word is its CoNLL-U id, from 1."""
+    """A phrase node is its index in preorder, leaves counted; a word is its CoNLL-U id, from 1.
+
+    In a search of enhanced dependencies the empty nodes are counted too, and `id_of` gives the CoNLL-U id.
+    """
 
     tree: int
     node: int
@@ -52,6 +59,11 @@ class Match(NamedTuple):
     def text_of(self, name: str | None = None) -> str:
         """The same for a name."""
         return self.sentence.text_at(self.position(name), self.on)
+
+    def id_of(self, name: str | None = None) -> int | str:
+        """The number of the root or of a name, as the file has it: "8.1" for an empty node."""
+        node = graph_of(self.forest, self.on).starts[self.tree] + self.position(name)
+        return node_ids(self.forest, self.on, np.array([node]))[0]
 
     def position(self, name: str | None = None) -> int:
         """Where the root or a name stands in the sentence's `labels`, or in its `words`."""
@@ -91,12 +103,13 @@ class Matches(Iterator[Match]):
 
 
 class CompiledPattern:
-    def __init__(self, query: RuleQuery) -> None:
-        self.query = query
-        (self.pattern,) = query.clauses
+    def __init__(self, query: RuleQuery, enhanced: bool = False) -> None:
+        self.query, self.enhanced = query, enhanced
+        self.pattern = query.clauses[0]
+        self._keys = OpenKeys(query.tests)
 
     def __repr__(self) -> str:
-        return f"compile_pattern({self.pattern.text!r}, on={self.pattern.on!r})"
+        return f"compile_pattern({self.pattern.text!r}, on={self.pattern.on!r}{', enhanced=True' * self.enhanced})"
 
     def count(self, trees: Tree | Iterable[Tree]) -> int:
         """The number of distinct matched roots."""
@@ -105,6 +118,19 @@ class CompiledPattern:
     def find(self, trees: Tree | Iterable[Tree]) -> Matches:
         """Each distinct root and binding of the names, in the order of the trees."""
         return Matches(partial(self._matches, self._forest(trees)))
+
+    def records(
+        self, trees: Tree | Iterable[Tree], attributes: Sequence[str] = ("text", "lemma")
+    ) -> list[dict[str, Cell]]:
+        """A flat dict for each match, as `pandas.DataFrame` takes them.
+
+        Its keys are `id`, `tree`, `node`, each attribute of the matched node, `NAME.ATTRIBUTE`, and `sentence`.
+        """
+        if isinstance(attributes, str):
+            raise wrong_type("records", "a list of attributes", attributes, f"write [{attributes!r}]")
+        forest = self._forest(trees)
+        table = MatchTable.of(self.query, forest).unique(self.pattern.unique, set())
+        return list(table.records(MatchField.for_each(self.query.names, attributes)))
 
     def unique(self, matches: Iterable[Match], seen: set[tuple[str, ...]] | None = None) -> Iterator[Match]:
         """The first match for each wording of the names after `:: uniq`. As in Semgrex, `find` leaves that to this.
@@ -122,15 +148,8 @@ class CompiledPattern:
                 yield match
 
     def _matches(self, forest: Forest) -> Iterator[Match]:
-        on = self.pattern.on
-        starts = graph_of(forest, on).starts
         for roots, named in self.query.matches(forest):
-            trees = starts.searchsorted(roots, "right") - 1
-            first = starts[trees] - (on == "deps")
-            lines = [np.where(nodes < 0, -1, nodes - first).tolist() for nodes in named.values()]
-            rows = zip(*lines, strict=True) if lines else repeat((), len(roots))
-            names = ({name: node for name, node in zip(named, row, strict=True) if node >= 0} for row in rows)
-            yield from map(Match, trees.tolist(), (roots - first).tolist(), names, repeat(forest), repeat(on))
+            yield from matches_in(MatchTable(forest, self.pattern.on, roots, named))
 
     def _forest(self, trees: Tree | Iterable[Tree]) -> Forest:
         forest = trees if isinstance(trees, Forest) else Forest.of(trees)
@@ -141,16 +160,35 @@ class CompiledPattern:
                 raise InputError('these sentences have no dependencies; search them with Tregex, and on="tree"')
             if self.query.reads_heads:
                 raise InputError("these sentences have no dependencies; test words and their order alone")
+        if self.enhanced and len(forest):
+            forest = enhanced_graphs(forest)
+            if not forest.is_annotated:
+                raise InputError("these sentences have no enhanced dependencies (DEPS); leave out enhanced=True")
+        if self._keys.unseen and len(forest):
+            # Only a warning, since the next batch of the same treebank may have the feature.
+            self._keys.see(forest)
+            for fault in self._keys.faults():
+                warnings.warn(str(fault), stacklevel=3)
         return forest
 
 
+def matches_in(table: MatchTable) -> Iterator[Match]:
+    forest, on, roots, named = table
+    trees = table.trees()
+    first = graph_of(forest, on).starts[trees] - (on == "deps")
+    lines = [np.where(nodes < 0, -1, nodes - first).tolist() for nodes in named.values()]
+    rows = zip(*lines, strict=True) if lines else repeat((), len(roots))
+    names = ({name: node for name, node in zip(named, row, strict=True) if node >= 0} for row in rows)
+    return map(Match, trees.tolist(), (roots - first).tolist(), names, repeat(forest), repeat(on))
+
+
 def compile_pattern(
-    text: str, on: On = "tree", each_optional: bool = False, rules: Definitions | None = None
+    text: str, on: On = "tree", each_optional: bool = False, rules: Definitions | None = None, *, enhanced: bool = False
 ) -> CompiledPattern:
     """A Tregex pattern, or with `on="deps"` a Semgrex pattern. Raises RuleError.
 
     One optional relation binds its first candidate, as in those tools; with `each_optional` each, as in a rule.
-    `rules` holds the word lists and named patterns that `%name` stands for.
+    `rules` holds the word lists and named patterns that `%name` stands for. `enhanced` searches the DEPS graph.
     """
     if not isinstance(text, str):
         raise wrong_type("compile_pattern", "one pattern as a string", text)
@@ -160,6 +198,8 @@ def compile_pattern(
         raise wrong_type("compile_pattern", "True or False as `each_optional`", each_optional, "write rules=...")
     if on not in ("tree", "deps"):
         raise ValueError(f"on must be 'tree' or 'deps', not {on!r}")
+    if enhanced and on != "deps":
+        raise ValueError('enhanced=True searches dependencies, so it needs on="deps"')
     pattern = parse_pattern(text, on)
     named: set[str] = set()
     for part, _ in walk(pattern):
@@ -171,4 +211,4 @@ def compile_pattern(
     words, patterns = (rules.words, rules.patterns) if rules else ({}, {})
     query = RuleQuery([pattern], (), words, patterns, first_only=not each_optional)
     query.check()
-    return CompiledPattern(query)
+    return CompiledPattern(query, enhanced)

@@ -49,11 +49,19 @@ class ColumnVocabulary:
     @cached_property
     def features(self) -> "Features":
         """The values read as morphology. PronType=Int,Rel has the values Int, Rel and Int,Rel."""
+        return self._pairs(lambda value: dict.fromkeys([value, *value.split(",")]))
+
+    @cached_property
+    def notes(self) -> "Features":
+        """The values read as MISC, where a comma is only a comma."""
+        return self._pairs(lambda value: [value])
+
+    def _pairs(self, readings: Callable[[str], Iterable[str]]) -> "Features":
         pairs = [
             (number, (name, each))
             for number, morphology in enumerate(self.values)
             for name, sign, value in (pair.partition("=") for pair in morphology.split("|"))
-            for each in dict.fromkeys([value, *value.split(",")])
+            for each in readings(value)
             if sign
         ]
         names, values = Column.of(pair[0] for _, pair in pairs), Column.of(pair[1] for _, pair in pairs)
@@ -112,6 +120,12 @@ class Column:
 
     def strings(self, start: int, end: int) -> list[str]:
         return list(map(self.vocabulary.values.__getitem__, self.ids[start:end].tolist()))
+
+
+def value_in(pairs: str, *keys: str) -> str | None:
+    """Sing, for the key Number in Number=Sing|Person=3."""
+    parts = (pair.partition("=") for pair in pairs.strip(" ").split("|"))
+    return next((value for key, _, value in parts if key in keys), None)
 
 
 def encode(items: Iterable[T]) -> tuple[Ints, list[T]]:

@@ -1,6 +1,6 @@
 """Reads CoNLL-U and CoNLL-U Plus straight into columns.
 
-Patterns see the words and their basic dependencies. Everything else (comments, ranges, empty nodes, DEPS and MISC)
+A forest holds the words and their basic dependencies; `enhanced` makes one of the empty nodes and DEPS too. Every line
 stays in the sentence's `ConlluBlock`, from which `conllu_writing` writes it again.
 """
 
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from masc_dsl.trees.columns import Cells, Column, ColumnVocabulary, Ints, Mask, follow, offsets, owners
+from masc_dsl.trees.columns import Cells, Column, ColumnVocabulary, Ints, Mask, follow, offsets, owners, value_in
 from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import Graph
 from masc_dsl.trees.tree import MAX_DEPTH, ConlluBlock, Scheme, Tree, Word
@@ -60,7 +60,7 @@ class ConlluReader:
         found = _LAST_SENTENCE_END.match(text)
         return found.end() if found else 0
 
-    def read(self, text: str) -> tuple[Forest, list[TreeFault]]:
+    def read(self, text: str) -> tuple["ConlluForest", list[TreeFault]]:
         table = _ConlluTable(text.encode(errors="replace"), self._columns)
         forest = ConlluForest(table, self._first_with_heads)
         self._columns = table.layouts[-1]
@@ -69,7 +69,7 @@ class ConlluReader:
         return forest, sorted(table.faults)
 
 
-def read_conllu(text: str) -> tuple[Forest, list[TreeFault]]:
+def read_conllu(text: str) -> tuple["ConlluForest", list[TreeFault]]:
     """The sound sentences of a text, and what is wrong with the others."""
     return ConlluReader().read(text)
 
@@ -171,6 +171,11 @@ class _ConlluTable:
         words, tokens = self._numbered(self._filled(self._rows))
         words, heads = self._attached(words)
         return words, heads, tokens[np.isin(self._sentence[tokens], self._sentence[words])]
+
+    def node_lines(self, words: Ints) -> Ints:
+        """The lines of these words, and of the empty nodes among them."""
+        rows = self._rows[np.isin(self._sentence[self._rows], self._sentence[words])]
+        return rows[self._numbers(rows, "ID") != _RANGE]
 
     def _filled(self, rows: Ints) -> Ints:
         """The lines of the sentences that have all their cells."""
@@ -283,12 +288,28 @@ class ConlluForest(Forest):
 
     def cells(self, name: str) -> Column:
         """Any column of the file, such as DEPS or MISC, for each word."""
-        return self.remember(("cells", name), lambda: self._table.column(self._words, name))
+        return self.remember(("cells", name), lambda: self.cells_at(self._words, name))
+
+    def cells_at(self, lines: Ints, name: str) -> Column:
+        return self._table.column(lines, name)
+
+    def node_lines(self) -> tuple[Ints, Mask, Ints]:
+        """The lines of the words and the empty nodes, which of them are words, and where each sentence starts."""
+        lines = self._table.node_lines(self._words)
+        return lines, np.isin(lines, self._words), self._table.starts(lines)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [self._table.block(line).sent_id for line in self._words[self.word_starts[:-1]].tolist()]
+
+    @staticmethod
+    def field_from(cells: Callable[[str], Column], field: Field) -> Column:
+        if field in COLUMN_OF:
+            return cells(COLUMN_OF[field])
+        return cells("MISC").map(entity_in) if field == "ent" else cells("MISC")
 
     def _column(self, field: Field) -> Column:
-        if field in COLUMN_OF:
-            return self.cells(COLUMN_OF[field])
-        return self.cells("MISC").map(entity_in) if field == "ent" else self._spacing()
+        return self._spacing() if field == "after" else self.field_from(self.cells, field)
 
     @cached_property
     def _tokens(self) -> dict[int, _MultiwordToken]:
@@ -324,7 +345,7 @@ class ConlluForest(Forest):
 
     def _laid_out(self, first_word: int, forms: list[str], afters: list[str]) -> tuple[str, list[int], list[int]]:
         """A sentence's text, and where each word starts and ends. "de" and "el" both stand where "del" does."""
-        text = _unescape_spaces(_note(self.cells("MISC").at(first_word), "SpacesBefore") or "")
+        text = _unescape_spaces(value_in(self.cells("MISC").at(first_word), "SpacesBefore") or "")
         starts: list[int] = []
         ends: list[int] = []
         while (index := len(starts)) < len(forms):
@@ -339,19 +360,14 @@ class ConlluForest(Forest):
         return text[: ends[-1]], starts, ends
 
 
-def _note(misc: str, *keys: str) -> str | None:
-    notes = (note.partition("=") for note in misc.strip(" ").split("|"))
-    return next((value for key, _, value in notes if key in keys), None)
-
-
 def entity_in(misc: str) -> str:
     """PERSON for NER=B-PERSON."""
-    return re.sub(r"^(?:[BIESLU]-|O$)", "", _note(misc, *ENTITY_KEYS) or "")
+    return re.sub(r"^(?:[BIESLU]-|O$)", "", value_in(misc, *ENTITY_KEYS) or "")
 
 
 def _space_after(misc: str) -> str:
-    spaces = _note(misc, "SpacesAfter")
-    return _unescape_spaces(spaces) if spaces else "" if _note(misc, "SpaceAfter") == "No" else " "
+    spaces = value_in(misc, "SpacesAfter")
+    return _unescape_spaces(spaces) if spaces else "" if value_in(misc, "SpaceAfter") == "No" else " "
 
 
 def escape_spaces(spaces: str) -> str:

@@ -16,7 +16,7 @@ from masc_dsl.trees.heads import collins_heads, dependency_heads
 from masc_dsl.trees.spelling import ANNOTATION, basic_category
 from masc_dsl.trees.tree import Tree, Word, wrong_type
 
-Field = Literal["text", "lemma", "tag", "pos", "morph", "ent", "dep", "after"]
+Field = Literal["text", "lemma", "tag", "pos", "morph", "ent", "dep", "after", "misc"]
 T = TypeVar("T")
 
 
@@ -30,6 +30,9 @@ class TreeFault(NamedTuple):
 
 class Forest(Sequence[Tree]):
     """Trees to be searched together. Words, and phrase nodes, are numbered through the whole forest."""
+
+    is_enhanced = False  # whether patterns follow the DEPS graph; see `trees.enhanced`
+    lines_before = 0  # in its file, if it is one batch of several
 
     def __init__(self, word_starts: Ints, has_phrases: bool, has_deps: bool) -> None:
         self.word_starts = word_starts  # of each tree, and last the number of words
@@ -111,6 +114,15 @@ class Forest(Sequence[Tree]):
         return np.arange(len(self))
 
     @cached_property
+    def ids(self) -> list[str]:
+        """Each tree's `sent_id`, or the empty string."""
+        return [""] * len(self)
+
+    def as_read(self) -> "Forest":
+        """The forest as its reader made it, if this one stands in for that."""
+        return self
+
+    @cached_property
     def respelled(self) -> dict[str, list[int]]:
         """The words that a parser saw in a plainer spelling, by the source's: "DAM" for a word whose text is "dam"."""
         return {}
@@ -170,6 +182,12 @@ def joined_parents(starts: Ints, parents: Iterable[int]) -> Ints:
     return np.where(within < 0, -1, within + starts[owners(starts)])
 
 
+def _notes(tree: Tree) -> list[str]:
+    """Each word's MISC, unless words were added or removed since the tree was read."""
+    cells = tree.block.word_cells("MISC") if tree.block else []
+    return cells if len(cells) == len(tree.words) else [""] * len(tree.words)
+
+
 class _ListedForest(Forest):
     def __init__(self, trees: tuple[Tree, ...]) -> None:
         self._trees = trees
@@ -203,6 +221,10 @@ class _ListedForest(Forest):
                         numbers.setdefault(spelling, []).append(number)
         return numbers
 
+    @cached_property
+    def ids(self) -> list[str]:
+        return [tree.block.sent_id if tree.block else "" for tree in self._trees]
+
     def penn(self, number: int) -> str:
         return self._trees[number].penn()
 
@@ -212,6 +234,8 @@ class _ListedForest(Forest):
     def _column(self, field: Field) -> Column:
         if field == "after":
             return Column.of(chain.from_iterable(tree.gaps() for tree in self._trees))
+        if field == "misc":
+            return Column.of(chain.from_iterable(map(_notes, self._trees)))
         return Column.of(self._values(field))
 
     def _values(self, field: str) -> Iterator[Any]:

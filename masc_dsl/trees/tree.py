@@ -1,5 +1,6 @@
 """One sentence with its phrase tree, its dependency tree, or both over the same words."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -16,6 +17,7 @@ On = Literal["tree", "deps"]  # a sentence's phrases, or its dependencies
 Marks = Mapping[int, str]  # the nodes that a drawing highlights, each with a note such as "=subject"
 Scheme = Literal["spacy", "ud"]
 MAX_DEPTH = 1000
+_SENT_ID = re.compile(r"^#[ \t]*sent_id[ \t]*=(.*)", re.MULTILINE)
 
 
 class Word(NamedTuple):
@@ -38,6 +40,18 @@ class ConlluBlock(NamedTuple):
 
     text: str  # its lines, without the line break after the last
     columns: tuple[str, ...]
+
+    @property
+    def sent_id(self) -> str:
+        found = _SENT_ID.search(self.text)
+        return found[1].strip() if found else ""
+
+    def word_cells(self, name: str) -> list[str]:
+        """One column of the words' lines, without ranges and empty nodes. `_` is the empty string."""
+        lines = (line for line in self.text.split("\n") if not line.startswith("#"))
+        rows = (dict(zip(self.columns, line.split("\t"), strict=False)) for line in lines)
+        cells = (row.get(name, "_") for row in rows if row.get("ID", "").isdecimal())
+        return ["" if cell == "_" else cell for cell in cells]
 
 
 @dataclass(frozen=True, slots=True)

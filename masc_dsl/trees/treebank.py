@@ -121,7 +121,7 @@ class _TreebankFile:
             if self._on_fault is None:
                 raise error
             self._on_fault(error)
-        forest.numbers = forest.numbers + self._trees
+        forest.numbers, forest.lines_before = forest.numbers + self._trees, self.lines
         self._trees += len(forest) + sum(fault.is_tree for fault in faults)
         return forest
 

@@ -49,7 +49,8 @@ def test_json_lines_number_trees_through_the_batches_of_a_file(run, monkeypatch)
     monkeypatch.setattr(treebank, "BATCH_BYTES", 16)
     _, (line,) = run("PP < NP=object", "a.ptb", format="jsonl")
     fields = {"tree": 2, "node": 5, "names": {"object": 8}, "text": "for two", "sentence": "Tea for two"}
-    assert json.loads(line) == fields | {"file": "a.ptb"}
+    names = {"texts": {"object": "two"}, "lemmas": {"object": None}}
+    assert json.loads(line) == fields | {"file": "a.ptb", "id": "a.ptb:3", "lemma": None} | names
 
 
 def test_other_views(run):

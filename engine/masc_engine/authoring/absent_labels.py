@@ -1,55 +1,62 @@
 """The labels, tags and features that a pattern names and the input lacks: likely slips."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from masc_dsl.diagnostics.suggestions import closest, suggestion
-from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES, LABELS, TESTABLE
-from masc_dsl.patterns.faults import PatternError
-from masc_dsl.patterns.form import Literal, Pattern, Test, walk
+import numpy as np
+
+from masc_dsl.diagnostics.suggestions import closest
+from masc_dsl.errors import MascError
+from masc_dsl.patterns.attributes import LABELS, TESTABLE
+from masc_dsl.patterns.form import Literal, Test, walk
+from masc_dsl.patterns.open_keys import OpenKeys, unknown_key_reason
+from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.phrasing import either
+from masc_dsl.trees.enhanced import EnhancedForest
 from masc_dsl.trees.forest import Forest
+
+_CLOSED_ATTRIBUTES = (*LABELS, "dep", "tag", "pos", "cpos", "upos")
 
 
 class AbsentLabels:
-    def __init__(self, pattern: Pattern) -> None:
-        tests = [part for part, negated in walk(pattern) if isinstance(part, Test) and not (negated or part.negated)]
-        self._unseen = {
-            (test.attribute, value.text): set[str]()
-            for test in tests
+    """`queries` are the patterns by name, and `keys` the features and entries of MISC that a table is to count."""
+
+    def __init__(self, queries: Mapping[str, RuleQuery], keys: Iterable[str] = ()) -> None:
+        self._keys = OpenKeys((test for query in queries.values() for test in query.tests), keys)
+        # A pattern's name, an attribute, and the value that it must have
+        self._unseen = dict.fromkeys(
+            (name, test.attribute, value.text)
+            for name, query in queries.items()
+            for clause in query.clauses
+            for test, negated in walk(clause)
+            if isinstance(test, Test) and test.attribute in _CLOSED_ATTRIBUTES and not (negated or test.negated)
             for value in test.values
-            if isinstance(value, Literal) and test.attribute in (*LABELS, "dep", "tag", "pos", "cpos", "upos")
-        }
-        self._on, self._text = pattern.on, pattern.text
-        # A key such as NameType is an attribute only if the input has that feature.
-        keys = (test.feature for test in pattern.every(Test) if test.feature and test.feature.span == test.span)
-        self._unseen_features = {
-            key.text: key.span for key in keys if isinstance(key, Literal) and key.text not in FEATURES
-        }
-        self._features = set[str]()
+            if isinstance(value, Literal)
+        )
+        self._seen: dict[str, set[str]] = {attribute: set() for attribute in _CLOSED_ATTRIBUTES}
 
-    def see_features(self, forest: Forest) -> None:
-        if not self._features.issuperset(self._unseen_features):
-            self._features.update(forest.column("morph").vocabulary.features.names.values)
-
-    def check_features(self) -> None:
-        """Raises PatternError."""
-        for name, span in self._unseen_features.items():
-            if name not in self._features:
-                advice = suggestion(name, {*ATTRIBUTES, *self._features}, "check its spelling")
-                reason = f"there is no attribute `{name}`, and the input has no such feature; {advice}"
-                raise PatternError(self._text, span, "unknown-attribute", reason)
-
-    def see_labels(self, forest: Forest) -> None:
-        for (attribute, text), seen in list(self._unseen.items()):
-            column = TESTABLE[attribute].column(forest, self._on)
-            if text in column.vocabulary.numbers:
-                del self._unseen[attribute, text]
-            else:
+    def see(self, forest: Forest, matched: Collection[str]) -> None:
+        """`matched` names the patterns that have had a match, and so need no notice."""
+        self._keys.see(forest)
+        self._unseen = {each: None for each in self._unseen if each[0] not in matched}
+        for attribute in {attribute for _, attribute, _ in self._unseen}:
+            holder = forest.arcs if isinstance(forest, EnhancedForest) and attribute == "dep" else forest
+            column = TESTABLE[attribute].column(holder, "tree")
+            wanted = {text for _, tested, text in self._unseen if tested == attribute}
+            present = {text for text in wanted if column.vocabulary.find([text])}
+            self._unseen = {each: None for each in self._unseen if each[1] != attribute or each[2] not in present}
+            if present != wanted:
                 ids = column.ids[forest.phrases.has_children] if attribute in LABELS else column.ids
-                seen.update(column.vocabulary.values[number] for number in set(ids.tolist()))
+                self._seen[attribute].update(map(column.vocabulary.values.__getitem__, np.bincount(ids).nonzero()[0]))
+
+    def check_keys(self) -> None:
+        """Raises PatternError for a key of a pattern, and MascError for any other."""
+        for fault in self._keys.faults():
+            raise fault
+        for key in sorted(self._keys.unseen):
+            raise MascError(unknown_key_reason(key, self._keys.seen))
 
     def notices(self) -> Iterator[str]:
-        for (attribute, text), seen in self._unseen.items():
-            near = closest(text, seen)
+        for attribute, text in dict.fromkeys(each[1:] for each in self._unseen):
+            near = closest(text, self._seen[attribute])
             advice = f"; did you mean {either(near)}?" if near else ""
             yield f"nothing in the input has the {'label' if attribute in (*LABELS, 'dep') else 'tag'} `{text}`{advice}"

@@ -12,7 +12,8 @@ import numpy as np
 
 from masc_dsl.errors import InputError
 from masc_dsl.streams import name_of
-from masc_dsl.trees.forest import Field, Forest
+from masc_dsl.trees.enhanced import enhanced
+from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.treebank import stream_treebank, treebank_format
 from masc_engine.corpus.inputs import Input, list_inputs
@@ -37,6 +38,7 @@ _ANNOTATIONS: dict[str, tuple[Field, str]] = {
     "ent": ("ent", "named entities"),
 }
 _TO_CONLLU = "`masc-dsl parse FILE --format conllu`"
+_NOT_ENHANCED = "has no enhanced dependencies, which CoNLL-U holds in its DEPS column; search without --enhanced"
 
 
 class FileBatch(NamedTuple):
@@ -60,6 +62,7 @@ class Corpus:
     jobs: int = 1
     column: str | None = None
     rules: "RuleSet | None" = None  # whose `correct` rules mend the parses of raw text
+    enhanced: bool = False  # whether to give the DEPS graphs
 
     def __iter__(self) -> Iterator[FileBatch | InputError]:
         inputs = list_inputs(self.paths, self.column)
@@ -89,8 +92,8 @@ class Corpus:
                 unseen = [(field, noun) for field, noun in unseen if not any(forest.column(field).vocabulary.values)]
                 if lack := self._lack(forest, [noun for _, noun in unseen]):
                     raise InputError(f"{name_of(file)}: {lack}")
+                yield from _graphs(file, forest, is_first=not total) if self.enhanced else [forest]
                 total += len(forest)
-                yield forest
         if is_empty:
             yield NothingToReadError(f"{name_of(file)}: the file holds no tree")
         for _, noun in unseen if total else ():
@@ -110,18 +113,34 @@ class Corpus:
         from masc_engine.corpus.rows import sentences_in
         from masc_engine.parsing.parser import Parser
 
+        if self.enhanced:
+            raise InputError(f"{name_of(given.path)}: {_NOT_ENHANCED}")
         parser = Parser(self.parser, self.cache)
         job = partial(_parse_rows, parser.under(self.rules) if self.rules else parser, "ent" in self.needs)
         batches = in_batches((row for row, _ in given.converted(sentences_in)), _SENTENCES_AT_ONCE)
         done = 0
         with closing(dispatch(job, batches, list, self.jobs)) as parsed:
-            for _, results in parsed:
+            for rows, results in parsed:
                 yield from (result for result in results if isinstance(result, InputError))
                 trees = {number: result for number, result in enumerate(results, done) if isinstance(result, Tree)}
                 forest = Forest.of(trees.values())
                 forest.numbers = np.array(list(trees), np.intp)
+                forest.ids = [
+                    row.id
+                    for number, row in enumerate(rows, done)
+                    if number in trees and not isinstance(row, InputError)
+                ]
                 done += len(results)
                 yield forest
+
+
+def _graphs(file: Path, forest: Forest, is_first: bool) -> Iterator[Forest | InputError]:
+    faults: list[TreeFault] = []
+    graphs = enhanced(forest, faults.append)
+    if is_first and not graphs.is_annotated:
+        raise InputError(f"{name_of(file)}: {_NOT_ENHANCED}")
+    yield from (InputError(f"{name_of(file)}:{fault.line}: {fault.reason}") for fault in faults)
+    yield graphs
 
 
 def _parse_rows(parser: "Parser", entities: bool, rows: Sequence["SentenceRow"]) -> list[Tree]:
