@@ -97,13 +97,14 @@ def edit(
     cache: bool = True,
 ) -> EditedDocument:
     """Edit one text, which is taken for Markdown if it looks like it. For many, `Editing.load(...)` takes a list."""
-    return Editing.load(rules, Parser(parser, cache))([_as_original(one_text(document, Document), markdown)])[0]
+    return Editing.load(rules, Parser(parser, cache))([_as_original(document, markdown)])[0]
 
 
-def _as_original(given: str | Document | Original, markdown: bool | None = None) -> Original:
+def _as_original(given: object, markdown: bool | None = None) -> Original:
     if isinstance(given, Original):
         return given
-    name, text = ("d1", given) if isinstance(given, str) else (given.id, given.text)
+    document = one_text(given, Document)
+    name, text = ("d1", document) if isinstance(document, str) else (document.id, document.text)
     return Original(name, text, looks_like_markdown(text) if markdown is None else markdown)
 
 
