@@ -6,6 +6,7 @@ import pytest
 
 import masc_engine
 from masc_dsl.errors import InputError, MascError
+from masc_dsl.trees.word_sets import WordSet
 from masc_engine.headlines.writing import Headlining
 
 ARTICLES = Path(__file__).parents[2] / "examples/articles"
@@ -70,16 +71,57 @@ def test_no_clause_reverses_its_source(compressor, folder):
         headlines = Headlining.load(limit=limit, compressor=compressor)([case["sentence"] for case in cases])
         for case, written in zip(cases, headlines, strict=True):
             if not written.notice:
-                words = written.candidate.tree.words  # in the tense of the source, which the cases spell out
-                clause = " ".join(words[at].text for at in written.candidate.kept)
+                # The cases spell out the source's tense and articles.
+                articles = [cut.dropped for cut in written.candidate.cuts if cut.rule == "articles"]
+                words = written.candidate.tree.words
+                clause = " ".join(words[at].text for at in WordSet.union([written.candidate.kept, *articles]))
                 assert re.search(case["then"], clause, re.I) or not re.search(case["if"], clause, re.I), written.text
 
 
-def test_where_no_sentence_fits_safely_topics_are_listed_and_it_says_so(caplog):
+def test_where_no_sentence_fits_safely_words_are_listed_only_as_topics(caplog):
     story = "The harbour council will not build the sea wall unless the regional government pays for the work."
-    topics = masc_engine.headline(story, bytes=40).text.lower().split(", ")
-    assert len(topics) > 1 and all(topic in story and "build" not in topic for topic in topics)
+    phrase = masc_engine.headline(story, bytes=40).text
+    assert phrase.lower() in story and "build" not in phrase
     assert "only names the topic" in caplog.text
+    topics = masc_engine.headline(story, bytes=40, topics=True).text.lower().split(", ")
+    assert len(topics) > 1 and all(topic in story and "build" not in topic for topic in topics)
+
+
+@pytest.mark.parametrize(
+    ("lead", "limit", "expected"),
+    [
+        ("The rebels said on Monday that jets bombed a market.", 75, "Rebels: jets bombed market"),
+        ("The vote was rigged, a rival candidate said on Monday.", 75, "Rival candidate: vote rigged"),
+        ("The old bridge has reopened, officials said on Monday.", 75, "Old bridge reopens"),
+        ("Norvex said on Monday that it would close the mill.", 75, "Norvex to close mill"),
+        ("The council will close the bridge.", 75, "Council to close bridge"),
+        ("The council will not close the bridge.", 75, "Council will not close bridge"),
+        ("Ruiz said on Monday that he was leaving.", 75, "Ruiz says he is leaving"),
+        ("India and Nepal have signed a treaty.", 75, "India and Nepal sign treaty"),
+        ("India and Nepal have signed a treaty.", 25, "India, Nepal sign treaty"),
+        ("The European Union opened an investigation on Monday.", 15, "EU opens probe"),
+        ("Ana K. Ruiz, Ben J. Cole and Eva Marsh won the Harker Prize.", 25, "Three win Harker Prize"),
+        ("The mayor called the gift a ``bribe.''", 75, "Mayor calls gift a 'bribe'"),
+    ],
+)
+def test_templates_do_what_headlines_do(lead, limit, expected):
+    assert masc_engine.headline(lead, bytes=limit).text == expected
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        ("Rain fell on the empty quay. A dog barked. A ferry sank off Dorrin on Friday.", "Ferry sinks off Dorrin"),
+        ("They had waited for years. Norvex will open a mill in Dorrin.", "Norvex to open mill in Dorrin"),
+        ("Who pays for the roads? The Dorrin council has raised its tolls.", "Dorrin council raises its tolls"),
+        ("Norvex made shoes in 1950. Now it is buying Talia Foods.", "Norvex is buying Talia Foods"),
+    ],
+)
+def test_the_news_is_found_behind_a_scene(story, expected):
+    written = masc_engine.headline(story)
+    assert written.text == expected
+    cited = " ".join(story[start:end] for ranges in written.candidate.sources.values() for start, end in ranges)
+    assert written.text.split()[0].lower() in cited.lower()
 
 
 def test_a_phrase_with_its_complement_is_preferred_to_a_list():
@@ -87,12 +129,13 @@ def test_a_phrase_with_its_complement_is_preferred_to_a_list():
     assert masc_engine.headline(story, bytes=40).text == "Plan to close Senn Valley school"
 
 
-def test_topics_fill_the_room_unless_that_is_turned_off():
+def test_topics_fill_the_room_only_when_asked(cli):
     story = (
         "The dam has collapsed. " + "Engineers from Senn Valley Water checked the dam. Senn Valley Water owns it. " * 2
     )
-    assert masc_engine.headline(story).text.startswith("Dam collapses; Senn Valley Water")
-    assert masc_engine.headline(story, topics=False).text == "Dam collapses"
+    assert cli("headline", "--topics", stdin=story).stdout.startswith("Dam collapses; Senn Valley Water")
+    assert cli("headline", "--no-topics", stdin=story).stdout == "Dam collapses\n"
+    assert masc_engine.headline(story).text == "Dam collapses"
 
 
 def test_odd_documents_give_a_row_each(compressor):
@@ -128,8 +171,8 @@ def test_the_command_writes_a_row_for_each_story_and_names_a_bad_one(cli):
 
 
 def test_training_changes_which_words_are_kept(cli, tmp_path):
-    story = "The council closed the school in Leeds on Friday."
-    (tmp_path / "data.jsonl").write_text((json.dumps({"text": story, "references": ["school Friday"]}) + "\n") * 40)
+    story = "The council closed the school in Leeds after a flood."
+    (tmp_path / "data.jsonl").write_text((json.dumps({"text": story, "references": ["school flood"]}) + "\n") * 40)
     assert cli("train", "headlines", tmp_path / "data.jsonl", "-o", tmp_path / "weights.json").returncode == 0
-    assert masc_engine.headline(story, bytes=32, weights=tmp_path / "weights.json").text.endswith("on Friday")
-    assert masc_engine.headline(story, bytes=32).text.endswith("in Leeds")
+    assert masc_engine.headline(story, bytes=34, weights=tmp_path / "weights.json").text.endswith("after flood")
+    assert masc_engine.headline(story, bytes=34).text.endswith("in Leeds")

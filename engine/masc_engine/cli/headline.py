@@ -2,6 +2,9 @@
 
 import logging
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from masc_engine.cli.options import Column, Input, Output, Parsing, Rules, Running, Trace
 from masc_engine.cli.output import Row, console, run
@@ -16,7 +19,7 @@ def headline(
     *inputs: Input,
     bytes: int = BYTES,
     compressor: str = "trimmer",
-    no_topics: bool = False,
+    topics: Annotated[bool, Parameter(negative="--no-topics")] = False,
     rules: Rules = None,
     model: Path | None = None,
     weights: Path | None = None,
@@ -38,15 +41,15 @@ def headline(
         The most that a headline may take in UTF-8.
     compressor
         `trimmer` runs the rules; `hmm` is HMM Hedge.
-    no_topics
-        Let no topics follow a clause, even where there is room.
+    topics
+        Let topic words follow the clause where there is room, as in Topiary.
     model
         Language models from `train hmm`.
     weights
         The salience of words, from `train headlines`.
     """
     parser = parsing.chosen()
-    job = Headlining.load(rules, bytes, compressor, parser, model, weights, topics=not no_topics)
+    job = Headlining.load(rules, bytes, compressor, parser, model, weights, topics)
 
     def render(document: Document, written: Headline) -> Row:
         if written.notice:

@@ -1,27 +1,26 @@
-"""What a headline can be made of: a sentence of the story's opening, cut short, and the topics that it names."""
+"""What a headline can be made of: a sentence of the story's opening cut short, a noun phrase of it, or its topics."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from masc_dsl.editing.cuts import Cut
-from masc_dsl.editing.matches import matches
+from masc_dsl.editing.matches import Match, matches
+from masc_dsl.editing.templates import Writing
+from masc_dsl.editing.wording import Run
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.word_sets import WordSet
-from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.ranker import WordScores
+from masc_engine.compression.risk.assessing import risk_assessors
+from masc_engine.headlines.fitting import CutSearch, best_fitting
 from masc_engine.headlines.salience import Salience
-from masc_engine.headlines.scoring import HeadlineScorer, LeadSentence, described
+from masc_engine.headlines.scoring import CutCharges, HeadlineScorer, HeadlineSettings, LeadSentence, described
 from masc_engine.hooks.headlines import HeadlinePattern, HeadlineRole
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate, Span
-from masc_engine.runtime.finishing import finish
 from masc_engine.runtime.rulebook import needs
-
-BREADTH = 16  # of the search for cuts
-_BAND = 5  # bytes; the best draft of each such band of sizes is mended
-_BANDS = 7
 
 
 class Drafter(Protocol):
@@ -30,7 +29,7 @@ class Drafter(Protocol):
 
 
 class Part(NamedTuple):
-    candidate: Candidate
+    candidate: Candidate  # its score says how well it would head the story
     size: int  # in bytes
     chances: Mapping[str, float]  # for each of its stems, that a person's headline has it
 
@@ -40,87 +39,130 @@ class Part(NamedTuple):
 
 
 class LeadBatch:
-    """Sentences of many stories, which are parsed and matched together."""
+    """Sentences of many stories, each story's in order, which are parsed and matched together."""
 
-    def __init__(self, lead: Sequence[LeadSentence], rules: RuleSet, parser: Parser, salience: Salience) -> None:
+    def __init__(
+        self,
+        lead: Sequence[LeadSentence],
+        rules: RuleSet,
+        parser: Parser,
+        salience: Salience,
+        settings: HeadlineSettings,
+    ) -> None:
+        self._lead, self._salience, self._settings = lead, salience, settings
         self._sentences = [opening.sentence for opening in lead]
         trees = parser.under(rules).parse(
             [sentence.text for sentence in self._sentences], entities="ent" in needs(rules)
         )
-        self._batch = batch = Batch(rules, trees, parser, self._sentences)
-        words = described(lead, batch.outlines)
-        self._scorers = [
-            HeadlineScorer(outline, own, salience) for outline, own in zip(batch.outlines, words, strict=True)
+        self._batch = Batch(rules, trees, parser, self._sentences)
+
+    @cached_property
+    def standings(self) -> list[float]:
+        """For each sentence, what it gains for telling news, less the charges for a scene and for coming late."""
+        news, scenes, sequels = self._signs
+        settings = self._settings
+        return [
+            settings.news * (at in news)
+            - settings.scene * (at in scenes or (at in sequels and sentence.position > 0))
+            - (settings.later + settings.position * sentence.position if sentence.position else 0)
+            for at, sentence in enumerate(self._sentences)
         ]
 
-    def clauses(self, compressor: Drafter, limit: int) -> list[list[Part]]:
-        """For each sentence, its best compressions of several sizes up to the limit."""
-        return self._fitting(compressor.drafts(self._batch, [scorer.scores for scorer in self._scorers]), limit)
+    @cached_property
+    def _signs(self) -> tuple[set[int], ...]:
+        signs = (HeadlinePattern.NEWS, HeadlinePattern.SCENE, HeadlinePattern.SEQUEL)
+        return tuple({at for at, _ in self._found(sign)} for sign in signs)
 
-    def labels(self, wanted: Container[int], limit: int) -> list[list[Part]]:
-        """For the wanted sentences, the same of the phrases that the pattern `label` finds."""
-        batch, rules = self._batch, self._batch.rules.of_kind("trim", "mcr")
-        offered, required = batch.cuts(rules), {rule.name for rule in rules if rule.required}
-        drafted: list[list[Draft]] = [[] for _ in self._sentences]
-        for at, match in matches(batch.rules.patterns[HeadlinePattern.LABEL], *batch.view("spacy")):
-            if at in wanted:
-                content, guards, worth = batch.outlines[at].content, batch.guards[at], self._scorers[at].scores.worth
-                phrase, needed = (
-                    match[HeadlineRole.PHRASE].words & content,
-                    WordSet.of(match[HeadlineRole.PHRASE].head, match[HeadlineRole.MORE].head),
+    def _is_background(self, at: int) -> bool:
+        """In the present tense of a headline, such a sentence would pass for news."""
+        news, scenes, _ = self._signs
+        return self._sentences[at].position > 0 and at in scenes and at not in news
+
+    def clauses(self, drafter: Drafter | None, limits: Sequence[int]) -> list[list[Part]]:
+        """For each sentence, its best clause within each limit. Without a drafter, the rules' cuts combine freely."""
+        if drafter:
+            made = drafter.drafts(self._batch, [search.scorer.scores for search in self._searches])
+            drafts = [[] if self._is_background(at) else own for at, own in enumerate(made)]
+        else:
+            drafts = [
+                [] if self._is_background(at) else search.drafts(self._batch.outlines[at].content)
+                for at, search in enumerate(self._searches)
+            ]
+        for at, naming in self._namings():
+            drafts[at] = [draft.after(naming) if naming.touched.issubset(draft.kept) else draft for draft in drafts[at]]
+        drafted = list(zip(self._searches, drafts, strict=True))
+        best = zip(*(best_fitting(self._batch, drafted, limit) for limit in limits), strict=True)
+        return [[self._ranked(at, each, 0.0) for each in own if each] for at, own in enumerate(best)]
+
+    def labels(self, wanted: Sequence[bool], limit: int) -> list[list[Part]]:
+        """For the wanted sentences, the best of the phrases that the pattern `label` finds."""
+        drafts: list[list[Draft]] = [[] for _ in self._sentences]
+        for at, match in self._found(HeadlinePattern.LABEL):
+            if wanted[at]:
+                content, phrase = self._batch.outlines[at].content, match[HeadlineRole.PHRASE]
+                rest = Cut(HeadlinePattern.LABEL.value, content - phrase.words)
+                needed = WordSet.of(phrase.head, match[HeadlineRole.MORE].head)
+                drafts[at] += (
+                    draft._replace(cuts=(rest, *draft.cuts))
+                    for draft in self._searches[at].drafts(phrase.words & content, needed)
+                    if not self._batch.guards[at].veto(draft.kept, draft.cuts)
                 )
-                inner = [cut for cut in offered[at] if cut.dropped.issubset(phrase - needed)]
-                for kept, made in combine(phrase, inner, required, guards, worth, BREADTH).items():
-                    if not guards.veto(kept, made):
-                        drafted[at].append(Draft(at, kept, (Cut(HeadlinePattern.LABEL.value, content - phrase), *made)))
-        return self._fitting(drafted, limit)
-
-    def _fitting(self, drafted: list[list[Draft]], limit: int) -> list[list[Part]]:
-        drafts = [draft for at, own in enumerate(drafted) for draft in _finalists(self._scorers[at], own, limit)]
-        parts: list[list[Part]] = [[] for _ in drafted]
-        for draft, mended in zip(drafts, finish(self._batch, drafts), strict=True):
-            if mended and (part := self._part(draft.sentence, _without_full_stop(mended))).size <= limit:
-                parts[draft.sentence].append(part)
-        return parts
+        best = best_fitting(self._batch, list(zip(self._searches, drafts, strict=True)), limit, are_clauses=False)
+        return [[self._ranked(at, each, self._settings.label)] if each else [] for at, each in enumerate(best)]
 
     def topics(self) -> list[list[Part]]:
         """For each sentence, the stretches from `first` to `last` that the pattern `topic` finds and guards allow."""
+        scorers = self._scorers(as_first=False)
         parts: list[dict[WordSet, Part]] = [{} for _ in self._sentences]
-        for at, match in matches(self._batch.rules.patterns[HeadlinePattern.TOPIC], *self._batch.view("spacy")):
+        for at, match in self._found(HeadlinePattern.TOPIC):
             outline, sentence = self._batch.outlines[at], self._sentences[at]
             first, last = match[HeadlineRole.FIRST].head, match[HeadlineRole.LAST].head
             kept = WordSet.span(first, last + 1)
             if kept not in parts[at] and not outline.splits_word(kept) and not self._batch.guards[at].veto(kept):
                 span = Span(sentence, outline.tree.words[first].start, outline.tree.words[last].end)
-                cut = Cut(HeadlinePattern.TOPIC.value, outline.content - kept)
-                candidate = Candidate(
-                    sentence.text[span.start : span.end], (span,), sentence, outline.tree, kept, (cut,)
+                cut, text = (
+                    Cut(HeadlinePattern.TOPIC.value, outline.content - kept),
+                    sentence.text[span.start : span.end],
                 )
-                parts[at][kept] = self._part(at, candidate)
+                candidate = Candidate(text, (span,), sentence, outline.tree, kept, (cut,))
+                parts[at][kept] = Part(candidate, len(text.encode()), scorers[at].chances(kept))
         return [list(own.values()) for own in parts]
 
-    def _part(self, at: int, candidate: Candidate) -> Part:
-        return Part(candidate, len(candidate.text.encode()), self._scorers[at].chances(candidate.kept))
+    @cached_property
+    def _searches(self) -> list[CutSearch]:
+        batch, rules = self._batch, self._batch.rules.of_kind("trim", "mcr")
+        required = frozenset(rule.name for rule in rules if rule.required)
+        essentials: list[set[tuple[int, int]]] = [set() for _ in self._sentences]
+        for at, match in self._found(HeadlinePattern.ESSENTIAL):
+            essentials[at].add((match[HeadlineRole.PART].head, match[HeadlineRole.WHOLE].head))
+        each = zip(self._scorers(as_first=True), batch.cuts(rules), risk_assessors(batch), essentials, strict=True)
+        return [
+            CutSearch(batch, at, scorer, offered, required, CutCharges(assessor, pairs, required, self._settings))
+            for at, (scorer, offered, assessor, pairs) in enumerate(each)
+        ]
 
+    def _scorers(self, as_first: bool) -> list[HeadlineScorer]:
+        outlines = self._batch.outlines
+        return [
+            HeadlineScorer(outline, words, self._salience, self._settings)
+            for outline, words in zip(outlines, described(self._lead, outlines, as_first), strict=True)
+        ]
 
-def _finalists(scorer: HeadlineScorer, drafts: list[Draft], limit: int) -> Iterator[Draft]:
-    """Mending changes a size by a few bytes, so the band at the limit is tried twice."""
-    bands: dict[int, list[Draft]] = {}
-    for draft in sorted(drafts, key=lambda draft: -scorer.worth(draft.kept)):
-        if (room := limit - scorer.size(draft.kept)) >= -1:
-            bands.setdefault(int(room // _BAND), []).append(draft)
-    for band in sorted(bands)[:_BANDS]:
-        yield from (draft._replace(cuts=effective(draft.cuts)) for draft in bands[band][: 1 + (band == 0)])
+    def _namings(self) -> Iterator[tuple[int, Cut]]:
+        """Edits that print the subject of one sentence for the pronoun that is the subject of the next."""
+        names = dict(self._found(HeadlinePattern.NAMED_SUBJECT))
+        for at, match in dict(self._found(HeadlinePattern.PRONOUN_SUBJECT)).items():
+            name = names.get(at - 1) if self._sentences[at].position else None
+            if name and (HeadlineRole.PERSON in name) == (HeadlineRole.PERSON in match):
+                first, last = name[HeadlineRole.FIRST].head, name[HeadlineRole.LAST].head
+                run = Run(self._batch.outlines[at - 1].tree, first, last + 1, source=self._sentences[at - 1])
+                pronoun = match[HeadlineRole.PRONOUN].head
+                writing = Writing(((pronoun, (run,)),), changed=WordSet.of(pronoun), touched=WordSet.of(pronoun))
+                yield at, Cut(HeadlinePattern.PRONOUN_SUBJECT.value, writing=writing)
 
+    def _found(self, pattern: HeadlinePattern) -> Iterator[tuple[int, Match]]:
+        return matches(self._batch.rules.patterns[pattern], *self._batch.view("spacy"))
 
-def _without_full_stop(candidate: Candidate) -> Candidate:
-    *pieces, last = candidate.pieces
-    if isinstance(last, Span) and candidate.tree:
-        stop = next(word for word in candidate.tree.words if word.end >= last.end)
-        if stop.text != ".":
-            return candidate
-        if rest := last.sentence.text[last.start : stop.start].rstrip():
-            pieces.append(last._replace(end=last.start + len(rest)))
-    elif last != ".":
-        return candidate
-    return replace(candidate, text=candidate.text[:-1].rstrip(), pieces=tuple(pieces))
+    def _ranked(self, at: int, candidate: Candidate, charge: float) -> Part:
+        ranked = replace(candidate, score=candidate.score + self.standings[at] - charge)
+        return Part(ranked, len(candidate.text.encode()), self._searches[at].scorer.chances(candidate.kept))

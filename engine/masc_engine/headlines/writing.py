@@ -1,4 +1,4 @@
-"""Of all that a compressor makes of a story's opening, choose what says the most within the limit."""
+"""Choose the sentence of a story's opening that has the news, and the clause of it that says most within the limit."""
 
 import logging
 from collections.abc import Sequence
@@ -15,9 +15,9 @@ from masc_engine.corpus.arguments import as_documents, one_text
 from masc_engine.corpus.documents import Document
 from masc_engine.corpus.sentences import split_sentences
 from masc_engine.headlines.composing import compose
-from masc_engine.headlines.parts import BREADTH, Drafter, LeadBatch, Part
+from masc_engine.headlines.parts import Drafter, LeadBatch, Part
 from masc_engine.headlines.salience import Salience, Story
-from masc_engine.headlines.scoring import LeadSentence
+from masc_engine.headlines.scoring import HeadlineSettings, LeadSentence
 from masc_engine.hooks.headlines import HeadlinePattern
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.candidates import Candidate
@@ -26,10 +26,10 @@ from masc_engine.runtime.rulebook import load_rulebook
 log = logging.getLogger("masc")
 
 BYTES = 75
-SENTENCES = 5  # of a story, that may give its headline
-_ENOUGH = 3  # of those are read where the first gives a clause
-# For each byte of the limit, the least worth of a later sentence and of a label. With less they are beside the point.
-_LATER_WORTH, _LABEL_WORTH = 0.017, 0.008
+SENTENCES = 6  # of a story, that may give its headline
+_TOPIC_SENTENCES = 3  # of those give topics where the first gives the clause
+_CLAUSE_SHARES = (1.0, 0.75, 0.5)  # of the limit, within each of which a clause is sought if topics may follow it
+_BREADTH = 16  # of a compressor's own search
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,7 @@ class _Materials:
     clauses: list[Part] = field(default_factory=list)
     labels: list[Part] = field(default_factory=list)
     topics: list[Part] = field(default_factory=list)
+    opens_with_news: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ class Headlining:
     """The job, with all that it has loaded, so that it can be sent to a worker."""
 
     rules: RuleSet
-    compressor: Drafter
+    compressor: Drafter | None  # None where the rules' cuts combine freely
     parser: Parser
     salience: Salience
     limit: int
     topics: bool  # whether they may follow a clause
+    settings: HeadlineSettings = field(default_factory=HeadlineSettings)
 
     @classmethod
     def load(
@@ -75,7 +77,7 @@ class Headlining:
         parser: Parser = Parser(),
         model: str | Path | None = None,
         weights: str | Path | None = None,
-        topics: bool = True,
+        topics: bool = False,
     ) -> "Headlining":
         if limit < 1:
             raise MascError(f"no headline fits in {limit} bytes; give a limit such as {BYTES}")
@@ -85,44 +87,55 @@ class Headlining:
         if lacking := set(HeadlinePattern) - book.patterns.keys():
             shipped = load_rules("headline").patterns
             book = replace(book, patterns={**book.patterns, **{name: shipped[name] for name in lacking}})
-        drafter = load_compressor(compressor, BREADTH, None, str(model) if model else None)
+        drafter = None
+        if compressor != "trimmer" or book.strategies:
+            drafter = cast(Drafter, load_compressor(compressor, _BREADTH, None, str(model) if model else None))
         salience = Salience.read(Path(weights)) if weights else Salience.shipped()
-        return cls(book, cast(Drafter, drafter), parser, salience, limit, topics)
+        return cls(book, drafter, parser, salience, limit, topics)
 
     def __call__(self, documents: Sequence[str | Document]) -> list[Headline]:
         stories = [_Materials(lead_sentences(each)) for each in as_documents(documents, "")]
         told = [story for story in stories if story.lead]
-        leads = self._read([(story, story.lead[0]) for story in told])
-        for story, clauses in zip(told, leads.clauses(self.compressor, self.limit), strict=True):
-            story.clauses = clauses
+        # Most stories open with their news. Only where one does not, or it cannot be made to fit, is more read.
+        self._gather([(story, story.lead[0]) for story in told])
+        unsettled = [story for story in told if not (story.clauses and story.opens_with_news)]
+        self._gather([(story, opening) for story in unsettled for opening in story.lead], last_resorts=True)
         if self.topics:
-            self._read([(story, later) for story in told if story.clauses for later in story.lead[1:_ENOUGH]])
-        # The first sentence tells the story. Only where it cannot be made to fit does anything else stand in.
-        if unfit := {at: story for at, story in enumerate(told) if not story.clauses}:
-            for story, labels in zip(told, leads.labels(unfit, self.limit), strict=True):
-                story.labels = labels
-            chosen = [(story, later) for story in unfit.values() for later in story.lead[1:]]
-            least = _LATER_WORTH * min(self.limit, BYTES)
-            for (story, _), clauses in zip(
-                chosen, self._read(chosen).clauses(self.compressor, self.limit), strict=True
-            ):
-                story.clauses += (clause for clause in clauses if clause.worth >= least)
+            settled = [story for story in told if story.clauses and story.opens_with_news]
+            chosen = [(story, opening) for story in settled for opening in story.lead[:_TOPIC_SENTENCES]]
+            for (story, _), topics in zip(chosen, self._read(chosen).topics(), strict=True):
+                story.topics += topics
         return list(map(self._choose, stories))
 
     def _read(self, chosen: Sequence[tuple[_Materials, LeadSentence]]) -> LeadBatch:
-        """Parse and match the sentences, and add their topics to their stories'."""
-        lead = LeadBatch([opening for _, opening in chosen], self.rules, self.parser, self.salience)
-        for (story, _), topics in zip(chosen, lead.topics(), strict=True):
-            story.topics += topics
-        return lead
+        return LeadBatch([opening for _, opening in chosen], self.rules, self.parser, self.salience, self.settings)
+
+    def _gather(self, chosen: Sequence[tuple[_Materials, LeadSentence]], last_resorts: bool = False) -> None:
+        """Add the clauses of these sentences to their stories', and with `last_resorts` their labels and topics."""
+        if not chosen:
+            return
+        batch = self._read(chosen)
+        limits = [int(share * self.limit) for share in _CLAUSE_SHARES] if self.topics else [self.limit]
+        found = batch.clauses(self.compressor, limits)
+        for (story, opening), clauses, standing in zip(chosen, found, batch.standings, strict=True):
+            story.clauses += clauses
+            if opening is story.lead[0]:
+                story.opens_with_news = standing > 0
+        if last_resorts:
+            labels = batch.labels([not clauses for clauses in found], self.limit)
+            for (story, _), own, topics in zip(chosen, labels, batch.topics(), strict=True):
+                story.labels += own
+                story.topics += topics
 
     def _choose(self, story: _Materials) -> Headline:
-        heads = story.clauses + [
-            label for label in story.labels if label.worth >= _LABEL_WORTH * min(self.limit, BYTES)
-        ]
-        topics = story.topics if self.topics or not heads else []
-        composed = [compose(head, topics, self.limit) for head in heads] or [compose(None, topics, self.limit)]
-        best = max(composed, key=attrgetter("worth"))
+        heads = story.clauses + story.labels
+        head = max(heads, key=lambda part: part.candidate.score, default=None)
+        if self.topics:
+            rivals = [each for each in heads if head and each.candidate.sentence == head.candidate.sentence]
+            best = max((compose(each, story.topics, self.limit) for each in rivals or [None]), key=attrgetter("worth"))
+        else:
+            names = [topic for topic in story.topics if topic.size <= self.limit]
+            best = compose(head, [max(names, key=attrgetter("worth"))] if names and not head else [], self.limit)
         if not best.head and not best.topics:
             return Headline(None, f"nothing of this document fits in {self.limit} bytes")
         if any(best.head is clause for clause in story.clauses):
@@ -144,7 +157,7 @@ def headline(
     bytes: int = BYTES,
     rules: str | Path | RuleSet | None = None,
     compressor: str = "trimmer",
-    topics: bool = True,
+    topics: bool = False,
     parser: str = "sm",
     cache: bool = True,
     model: str | Path | None = None,
