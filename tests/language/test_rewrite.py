@@ -7,6 +7,7 @@ import pytest
 import masc_dsl
 from masc_dsl import InputError, RuleError, Tree
 from masc_dsl.rules.loading import read_rules
+from masc_dsl.trees.penn_writing import penn_lines
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.rulebook import load_rulebook
 
@@ -125,3 +126,37 @@ def test_rewrites_alone_are_refused_where_trims_are_wanted(tmp_path):
     (path := tmp_path / "tidy.trim").write_text("rewrite tidy\n  match RB=x\n  delete x\n")
     with pytest.raises(InputError, match="holds only rewrites"):
         load_rulebook(path)
+
+
+SCRIPT = """# macros
+VERB\t/^VB/
+
+% a comment
+NN=n % another
+  % and one inside the pattern
+  > NP
+
+relabel n 5\\%
+
+VERB=v ?$+ ADVP=a
+
+[relabel v V] [relabel a SLOW]
+if exists a insert (RB so) >1 a
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_tsurgeon_script_runs_with_its_comments_and_macros(tmp_path, line_end):
+    (path := tmp_path / "script.txt").write_bytes(SCRIPT.replace("\n", line_end).encode())
+    after = masc_dsl.load_rules(path).rewrite([Tree.from_penn(FERRY)])[0]
+    assert after.penn() == FERRY.replace("NN", "5%").replace("VBD", "V").replace("ADVP", "SLOW (RB so)")
+
+
+def test_a_fault_in_a_script_keeps_its_line_and_column():
+    faults = read_rules("% a comment\nNP < (NN=n\n\ndelete n\n\nNN=n\n\ndelete n m\n", "s.tsurgeon").errors
+    assert [(fault.place.line, fault.place.column) for fault in faults] == [(2, 6), (8, 10)]
+
+
+def test_a_whole_forest_is_written_as_its_trees_are(folder):
+    forest = rules("@VP=v", "delete v").rewrite(masc_dsl.read_treebank(folder("MASC_DATA") / "sample1000.ptb"))
+    assert penn_lines(forest) == [forest.penn(number) for number in range(len(forest))]

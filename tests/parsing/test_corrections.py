@@ -1,7 +1,9 @@
 import pytest
 
+import masc_engine
 from masc_dsl import RuleError, Tree
 from masc_dsl.rules.loading import read_rules
+from masc_engine.parsing import corrections
 from masc_engine.parsing.parser import Parser
 from masc_engine.parsing.spacy_backend import SpacyBackend
 
@@ -46,3 +48,25 @@ def test_trims_and_their_tests_see_the_corrected_tree(cli, tmp_path):
     (tmp_path / "r.trim").write_text(LOWER + tests)
     assert cli("check", "r.trim", cwd=tmp_path).returncode == 0
     assert "She sold the house." in cli("compress", "--rules", "r.trim", "-s", SENTENCE, cwd=tmp_path).stdout
+
+
+def test_a_shipped_correction_is_on_until_it_is_left_out():
+    def label(parser):
+        return parser.parse(["Now, you saw the letter."])[0].words[0].dep
+
+    without = under("use corrections without discourse-now\n")
+    assert (label(Parser()), label(without), label(Parser())) == ("intj", "advmod", "intj")
+    assert without.signature != Parser().signature
+
+
+def test_a_cached_sentence_loads_no_correction(monkeypatch):
+    trees = Parser().parse([SENTENCE])
+    monkeypatch.setattr(corrections, "_shipped", None)
+    assert Parser().parse([SENTENCE]) == trees
+
+
+def test_diff_and_stats_report_a_correction(tmp_path):
+    (old := tmp_path / "old.trim").write_text("use corrections\n")
+    (new := tmp_path / "new.trim").write_text(LOWER)
+    assert "house >prep in" in repr(masc_engine.diff_rules(old, new, SENTENCE).revisions)
+    assert masc_engine.rule_stats(new, SENTENCE).tallies["correct", "lower"].matches == 1

@@ -43,6 +43,23 @@ SHAPES = {
         "more/JJR/amod/2 than/IN/quantmod/2 300/CD/nummod/3 homes/NNS/ROOT/-1",
         "(NP (QP more than 300) homes)",
     ),
+    "a question with a copula": (
+        "What/WP/attr/1 is/VBZ/ROOT/-1 it/PRP/nsubj/1 ?/./punct/1",
+        "(SBARQ (WHNP What) (SQ is (NP it)) ?)",
+    ),
+    "never, which is a phrase where not is none": (
+        "It/PRP/nsubj/2 never/RB/neg/2 held/VBD/ROOT/-1",
+        "(S (NP It) (ADVP never) (VP held))",
+    ),
+    "a small clause": (
+        "Make/VB/ROOT/-1 it/PRP/nsubj/3 a/DT/det/3 crime/NN/ccomp/0",
+        "(S (VP Make (S (NP it) (NP a crime))))",
+    ),
+    "a wh-word deep in its phrase": (
+        "dams/NNS/ROOT/-1 some/DT/nsubj/4 of/IN/prep/1 which/WDT/pobj/2 held/VBD/relcl/0",
+        "(NP (NP dams) (SBAR (WHNP (NP some) (WHPP of (WHNP which))) (S (VP held))))",
+    ),
+    "interjections in a row": ("oh/UH/intj/1 yes/UH/ROOT/-1", "(INTJ oh yes)"),
     "a question": (
         "What/WP/dobj/3 did/VBD/aux/3 they/PRP/nsubj/3 see/VB/ROOT/-1 ?/./punct/3",
         "(SBARQ (WHNP What) (SQ did (NP they) (VP see)) ?)",

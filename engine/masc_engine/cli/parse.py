@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from masc_dsl.errors import InputError, MascError
+from masc_dsl.rules.loading import load_rules
 from masc_dsl.trees.conllu_writing import ConlluWriter
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Scheme, Tree
@@ -63,6 +64,7 @@ def parse(
     pretokenized: bool = False,
     deps: bool = False,
     entities: bool = False,
+    rules: str | None = None,
     column: Column = None,
     parsing: Parsing = Parsing(),
     running: Running = Running(),
@@ -84,6 +86,8 @@ def parse(
         Draw the dependencies in place of the phrases.
     entities
         Find named entities too, which takes longer.
+    rules
+        A .trim file, whose `correct` rules then mend the parses.
     """
     if sentence is not None and (inputs or not sentence.strip()):
         raise MascError('give either input files or -s "A sentence."')
@@ -91,7 +95,8 @@ def parse(
     if deps and form == "ptb":
         raise MascError("brackets cannot hold dependencies; for those, give --format conllu")
     phrases = form in ("ptb", "jsonl") or (form == "text" and not deps)
-    job = _Trees(parsing.chosen(), pretokenized, entities, phrases, not phrases or form == "jsonl")
+    parser = parsing.chosen().under(load_rules(rules)) if rules else parsing.chosen()
+    job = _Trees(parser, pretokenized, entities, phrases, not phrases or form == "jsonl")
     conllu = ConlluWriter()
 
     def render(source: InputSentence, tree: Tree) -> Row:

@@ -19,7 +19,7 @@ def load_rulebook(rules: str | Path | RuleSet, default: str = "brief") -> RuleSe
     not used replaces nothing, so that no guard is weakened by accident.
     """
     own = rules if isinstance(rules, RuleSet) else load_rules(rules)
-    if own is not rules and {rule.kind for rule in own.rules} - {"pattern"} == {"rewrite"}:
+    if own is not rules and {rule.kind for rule in own.rules} - {"pattern", "correct"} == {"rewrite"}:
         raise InputError(f"{rules}: holds only rewrites and no trim; `masc-dsl rewrite` applies them")
     shipped = load_beneath(ALWAYS if own.strategies or own.of_kind("trim", "mcr") else default, own)
     outdone = _outdone(own, shipped)

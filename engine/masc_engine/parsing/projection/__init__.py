@@ -40,7 +40,7 @@ def project(words: Sequence[Word]) -> tuple[tuple[str, ...], tuple[int, ...]]:
         node.phrase = BUILDERS[node.kind](node)
     root = nodes[-1]
     top = root.phrase if root.phrase.children else Constituent("X", [root.phrase])
-    if root.kind != "verb" and root.left and root.left[0].dep in ("cc", "intj", "advmod", "mark"):
+    if root.kind not in ("verb", "interjection") and root.left and root.left[0].dep in ("cc", "intj", "advmod", "mark"):
         top.label = "FRAG"
     top.label = top.label or "X"
     punctuate(top, marks)

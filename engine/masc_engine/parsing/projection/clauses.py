@@ -32,6 +32,7 @@ RAISING = (
     "prompt",
     "help",
 )
+COPULAS = frozenset({"is", "are", "was", "were", "am", "'s"})
 COMPLEMENTS = frozenset({"attr", "acomp", "xcomp", "auxpass"})
 
 
@@ -122,22 +123,31 @@ def _wh_phrase(child: DependencyNode, verb: DependencyNode) -> Constituent | Non
     relative = child.text == "that" and verb.function == "relcl" and len(words) == 1
     if not (relative or words[0].label in WH_WORDS or words[-1].label in WH_WORDS):
         return None
-    label = phrase.label if phrase.label in ("NP", "PP", "ADJP", "ADVP") else "NP"
+    label = phrase.label.removeprefix("WH")
+    label = label if label in ("NP", "PP", "ADJP", "ADVP") else "NP"
     children = unwrapped(phrase)
     for inner in children:
-        if inner.label in ("NP", "PP", "ADJP", "ADVP") and any(word.label in WH_WORDS for word in leaves(inner)):
-            inner.label = "WH" + inner.label
+        _mark_as_wh(inner)
     return Constituent("WH" + label, children)
 
 
+def _mark_as_wh(phrase: Constituent) -> None:
+    """The phrases down to the wh-word, as in "some of which"."""
+    if phrase.label in ("NP", "PP", "ADJP", "ADVP") and any(word.label in WH_WORDS for word in leaves(phrase)):
+        phrase.label = "WH" + phrase.label
+        for inner in phrase.children:
+            _mark_as_wh(inner)
+
+
 def _is_question(node: DependencyNode) -> bool:
-    return node.function == "ROOT"
+    """The main clause, or a quotation that a comma or a colon introduces."""
+    return node.function == "ROOT" or (node.dep == "ccomp" and "``" in node.before and len(node.before) > 1)
 
 
 def _is_bare_predicate(node: DependencyNode, opener: list[Constituent], left: list[DependencyNode]) -> bool:
     if opener or not node.roles.isdisjoint(SUBJECTS):
         return False
-    return node.dep == "conj" or (node.dep == "acl" and "aux" not in node.roles)
+    return node.dep == "conj" or (node.dep in ("acl", "dep") and "aux" not in node.roles)
 
 
 def _has_silent_opener(node: DependencyNode) -> bool:
@@ -145,7 +155,7 @@ def _has_silent_opener(node: DependencyNode) -> bool:
         return True
     if node.dep not in ("ccomp", "acl") or node.index < node.head.index or not node.is_finite:
         return False
-    return not ("``" in node.before and len(node.before) > 1) and ":" not in node.before
+    return not ("``" in node.before and len(node.before) > 1) and ":" not in node.before and node.before != (",",)
 
 
 def _core(
@@ -161,12 +171,17 @@ def _core(
     front, verbal = left[:start], left[start:]
     if subject < 0 and (late := [at for at, child in enumerate(own) if child.dep in SUBJECTS]):
         verb = _predicate(node, verbal, own[: late[0]], [])
-        if not opened and not front and node.head is node and node.text in ("is", "are", "was", "were"):
-            return "SQ", [node.leaf, *phrases(own + conjuncts)]
+        asks = opened or all(child.dep in ("cc", "intj") for child in front)
+        if asks and not verbal and node.head is node and node.text in COPULAS:
+            return "SQ", [*phrases(front), node.leaf, *phrases(own + conjuncts)]
         return "SINV", [*phrases(front), verb, *phrases(own[late[0] :] + conjuncts)]
     inverted = any(child.dep in AUXILIARIES for child in front)
     label = "S" if not inverted else "SQ" if _is_question(node) else "SINV"
     predicate = _predicate(node, verbal, own, conjuncts)
+    if predicate.label != "VP":  # in "makes it a crime", what follows the subject belongs to the predicate
+        front, inner = front[: subject + 1], front[subject + 1 :]
+        parts = (unwrapped(child.phrase) if len(child.phrase.children) == 1 else [child.phrase] for child in inner)
+        predicate = Constituent(predicate.label, [*(each for part in parts for each in part), *predicate.children])
     if conjuncts and front and front[-1].dep == "preconj":  # "not only"
         front, predicate = front[:-1], Constituent(predicate.label, [front[-1].phrase, *predicate.children])
     return label, [*phrases(front), predicate]

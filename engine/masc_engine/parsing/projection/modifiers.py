@@ -25,7 +25,7 @@ def function_word(node: DependencyNode) -> Constituent:
     if node.dep == "prt":
         return Constituent("PRT", [*phrases(node.left), node.leaf, *phrases(node.right)])
     if not node.roles:
-        return node.leaf
+        return Constituent("ADVP", [node.leaf]) if node.text == "never" and node.head.kind == "verb" else node.leaf
     children = [*phrases(node.left), node.leaf, *phrases(node.right)]
     if node.dep in ("cc", "preconj") and node.text not in ("and", "or", "but"):
         return Constituent("CONJP", leaves(Constituent("", children)))
@@ -33,7 +33,10 @@ def function_word(node: DependencyNode) -> Constituent:
 
 
 def interjection(node: DependencyNode) -> Constituent:
-    return Constituent("INTJ", [*phrases(node.left), node.leaf, *phrases(node.right)])
+    """Interjections in a row, as in "oh yes", make one."""
+    parts = [*phrases(node.left), node.leaf, *phrases(node.right)]
+    flat = (unwrapped(part) if part.label == "INTJ" else [part] for part in parts)
+    return Constituent("INTJ", [inner for part in flat for inner in part])
 
 
 def prepositional(node: DependencyNode) -> Constituent:
@@ -85,6 +88,8 @@ def _is_plain_premodifier(child: DependencyNode, adjective: DependencyNode) -> b
 
 def _label(node: DependencyNode) -> str:
     function = node.function
+    if node.tag == "WRB":
+        return "WHADVP"
     if function == "advmod":
         return "ADVP"
     if function in ("acomp", "amod", "oprd"):
@@ -95,9 +100,9 @@ def _label(node: DependencyNode) -> str:
 def _stands_bare(node: DependencyNode) -> bool:
     """A lone word that modifies a following word, or follows an adjective or adverb, has no phrase of its own."""
     precedes, kind = node.index < node.head.index, node.head.kind
-    if node.text == "else" or (node.text == "so" and precedes):
+    if node.text in ("else", "than") or (node.text == "so" and precedes):
         return True
-    if node.head is node or node.dep == "conj" or kind == "verb":
+    if node.head is node or node.dep == "conj" or kind == "verb" or (node.dep == "advmod" and "," in node.after):
         return False
     if precedes and node.dep == "advmod" and kind in ("preposition", "noun"):
         return node.text in FOCUSING if kind == "preposition" else node.text not in BEFORE_NOUN

@@ -36,7 +36,9 @@ class Constituent:
 class DependencyNode:
     """A word among its dependents, which `left` and `right` hold in the order of the sentence."""
 
-    __slots__ = ("before", "dep", "head", "index", "kind", "leaf", "left", "phrase", "right", "roles", "tag", "text")
+    __slots__ = (
+        "after", "before", "dep", "head", "index", "kind", "leaf", "left", "phrase", "right", "roles", "tag", "text",
+    )  # fmt: skip
 
     def __init__(self, index: int, word: Word) -> None:
         self.index = index
@@ -49,6 +51,7 @@ class DependencyNode:
         self.right: list[DependencyNode] = []
         self.roles: set[str] = set()  # the labels of its dependents
         self.before: tuple[str, ...] = ()  # the tags of the punctuation just before its phrase
+        self.after: tuple[str, ...] = ()  # and of that just after the word itself
         self.leaf = self.phrase = Constituent(word.tag, [], index)
 
     @property

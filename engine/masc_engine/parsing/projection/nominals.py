@@ -17,6 +17,8 @@ NUMBER_PARTS = frozenset({"quantmod", "compound", "nummod", "advmod", "amod", "n
 
 
 def nominal(node: DependencyNode) -> Constituent:
+    if node.dep == "meta" and node.tag in ("LS", "CD") and not node.roles:
+        return Constituent("LST", [node.leaf])
     if not node.roles:
         bare = node.is_premodifier or node.dep in ("quantmod", "compound", "nummod")
         return node.leaf if bare and node.head is not node else Constituent("NP", [node.leaf])
@@ -88,6 +90,7 @@ def _premodifier(node: DependencyNode) -> Constituent:
         return Constituent("ADJP", whole.children)
     if node.dep == "poss":
         return Constituent("NP", whole.children)
-    if node.right and node.tag.startswith("NNP") and node.right[0].dep == "prep":
+    is_town_and_state = node.dep == "nmod" and "," in node.after and any("," in child.after for child in node.left)
+    if node.tag.startswith("NNP") and (is_town_and_state or (node.right and node.right[0].dep == "prep")):
         return Constituent("NAC", whole.children)
     return Constituent("", leaves(whole)) if node.right else whole

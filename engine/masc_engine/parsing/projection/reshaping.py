@@ -49,6 +49,8 @@ def _without(marks: list[DependencyNode], nodes: list[DependencyNode]) -> list[D
     for node in nodes:
         if node in removed:
             before += (node.tag,)
+            if kept:
+                kept[-1].after = before
             continue
         while node.head in removed:
             node.head = node.head.head
@@ -103,7 +105,7 @@ def _nest(root: DependencyNode, kept: list[DependencyNode]) -> None:
 
 def _kind(node: DependencyNode) -> str:
     tag, dep = node.tag, node.dep
-    if dep in FUNCTION_WORDS:
+    if dep in FUNCTION_WORDS or (dep == "punct" and not node.roles):
         return "function"
     if dep == "intj" or tag == "UH":
         return "interjection"
@@ -115,7 +117,7 @@ def _kind(node: DependencyNode) -> str:
         return "modifier"
     if dep in ARGUMENTS:
         return "noun"
-    if tag in VERBS:
+    if tag in VERBS or (tag == "TO" and dep == "xcomp"):  # "if we need to"
         return "modifier" if dep == "conj" and node.head.kind == "modifier" else "verb"
     if tag in ADJECTIVES or tag in ADVERBS or tag == "IN" or dep == "advmod":
         return "modifier"
