@@ -173,3 +173,20 @@ def test_training_needs_labels_of_both_kinds():
         fit_classifier([PairRow("1", "A.", "B.")], Parser())
     with pytest.raises(InputError, match="some that are not"):
         fit_classifier([PairRow("1", "A.", "B.", "", {"similar": True})], Parser())
+
+
+def test_a_classifier_without_the_encoders_features_runs_without_it(tmp_path):
+    stored = json.loads(Classifier.read().to_json("a test"))
+    stored["pair"] = {name: weight for name, weight in stored["pair"].items() if not name.startswith("encoder")}
+    (file := tmp_path / "old.json").write_text(json.dumps(stored))
+    assert not Classifier.read(file).needs_encoder
+    scores = [score for score, _ in PairJudge(Classifier.read(file), Parser())(labelled_pairs())]
+    assert labelled_pairs()[int(np.argmax(scores))].fields["similar"]
+
+
+def test_themes_that_do_not_align_are_shown_on_request(cli):
+    shown, every = (
+        json.loads(cli("themes", ARTICLES, "--format", "jsonl", *flags).stdout)["themes"] for flags in ([], ["--all"])
+    )
+    assert shown == [theme for theme in every if theme["text"] or theme["differences"]]
+    assert 0 < len(shown) < len(every)

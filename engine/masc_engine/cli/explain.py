@@ -26,15 +26,17 @@ def explain(
     /,
     *,
     rule: str | None = None,
-    sentence: Annotated[str, Parameter(alias="-s", allow_leading_hyphen=True)],
+    sentence: Annotated[list[str], Parameter(alias="-s", allow_leading_hyphen=True, negative="")],
     parsing: Parsing = Parsing(),
     output: Output = Output(),
 ) -> int:
-    """Show why a rule matched a sentence, how near it came, or what stopped it.
+    """Show why a rule matched a sentence, how near it came, or what stopped it; or why two sentences align.
 
     Example:
 
         masc-dsl explain prose --rule relative-clause -s "The bridge that opened in 1937 carries six lanes."
+
+        masc-dsl explain paraphrase -s "Students occupied the library." -s "The library was occupied by students."
 
     Parameters
     ----------
@@ -43,12 +45,20 @@ def explain(
     rule
         The name of a rule, or of a named pattern. A file's only rule needs no name.
     sentence
-        One sentence, or one bracketed tree.
+        One sentence, or one bracketed tree. Give two to see how they align.
     """
-    if not sentence.strip():
+    texts, screen = [" ".join(each.split()) for each in sentence], Screen.of(output.output)
+    if not all(texts):
         raise MascError('the sentence is empty; give one with -s "A sentence."')
-    found = explaining.explain(rules, rule, " ".join(sentence.split()), parsing.chosen())
-    screen = Screen.of(output.output)
+    if len(texts) > 2:
+        raise MascError(f"{len(texts)} sentences are too many; give one to explain a rule, or two to align them")
+    if len(texts) == 2:
+        from masc_engine.authoring.explaining_pairs import explain_pair
+        from masc_engine.cli.explain_pair import pair_fields, pair_lines
+
+        pair = explain_pair(rules, rule, texts, parsing.chosen())
+        return write_rows([Row(pair_fields(pair), screen.rendered(Text("\n").join(pair_lines(pair, screen))))], output)
+    found = explaining.explain(rules, rule, texts[0], parsing.chosen())
     rows = (Row(_fields(each), screen.rendered(Text("\n").join(_lines(each, screen)))) for each in found)
     return write_rows(rows, output)
 

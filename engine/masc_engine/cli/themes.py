@@ -4,6 +4,9 @@ import logging
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from masc_dsl.errors import MascError
 from masc_dsl.phrasing import counted
@@ -21,6 +24,7 @@ log = logging.getLogger("masc")
 
 def themes(
     *inputs: Input,
+    every: Annotated[bool, Parameter(name="--all")] = False,
     pairs: bool = False,
     baseline: bool = False,
     unit: Unit = "sentence",
@@ -40,6 +44,8 @@ def themes(
 
     Parameters
     ----------
+    every
+        Also show the themes whose passages look alike but do not align.
     pairs
         Judge given pairs: JSON Lines with `a`, `b`, and a `group` that names their topic.
     baseline
@@ -57,15 +63,18 @@ def themes(
     if baseline:
         raise MascError("--baseline judges given pairs; add --pairs")
 
-    def render(cluster: Cluster, found: list[Theme]) -> Row:
+    def render(cluster: Cluster, all_themes: list[Theme]) -> Row:
+        found = [theme for theme in all_themes if every or theme.aligns]
+        hidden = len(all_themes) - len(found)
+        others = f"; --all shows {hidden} whose passages only look alike" if hidden else ""
         if not found:
-            log.warning("%s: no two documents say the same thing, so there is no theme", cluster.id)
+            log.warning("%s: no two documents say the same thing, so there is no theme%s", cluster.id, others)
         for number, theme in enumerate(found if trace else (), 1):
             from masc_engine.cli.fusion_trace import draw_fusion
 
             console().print(draw_fusion(f"{cluster.id}, theme {number}", theme.fusion))
         lines = [line for number, theme in enumerate(found, 1) for line in _lines(number, theme)]
-        heading = f"{cluster.id}: {counted(len(found), 'theme')}"
+        heading = f"{cluster.id}: {counted(len(found), 'theme')}{others if found else ''}"
         return Row({"id": cluster.id, "themes": [theme.fields() for theme in found]}, "\n".join([heading, *lines]))
 
     finder = ThemeFinder(classifier, Fusing.load(rules, parser), unit)

@@ -210,11 +210,10 @@ class Search:
         if roots[0] in own.absorbed and roots[1] in theirs.absorbed:
             found.link(*roots, credits)
         for where in side.wheres:
-            forward = where.first in own.words and where.second in theirs.words
-            names = (where.first, where.second) if forward else (where.second, where.first)
-            word, other = own.words.get(names[0]), theirs.words.get(names[1])
-            if word is None or other is None or not self._likeness.holds(where, word, other, forward):
+            pair, forward = where.words(own, theirs)
+            if pair is None or not self._likeness.holds(where, *pair, forward):
                 return None
+            word, other = pair
             found.link(word, other, credits)
             found.constituents += word != roots[0] and other != roots[1]
             if where.context and not self._likeness.is_listed(where, word, other, forward):

@@ -40,8 +40,16 @@ class TableTest(NamedTuple):
 
     first: str
     second: str
+    table: str
     pairs: Table
     context: ContextTable | None
+
+    def words(self, own: Occurrence, theirs: Occurrence) -> tuple[tuple[int, int] | None, bool]:
+        """The word of each match that is tested, and whether `own` has the one for the table's first column."""
+        forward = self.first in own.words and self.second in theirs.words
+        names = (self.first, self.second) if forward else (self.second, self.first)
+        is_bound = names[0] in own.words and names[1] in theirs.words
+        return (own.words[names[0]], theirs.words[names[1]]) if is_bound else None, forward
 
 
 @dataclass(eq=False)
@@ -55,6 +63,7 @@ class Side:
     wheres: tuple[TableTest, ...]
     at: str | None
     is_plain: bool  # whether a match is a single word that is not absorbed; such a side may match every word
+    is_first: bool  # or else it is the rule's `same`
     implies: str | None = None  # a label, where the rule's `same` is that one dependency and no more
     opposite: "Side" = field(init=False, repr=False)
 
@@ -105,7 +114,7 @@ def _sides(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Side]:
     shared = [name for name in rule.query.names if name in rule.same.names]
     contexts = {hook.value: hook for hook in ContextTable}
     wheres = tuple(
-        TableTest(where.first.name, where.second.name, tables[where.table], contexts.get(where.table))
+        TableTest(where.first.name, where.second.name, where.table, tables[where.table], contexts.get(where.table))
         for where in rule.wheres
     )
     aligned = [*shared, *(name for where in wheres for name in (where.first, where.second))]
@@ -120,7 +129,7 @@ def _sides(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Side]:
         for query, own in zip(queries, roots, strict=True):
             absorbed, others = _absorbed(query, aligned), tuple(name for name in shared if name != at)
             is_plain = not absorbed and len(query.names) == 1 and own == set(query.names)
-            pair.append(Side(rule, query, absorbed, others, wheres, at, is_plain))
+            pair.append(Side(rule, query, absorbed, others, wheres, at, is_plain, is_first=not pair))
         pair[0].opposite, pair[1].opposite = pair[1], pair[0]
         if at and len(shared) == 2 and not wheres and rule.scheme == "spacy":
             pair[0].implies = _sole_label(rule.same, at)
@@ -153,11 +162,11 @@ def _absorbed(query: RuleQuery, aligned: Sequence[str]) -> tuple[str, ...]:
     """The nodes that the author left unnamed, and those that this side alone names and spells out."""
     parts = (part for clause in query.clauses for part, negated in walk(clause) if not negated)
     nodes = (part for part in parts if isinstance(part, Node))
-    names = (node.name.text for node in nodes if node.name and (node.name.text[0] == "#" or _is_spelt(node)))
+    names = (node.name.text for node in nodes if node.name and (node.name.text[0] == "#" or is_spelt(node)))
     return tuple(name for name in dict.fromkeys(names) if name not in aligned)
 
 
-def _is_spelt(node: Node) -> bool:
+def is_spelt(node: Node) -> bool:
     tests = (test for test in node.description if isinstance(test, Test) and not test.negated)
     return any(test.attribute in ("lemma", "word") for test in tests)
 

@@ -40,6 +40,11 @@ class Theme:
         """The earliest on which any of it was published."""
         return min((each.document.date for each in self.fusion.sentences if each.document.date), default=None)
 
+    @property
+    def aligns(self) -> bool:
+        """Whether its passages have a fusion or a difference. The others mostly share no more than a few words."""
+        return bool(self.fusion.text or self.fusion.differences)
+
     def fields(self) -> dict[str, object]:
         passages = [
             {"document": each[0].document.id, "span": (each[0].start, each[-1].end), "text": text_of(each)}
@@ -104,16 +109,21 @@ def themes(
     documents: Iterable[str | Document] | str,
     *,
     unit: Unit = "sentence",
+    unaligned: bool = False,
     rules: str | Path | RuleSet | None = None,
     model: str | Path | None = None,
     parser: str = "sm",
     cache: bool = True,
 ) -> list[Theme]:
-    """The themes of some texts, the most widely shared first. Plain texts are cited as d1, d2 and so on."""
+    """The themes of some texts, the most widely shared first. Plain texts are cited as d1, d2 and so on.
+
+    `unaligned` keeps the themes whose passages look alike but do not align.
+    """
     if unit not in ("sentence", "paragraph"):
         raise MascError(f"there is no unit {unit!r}; choose sentence or paragraph")
     finder = ThemeFinder(Classifier.read(model), Fusing.load(rules, Parser(parser, cache)), unit)
-    return finder([Cluster("documents", as_documents(documents, "d"))])[0]
+    [found] = finder([Cluster("documents", as_documents(documents, "d"))])
+    return [theme for theme in found if unaligned or theme.aligns]
 
 
 def text_of(passage: Passage) -> str:
