@@ -21,9 +21,11 @@ from pathlib import Path
 
 from masc_engine import Fusing, Sentence, read_clusters
 from masc_engine.corpus.rows import read_groups, read_pairs
+from masc_engine.fusion.alignment import Aligner
 from masc_engine.fusion.analysis import FusionRules
 from masc_engine.fusion.classifier import Classifier, PairJudge
 from masc_engine.fusion.comparison import compare
+from masc_engine.fusion.links import Alignment
 from masc_engine.fusion.themes import ThemeFinder
 from masc_engine.parsing.parser import Parser
 from masc_engine.training.similarity import fit_classifier
@@ -43,6 +45,19 @@ def analysed(groups, rules):
     return [[next(remaining) for _ in group] for group in groups]
 
 
+def aligned(left, right, rules):
+    """Before any clash is looked for: two reports of one event align, even where they give different dates."""
+    found = Alignment()
+    for phrase in Aligner(left, right, rules).phrases:
+        if phrase.aligned.constituents:
+            found.add(phrase.aligned)
+    return found
+
+
+def agreed(left, right, rules):
+    return compare(left, right, rules).shared
+
+
 def labels():
     return [line.split("\t") for line in LABELS.read_text("utf-8").splitlines() if not line.startswith("#")]
 
@@ -51,13 +66,13 @@ def word_at(sentence, offset):
     return next(at for at, word in enumerate(sentence.words) if word.end > int(offset))
 
 
-def outcomes():
+def outcomes(align=aligned):
     """For each label: its part and kind, whether its two words are linked, and the two words in their sentences."""
     rules, rows = FusionRules.load(), labels()
     groups = {row.id: row.sentences for name in ("train", "dev") for row in read(read_groups, f"fusion_pyrfus_{name}")}
     for (part, _, *columns), pair in zip(rows, analysed([groups[row[1]][:2] for row in rows], rules), strict=True):
         left, right = pair
-        links = compare(left, right, rules).shared.links
+        links = align(left, right, rules).links
         for kind, column in zip(KINDS, columns, strict=True):
             for offset, partners in (label.split("=") for label in column.split() if label != "-"):
                 word, others = word_at(left, offset), [word_at(right, each) for each in partners.split("/")]
@@ -85,10 +100,11 @@ def pairs():
 
 
 def phrases():
-    counts = Counter(outcome[:3] for outcome in outcomes())
+    counts, unclashing = (Counter(outcome[:3] for outcome in outcomes(align)) for align in (aligned, agreed))
     for part, kind in dict.fromkeys(key[:2] for key in counts):
-        found, missed = counts[part, kind, True], counts[part, kind, False]
-        print(f"{part:8}{kind:20}{found / (found + missed):4.0%}  {found} of {found + missed}")
+        found, labelled = counts[part, kind, True], counts[part, kind, True] + counts[part, kind, False]
+        left = unclashing[part, kind, True] / labelled
+        print(f"{part:8}{kind:20}{found / labelled:4.0%}  {found} of {labelled}; {left:.0%} without those that clash")
 
 
 def misses():

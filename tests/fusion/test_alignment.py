@@ -150,7 +150,7 @@ def test_explain_gives_the_links_as_data(cli):
     [
         (None, "France lost to Italy.", "defeat", '=winner is "France" in A and "Italy" in B'),
         (None, "Italy lost against France.", "defeat", '"against"'),
-        (None, "France visited Italy.", "kindred-word", "does not pair"),
+        (None, "France visited Italy.", "defeat", "{lemma:lose}"),
         ("sale", "Italy lost against France.", "sale", "does not match sentence A"),
     ],
 )
