@@ -29,6 +29,7 @@ class _Job:
 def fuse(
     *inputs: Input,
     sentence: Annotated[list[str] | None, Parameter(alias="-s", allow_leading_hyphen=True)] = None,
+    union: bool = False,
     rules: Rules = None,
     parsing: Parsing = Parsing(),
     running: Running = Running(),
@@ -46,10 +47,12 @@ def fuse(
     ----------
     sentence
         A sentence of the group, in place of files. Give it once for each.
+    union
+        Write all that the sentences say of one event and do not dispute, in place of only what they share.
     """
     if inputs and sentence:
         raise MascError('give either input files or -s "A sentence." -s "Another."')
-    job = _Job(Fusing.load(rules, parsing.chosen()))
+    job = _Job(Fusing.load(rules, parsing.chosen(), union=union))
 
     def render(row: GroupRow, fusion: Fusion) -> Row:
         if trace:
@@ -58,6 +61,8 @@ def fuse(
             console().print(draw_fusion(row.id, fusion))
         elif not fusion.text and output.format == "text":
             log.warning("%s: nothing is fused: %s", row.id, "; ".join([fusion.why, *map(str, fusion.differences)]))
+        elif fusion.differences and output.format == "text":
+            log.warning("%s: the sentences differ on %s", row.id, "; ".join(map(str, fusion.differences)))
         return Row({"id": row.id, **fusion.fields()}, fusion.text)
 
     rows = [GroupRow("1", tuple(sentence))] if sentence else read_groups(inputs)

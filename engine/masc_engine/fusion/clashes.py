@@ -1,49 +1,60 @@
-"""Where two sentences clash. What one says and the other gainsays is never stated as agreed.
+"""Where two sentences clash. What one says and the other contradicts is never stated as agreed.
 
-The gravest clashes are looked for twice: in the aligned trees, and in the order of the words, which no error of
-the parser can spoil.
+The `clash` rules say which words conflict, and how. This module offers them the words that correspond, and weighs the
+evidence that the two sentences tell of one event. In
+
+    The surge flooded 400 homes.
+    The surge flooded 900 homes in Old Harbour.
+
+"400" and "900" stand in the same role, and the rule `number` matches them. All else aligns, so that is a dispute. Had
+the two sentences named different days as well, they would tell of different floods, and "400" would be only contested:
+not shared, but not shown as a disagreement.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
+from masc_dsl.rules.model import Rule
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.fusion.alignment import Aligner, Alignment, Pair
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
+from masc_engine.fusion.overlap import CLOSE, PARALLEL, AlignedPhrase, Overlap
+from masc_engine.fusion.pair_matching import joint_matches, shared_names, side_matches, tables_agree
+from masc_engine.fusion.quantities import value_of
+from masc_engine.fusion.word_order import contested_by_order
 
-_PARALLEL = 0.6  # of each sentence's words: two that share so many differ on purpose where they differ
-_CLOSE = 0.4
+__all__ = ["AlignedPhrase", "Clash", "Clashes", "find_clashes"]
+
 _FOR_NUMBERS = 0, 0.5, 0.65  # the closeness at which no, one or more different numbers count the same things
-# Two sentences with so many words in common, and so many apart, are two reports of one event: where they have
-# different nouns or verbs in one place, that is a choice of words. Names, numbers and opposites still clash.
-_TOGETHER, _APART = 4, 5
 
 
-class AlignedPhrase(NamedTuple):
+class Clash(NamedTuple):
+    kind: str  # one of DIFFERENCE_KINDS
     word: int
     other: int
-    aligned: Alignment
-
-
-class Dispute(NamedTuple):
-    kind: str  # "number" or "whether"
-    word: int
-    other: int
+    rule: str
 
 
 @dataclass(slots=True)
 class Clashes:
     """Sets of the left sentence's words."""
 
-    disputes: list[Dispute] = field(default_factory=list)
+    found: list[Clash] = field(default_factory=list)  # all that the rules found and that had an effect
+    disputes: list[Clash] = field(default_factory=list)  # those that are about one and the same event
     contested: WordSet = NO_WORDS  # the other sentence has something else in their place; a third may yet confirm them
     divergent: WordSet = NO_WORDS  # the tops of phrases that look alike, but do not tell the same thing
+    other_event: WordSet = NO_WORDS  # the aligned words of phrases that differ in who or in when
 
-    def contest(self, *words: int) -> None:
-        self.contested |= WordSet.of(*words)
+    def contest(self, clash: Clash) -> None:
+        self.found.append(clash)
+        self.contested = self.contested.plus(clash.word)
+
+    def dispute(self, clash: Clash) -> None:
+        if all(each[:3] != clash[:3] for each in self.disputes):
+            self.found.append(clash)
+            self.disputes.append(clash)
 
     @property
     def barred(self) -> WordSet:
@@ -55,268 +66,240 @@ class Clashes:
 def find_clashes(
     aligner: Aligner, phrases: Sequence[AlignedPhrase], matches: Sequence[Pair], rules: FusionRules
 ) -> Clashes:
-    finder = _Finder(aligner, phrases, matches, rules)
+    overlap = Overlap(aligner, phrases, matches, rules)
+    finder = _Finder(aligner, overlap)
     for phrase in phrases:
         finder.within(phrase)
     finder.between_verbs()
     finder.between_amounts()
     finder.between_stances()
-    finder.by_word_order()
+    finder.through_shared_names()
+    finder.clashes.contested |= contested_by_order(overlap)
     return finder.clashes
 
 
+class _ClashRules:
+    """Each rule is tried both ways round, but for `certainty`, which is a fault of the first sentence alone."""
+
+    def __init__(self, overlap: Overlap) -> None:
+        self._overlap = overlap
+        self._on_one_word: list[Rule] = []
+        self._on_two_words: list[Rule] = []
+        self._with_context: list[Rule] = []  # their other shared names say which words correspond
+        for rule in overlap.rules.rule_set.of_kind("clash"):
+            assert rule.differ
+            names = {rule.differ.first.name, rule.differ.second.name}
+            plain = self._on_one_word if len(names) == 1 else self._on_two_words
+            (self._with_context if set(shared_names(rule)) - names else plain).append(rule)
+
+    def of_same_word(self, word: int, other: int) -> Iterator[Clash]:
+        return self._at(self._on_one_word, word, other)
+
+    def of_rivals(self, word: int, other: int) -> Clash | None:
+        """The first rule to match decides."""
+        return next(self._at(self._on_two_words, word, other), None)
+
+    def in_context(self) -> Iterator[Clash]:
+        overlap, left, right = self._overlap, self._overlap.left, self._overlap.right
+        pairs = {*overlap.matches, *((word, other) for word, (other, _) in overlap.linked.links.items())}
+        for rule in self._with_context:
+            assert rule.differ
+            first, second, kind = rule.differ.first.name, rule.differ.second.name, rule.differ.kind
+            for ours, theirs in joint_matches(rule, left, right, overlap.rules, lambda a, b: (a, b) in pairs):
+                if first in ours and second in theirs:
+                    yield Clash(kind, ours[first], theirs[second], rule.name)
+            for theirs, ours in joint_matches(rule, right, left, overlap.rules, lambda b, a: (a, b) in pairs):
+                if first in theirs and second in ours and kind != "certainty":
+                    yield Clash(kind, ours[second], theirs[first], rule.name)
+
+    def _at(self, rules: list[Rule], word: int, other: int) -> Iterator[Clash]:
+        left, right = self._overlap.left, self._overlap.right
+        for rule in rules:
+            assert rule.differ
+            kind = rule.differ.kind
+            if self._holds(rule, left, word, right, other) or (
+                kind != "certainty" and self._holds(rule, right, other, left, word)
+            ):
+                yield Clash(kind, word, other, rule.name)
+
+    def _holds(self, rule: Rule, first: FusionSentence, word: int, second: FusionSentence, other: int) -> bool:
+        assert rule.differ
+        one, two = rule.differ.first.name, rule.differ.second.name
+        theirs = [names for names in side_matches(rule, second, second=True) if names.get(two) == other]
+        ours = [names for names in side_matches(rule, first) if names.get(one) == word] if theirs else []
+        return any(tables_agree(rule, first, a, second, b, self._overlap.rules) for a, b in product(ours, theirs))
+
+
 class _Finder:
-    def __init__(
-        self, aligner: Aligner, phrases: Sequence[AlignedPhrase], matches: Sequence[Pair], rules: FusionRules
-    ) -> None:
-        self._aligner, self._left, self._right = aligner, aligner.left, aligner.right
-        self._matches, self._rules = matches, rules
-        self._linked = Alignment()
-        for phrase in phrases:
-            if phrase.aligned.constituents:
-                self._linked.add(phrase.aligned)
-        self._matched_left = WordSet.of(*(word for word, _ in matches)) | self._linked.left
-        self._matched_right = WordSet.of(*(other for _, other in matches)) | self._linked.right
-        self._closeness = min(_share(self._matched_left, self._left), _share(self._matched_right, self._right))
-        apart = len(self._left.content - self._matched_left) + len(self._right.content - self._matched_right)
-        self._is_rewrite = apart >= _APART and len(self._left.salient & self._matched_left) >= _TOGETHER
+    def __init__(self, aligner: Aligner, overlap: Overlap) -> None:
+        self._aligner, self._overlap, self._left, self._right = aligner, overlap, aligner.left, aligner.right
+        self._rules = _ClashRules(overlap)
         self.clashes = Clashes()
 
     def within(self, phrase: AlignedPhrase) -> None:
         """Different words in the same role, and the same word under a different stance."""
-        left, right, found = self._left.classes, self._right.classes, phrase.aligned
-        rivals = [(a, b) for a, b in found.rivals if not (a in found.left or b in found.right)]
-        if not found.constituents:
-            is_weighty = self._closeness >= _CLOSE and phrase.word in left.predicate & self._left.salient
-            rivals = [pair for pair in rivals if is_weighty or _both(left.amount, right.amount, pair)]
-        if found.constituents and self._closeness >= _CLOSE:
-            rivals += self._one_against_several(found)
-        disputes, divergent, other_event = [], False, not found.constituents
-        for pair in rivals:
-            word, other = pair
-            if _both(left.amount | left.single, right.amount | right.single, pair):
-                disputes.append(Dispute("number", word, other))
-                other_event = other_event or self._count_different_things(pair, found)
-            elif self._opposed(pair) and not _both(left.identifying, right.identifying, pair):
-                disputes.append(Dispute("whether", word, other))
-                divergent = True
-            elif _both(left.time_word, right.time_word, pair):
-                self.clashes.contest(word)
-                other_event = True
-            elif self._name_different_things(pair):
-                self.clashes.contest(word)
-                if not _both(left.spare, right.spare, pair):  # two who report the same thing do not disagree
-                    divergent = other_event = True
-        for word, (other, _) in found.links.items() if found.constituents else ():
-            if other in right.qualified and word not in left.qualified:
-                self.clashes.contest(word)
-            if not self._is_same_claim(word, other):
-                continue
-            if self._one_denies(word, other):
-                unsure = word in left.hedged or other in right.hedged
-                disputes.append(Dispute("whether", word, other))
-                divergent, other_event = True, other_event or unsure
-            elif self._says_more(word, other) or self._deny_different_things(word, other):
-                self.clashes.contest(word)
-        has_verb = found.left & left.predicate or found.right & right.predicate
-        is_evident = self._closeness >= (_CLOSE if has_verb else _PARALLEL)
-        numbers = sum(dispute.kind == "number" for dispute in disputes)
-        if other_event or not is_evident or self._closeness < _FOR_NUMBERS[min(numbers, 2)]:
-            self.clashes.contest(*(dispute.word for dispute in disputes))
-        else:
-            self.clashes.disputes += disputes
-        if divergent:
+        found = phrase.aligned
+        clashes = [*self._between_rivals(phrase), *self._between_partners(found)]
+        if not clashes:
+            return
+        is_other = not found.constituents or any(self._tells_events_apart(each, found) for each in clashes)
+        disputed = [each for each in clashes if each.kind in ("number", "whether")]
+        times = [each for each in clashes if each.kind == "when"]
+        if times and len(times) == len(clashes):  # the day is all that they differ in
+            disputed = times if self._is_evident(phrase, times) and self._is_dated_event(phrase) else []
+        elif is_other or not self._is_evident(phrase, disputed):
+            disputed = []
+        for clash in clashes:
+            (self.clashes.dispute if clash in disputed else self.clashes.contest)(clash)
+        if is_other:
+            self.clashes.other_event |= found.left
+        if any(each.kind == "whether" or (each.kind == "who" and not self._is_reporter(each)) for each in clashes):
             self.clashes.divergent = self.clashes.divergent.plus(phrase.word)
-            self.clashes.contest(phrase.word)
+            self.clashes.contested = self.clashes.contested.plus(phrase.word)
 
     def between_verbs(self) -> None:
         """Different verbs with the same constituents."""
-        left, right = self._left, self._right
-        is_parallel = max(_share(self._matched_left, left), _share(self._matched_right, right)) >= _PARALLEL
-        needed = 1 if is_parallel and self._closeness >= _CLOSE and not self._is_rewrite else 2
-        for word in (left.classes.predicate & left.salient) - self._linked.left:
-            for other in (right.classes.predicate & right.salient) - self._linked.right:
-                if self._aligner.align(word, other):
-                    continue
-                frame = self._aligner.frame(word, other)
-                if self._opposed((word, other)) and frame.constituents:
-                    same_stance = not self._one_denies(word, other)
-                    certain = word not in left.classes.hedged and other not in right.classes.hedged
-                    is_evident = self._closeness >= _CLOSE
-                    if same_stance and certain and is_evident and not any(map(self._tell_apart, frame.rivals)):
-                        self.clashes.disputes.append(Dispute("whether", word, other))
-                    self.clashes.contest(word)
-                elif frame.constituents >= needed and not self._may_corefer(WordSet.of(word), WordSet.of(other)):
-                    spare = _participants(left, word) - self._matched_left
-                    spare = spare or _participants(right, other) - self._matched_right
-                    if not spare and word not in self._matched_left:
-                        self.clashes.contest(word)
+        left, right, overlap = self._left, self._right, self._overlap
+        is_close = overlap.closeness >= CLOSE
+        needed = 1 if overlap.containment >= PARALLEL and is_close and not overlap.is_rewrite else 2
+        ours = (left.classes.predicate & left.salient) - overlap.linked.left
+        theirs = (right.classes.predicate & right.salient) - overlap.linked.right
+        for word, other in product(ours, theirs):
+            if self._aligner.align(word, other) or not (frame := self._aligner.frame(word, other)).constituents:
+                continue
+            if clash := self._rules.of_rivals(word, other):
+                is_plain = not any(self._rules.of_same_word(word, other)) and not self._is_unsure(clash)
+                others = (self._rival_clash(*pair) for pair in frame.rivals)
+                is_same = not any(each and each.kind in ("who", "when") for each in others)
+                if is_plain and is_same and is_close and clash.kind == "whether":
+                    self.clashes.dispute(clash)
+                self.clashes.contest(clash)
+            elif frame.constituents >= needed and not overlap.may_corefer(WordSet.of(word), WordSet.of(other)):
+                spare = _arguments(left, word) - overlap.matched_left
+                spare = spare or _arguments(right, other) - overlap.matched_right
+                if not spare and word not in overlap.matched_left:
+                    self.clashes.contested = self.clashes.contested.plus(word)
 
     def between_amounts(self) -> None:
-        """Different numbers that count the same noun, or that are all that two close sentences differ in."""
-        left, right = self._left, self._right
-        counted = {right.keys[right.words[at].head] for at in right.classes.amount - self._matched_right}
-        for at in left.classes.amount - self._matched_left if counted else ():
-            if left.keys[left.words[at].head] in counted or self._closeness >= _CLOSE:
-                self.clashes.contest(at)
+        """Different numbers that the trees do not pair: they count the same noun, or the sentences are close."""
+        left, right, overlap = self._left, self._right, self._overlap
+        theirs = right.classes.amount - overlap.matched_right
+        for word in left.classes.amount - overlap.matched_left - self.clashes.barred if theirs else ():
+            clashes = [self._rival_clash(word, other) for other in theirs]
+            for clash in filter(None, clashes) if all(clashes) else ():
+                if (left.words[word].head, right.words[clash.other].head) in overlap.matches:
+                    self._weigh_alone(clash)
+                elif overlap.closeness >= CLOSE:
+                    self.clashes.contest(clash)
 
     def between_stances(self) -> None:
         """A word that the trees do not align, where the other sentence has most of this one but doubts or denies it."""
-        left, right = self._left, self._right
-        for word, other in self._matches if _share(self._matched_left, left) >= _PARALLEL else ():
-            if word not in self._linked.left and len(right.by_key[right.keys[other]]) == 1:
-                differs = self._are_alike(word, other) and self._one_denies(word, other)
-                if differs or self._says_more(word, other):
-                    self.clashes.contest(word)
+        overlap, right = self._overlap, self._right
+        for word, other in overlap.matches if overlap.left_share >= PARALLEL else ():
+            if word not in overlap.linked.left and len(right.by_key.get(right.keys[other], ())) == 1:
+                for clash in self._rules.of_same_word(word, other):
+                    self.clashes.contest(clash)
 
-    def by_word_order(self) -> None:
-        left, right = self._left, self._right
-        if self._closeness < _PARALLEL:
-            return
-        for word, other in self._matches:
-            is_turned_round = word in left.content and self._is_turned_round(word, other)
-            if is_turned_round or self._joins_the_other_way(word, other):
-                self.clashes.contest(word)
-        ours, theirs = list(left.nodes), list(right.nodes)
-        matcher = SequenceMatcher(None, [left.keys[at] for at in ours], [right.keys[at] for at in theirs], False)
-        for change, first, stop, other_first, other_stop in matcher.get_opcodes():
-            if change == "replace":
-                own = WordSet.of(*ours[first:stop]) - self._matched_left
-                rival = WordSet.of(*theirs[other_first:other_stop]) - self._matched_right
-                if rival & right.content and not self._may_corefer(own & left.content, rival & right.content):
-                    self.clashes.contested |= own & left.content
-                elif own and rival and not self._is_rewrite and self._are_prepositions(own, rival):
-                    self.clashes.contested |= own
+    def through_shared_names(self) -> None:
+        for clash in self._rules.in_context() if self._overlap.closeness >= CLOSE else ():
+            if not self._have_one_value(clash):
+                self._weigh_alone(clash)
 
-    def _one_denies(self, word: int, other: int) -> bool:
-        return (word in self._left.classes.denied) != (other in self._right.classes.denied)
+    def _weigh_alone(self, clash: Clash) -> None:
+        """A clash outside any aligned phrase is a dispute only where one sentence has most of the other."""
+        overlap = self._overlap
+        is_same = overlap.containment >= PARALLEL and not self.clashes.other_event and not self._is_unsure(clash)
+        if clash.kind == "number":
+            is_same = is_same and not self._count_different_things(clash, overlap.linked)
+        if is_same and clash.kind in ("number", "whether", "when"):
+            self.clashes.dispute(clash)
+        else:
+            self.clashes.contest(clash)
 
-    def _one_against_several(self, found: Alignment) -> Iterator[Pair]:
-        """An article and a number that stand before the same noun."""
-        left, right = self._left, self._right
-        for ours, theirs in (left.classes.single, right.classes.several), (left.classes.several, right.classes.single):
-            for word, other in product(ours, theirs):
-                nouns = left.words[word].head, right.words[other].head
-                is_linked = found.links.get(nouns[0], (None,))[0] == nouns[1]
-                if is_linked or (nouns in found.rivals and self._related(nouns)):
-                    yield word, other
+    def _between_rivals(self, phrase: AlignedPhrase) -> Iterator[Clash]:
+        found = phrase.aligned
+        is_weighty = self._overlap.closeness >= CLOSE and phrase.word in self._left.classes.predicate & self._left.salient
+        for word, other in dict.fromkeys(found.rivals):
+            is_free = word not in found.left and other not in found.right
+            clash = self._rival_clash(word, other) if is_free else None
+            if clash and (found.constituents or is_weighty):
+                yield clash
 
-    def _joins_the_other_way(self, word: int, other: int) -> bool:
-        """The sentences "A because B" and "B because A" share both clauses, but not the word between them."""
-        left, right = self._left.words, self._right.words
-        if not left[word].dep == right[other].dep == "mark":
-            return False
-        clause, partner = left[word].head, right[other].head
-        return (clause, right[partner].head) in self._matches and (left[clause].head, partner) in self._matches
+    def _rival_clash(self, word: int, other: int) -> Clash | None:
+        clash = self._rules.of_rivals(word, other)
+        if not clash or self._have_one_value(clash):
+            return None
+        return clash if clash.kind != "who" or self._overlap.name_different_things(word, other) else None
 
-    def _are_prepositions(self, ours: WordSet, theirs: WordSet) -> bool:
-        tags = [self._left.words[at].pos for at in ours] + [self._right.words[at].pos for at in theirs]
-        return tags == ["ADP", "ADP"]
+    def _between_partners(self, found: Alignment) -> Iterator[Clash]:
+        for word, (other, _) in found.links.items() if found.constituents else ():
+            clashes = list(self._rules.of_same_word(word, other))
+            if clashes and (word not in self._left.classes.predicate or self._is_same_claim(word, other)):
+                yield from clashes
+            elif self._deny_different_things(word, other):
+                self.clashes.contested = self.clashes.contested.plus(word)
 
-    def _is_turned_round(self, word: int, other: int) -> bool:
-        """Whether what stands just before the word in each sentence stands after it in the other, unaligned."""
-        left, right = self._left, self._right
-        before, other_before = left.content.before(word), right.content.before(other)
-        if not before or not other_before or before.last in self._linked.left:
-            return False
-        crosses = any(one == before.last and partner > other for one, partner in self._matches)
-        return crosses and any(partner == other_before.last and one > word for one, partner in self._matches)
+    def _tells_events_apart(self, clash: Clash, found: Alignment) -> bool:
+        match clash.kind:
+            case "number":
+                return self._count_different_things(clash, found)
+            case "whether":
+                return self._is_unsure(clash)
+            case "who":
+                return not self._is_reporter(clash)
+        return clash.kind == "when"
 
-    def _says_more(self, word: int, other: int) -> bool:
-        """What has happened says more than what will, and what will more than what may."""
-        left, right = self._left.classes, self._right.classes
-        if not self._are_alike(word, other) or word in left.hedged or _both(left.denied, right.denied, (word, other)):
-            return False
-        pair = word, other
-        return other in right.hedged or _both(left.done, right.pending, pair) or _both(left.pending, right.done, pair)
+    def _is_evident(self, phrase: AlignedPhrase, disputed: list[Clash]) -> bool:
+        """Whether the sentences have enough in common for these clashes to be about one event."""
+        found, overlap = phrase.aligned, self._overlap
+        has_verb = found.left & self._left.classes.predicate or found.right & self._right.classes.predicate
+        numbers = sum(each.kind == "number" for each in disputed)
+        if has_verb and found.constituents and numbers < 2 and overlap.containment >= PARALLEL:
+            return True
+        return overlap.closeness >= max(CLOSE if has_verb else PARALLEL, _FOR_NUMBERS[min(numbers, 2)])
 
-    def _count_different_things(self, pair: Pair, found: Alignment) -> bool:
+    def _is_dated_event(self, phrase: AlignedPhrase) -> bool:
+        """Two reports may well have someone say a thing on two days."""
+        left = self._left
+        return phrase.word in left.classes.predicate & left.salient and self._overlap.closeness >= PARALLEL
+
+    def _is_unsure(self, clash: Clash) -> bool:
+        return clash.word in self._left.classes.hedged or clash.other in self._right.classes.hedged
+
+    def _is_reporter(self, clash: Clash) -> bool:
+        """Two who report the same thing do not disagree."""
+        return clash.word in self._left.classes.spare and clash.other in self._right.classes.spare
+
+    def _have_one_value(self, clash: Clash) -> bool:
+        rules = self._overlap.rules
+        return clash.kind == "number" and (
+            value_of(self._left, clash.word, rules) == value_of(self._right, clash.other, rules)
+        )
+
+    def _count_different_things(self, clash: Clash, found: Alignment) -> bool:
         """Five young sailors are not 40 sailors, and 36 on deck and 4 below may well be 40."""
-        for sentence, number, aligned in (self._left, pair[0], found.left), (self._right, pair[1], found.right):
-            noun, children = sentence.words[number].head, sentence.children[sentence.words[number].head]
-            others = WordSet.of(*(at for at in children if number < at < noun or sentence.words[at].dep == "conj"))
-            if (others & sentence.salient) - aligned:
+        for sentence, number, aligned in (self._left, clash.word, found.left), (self._right, clash.other, found.right):
+            noun = sentence.words[number].head
+            beside = (at for at in sentence.children[noun] if number < at < noun or at in sentence.classes.conjunct)
+            if (WordSet.of(*beside) & sentence.salient) - aligned:
                 return True
-        return any(word != pair[0] and other == pair[1] for word, other in self._matches)
+        return any(word != clash.word and other == clash.other for word, other in self._overlap.matches)
 
     def _deny_different_things(self, word: int, other: int) -> bool:
         """Not to sell it in Europe has nothing in common with not to sell it to children."""
-        left, right = self._left, self._right
-        if self._is_rewrite or not _both(left.classes.denied, right.classes.denied, (word, other)):
+        left, right, overlap = self._left, self._right, self._overlap
+        if overlap.is_rewrite or word not in left.classes.denied or other not in right.classes.denied:
             return False
-        ours = (left.outline.subtrees[word].after(word - 1) & left.salient) - self._matched_left
-        theirs = (right.outline.subtrees[other].after(other - 1) & right.salient) - self._matched_right
+        ours = (left.outline.subtrees[word].after(word - 1) & left.salient) - overlap.matched_left
+        theirs = (right.outline.subtrees[other].after(other - 1) & right.salient) - overlap.matched_right
         return bool(ours and theirs)
 
     def _is_same_claim(self, word: int, other: int) -> bool:
-        """A word that has nothing else in common with its partner may be said of anything."""
+        """A verb that has nothing else in common with its partner may be said of anything."""
         found = self._aligner.align(word, other)
-        needed = 1 if word in self._left.salient or self._closeness >= _PARALLEL else 2
-        is_said_of = word in self._left.classes.participant  # "safe", in "the dam is safe"
-        return self._are_alike(word, other) and bool(is_said_of or (found and found.constituents >= needed))
-
-    def _are_alike(self, word: int, other: int) -> bool:
-        """A noun such as "approval" seldom takes a stance, and then there is none to compare with its verb's."""
-        nouns = [(each, at) for each, at in ((self._left, word), (self._right, other)) if each.words[at].pos == "NOUN"]
-        if len(nouns) != 1:
-            return not nouns
-        [(sentence, noun)] = nouns
-        return noun in sentence.classes.denied or noun in sentence.classes.hedged
-
-    def _name_different_things(self, pair: Pair) -> bool:
-        left, right = self._left, self._right
-        picks_out = _both(left.classes.identifying, right.classes.identifying, pair)
-        takes_part = _both(left.classes.participant, right.classes.participant, pair)
-        if not picks_out and not (takes_part and _both(left.content, right.content, pair)):
-            return False
-        if inside := list(self._inside(pair)):
-            is_mutual = len({word == pair[0] for word, _ in inside}) == 2  # coal with gas, and gas with coal
-            return is_mutual or all(
-                word in left.classes.owner or other in right.classes.owner for word, other in inside
-            )
-        return self._is_swap(pair) or not self._may_corefer(WordSet.of(pair[0]), WordSet.of(pair[1]))
-
-    def _is_swap(self, pair: Pair) -> bool:
-        """Whether each word is in the other sentence too, but in another role."""
-        return _both(self._matched_left, self._matched_right, pair)
-
-    def _may_corefer(self, ours: WordSet, theirs: WordSet) -> bool:
-        """A name and a description may, and so may words that are related."""
-        left, right = self._left, self._right
-        names = bool(ours & left.classes.proper_name) + bool(theirs & right.classes.proper_name)
-        if (names < 2 and self._is_rewrite) or (names == 1 and ours & left.classes.participant):
-            return True
-        return any(self._related((word, other)) for word in ours for other in theirs)
-
-    def _related(self, pair: Pair) -> bool:
-        return self._rules.related(self._left.keys[pair[0]], self._right.keys[pair[1]], self._left.words[pair[0]].pos)
-
-    def _inside(self, pair: Pair) -> Iterator[Pair]:
-        """Where one of the two words recurs within the phrase of the other."""
-        ours = self._left.outline.subtrees[pair[0]] & self._left.salient
-        theirs = self._right.outline.subtrees[pair[1]]
-        for word, other in self._matches:
-            if _both(ours, theirs, (word, other)) and (word == pair[0] or other == pair[1]):
-                yield word, other
-
-    def _tell_apart(self, pair: Pair) -> bool:
-        return self._name_different_things(pair) or _both(
-            self._left.classes.time_word, self._right.classes.time_word, pair
-        )
-
-    def _opposed(self, pair: Pair) -> bool:
-        return self._rules.opposed(self._left.keys[pair[0]], self._right.keys[pair[1]])
+        needed = 1 if word in self._left.salient or self._overlap.closeness >= PARALLEL else 2
+        return bool(found and found.constituents >= needed)
 
 
-def _both(left: WordSet, right: WordSet, pair: Pair) -> bool:
-    return pair[0] in left and pair[1] in right
-
-
-def _participants(sentence: FusionSentence, verb: int) -> WordSet:
-    """A particle is part of its verb: "turned down" has no more of them than "accepted" has."""
-    children = WordSet.of(*(child for child in sentence.children[verb] if sentence.words[child].dep != "prt"))
-    return children & (sentence.classes.participant | sentence.classes.complement)
-
-
-def _share(words: WordSet, sentence: FusionSentence) -> float:
-    return len(words & sentence.nodes) / (len(sentence.nodes) or 1)
+def _arguments(sentence: FusionSentence, verb: int) -> WordSet:
+    return WordSet.of(*sentence.children[verb]) & sentence.classes.argument

@@ -1,7 +1,10 @@
-"""`fuse`: choose a basis, prune what the theme does not share, and graft on what the basis lacks."""
+"""`fuse`: try each sentence as the basis, prune it, graft on what it lacks, and keep the best.
+
+Every step takes the sentences in an order of their own, so the order in which they were given never matters.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -12,17 +15,29 @@ from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.arguments import each_text
 from masc_engine.corpus.documents import Sentence
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
-from masc_engine.fusion.grafting import completed
-from masc_engine.fusion.intersection import Intersection, differences_of
-from masc_engine.fusion.planning import PrunedClause
+from masc_engine.fusion.differences import differences_in
+from masc_engine.fusion.intersection import Intersection
+from masc_engine.fusion.pair_matching import load_fusion_rules
+from masc_engine.fusion.planning import intersected, united
 from masc_engine.fusion.pruning import Pruned, Purpose, misread, prune
 from masc_engine.fusion.results import Difference, Fusion, Link
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.candidates import Candidate, Span
+from masc_engine.text.terms import stem, terms
 
-_BASES = 3  # sentences of a theme that are tried as its basis; each is aligned with all the others
-_LEAST_WORDS, _LEAST_SHARE = 2, 0.15  # of salient words, that an unconfirmed fusion must share
-_ALIGNED = 3  # salient words that it must share, a verb among them, in a theme that was found by the classifier
-_CONFIRMED = 0.1  # what a confirmed phrase adds to a basis's merit
+
+@dataclass(frozen=True, slots=True)
+class FusionLimits:
+    bases_of_group: int = 8  # the most central sentences are tried as the basis; each is aligned with all the others
+    bases_of_theme: int = 4
+    least_words: int = 2  # salient ones, that an unconfirmed fusion of a given group must share
+    least_share: float = 0.15  # and their share of its own
+    least_aligned: int = 3  # salient words that it must share, a verb among them, in a theme of the classifier's
+    room_in_union: int = 40  # words that grafts may add
+    room_in_summary: int = 10
+
+
+LIMITS = FusionLimits()
 
 
 class Fused(NamedTuple):
@@ -38,12 +53,13 @@ class Fusing:
 
     rules: FusionRules
     parser: Parser
-    grafts: bool = True
+    union: bool = False
 
     @classmethod
-    def load(cls, rules: str | Path | RuleSet | None = None, parser: Parser | None = None) -> "Fusing":
-        loaded = FusionRules.load(rules)
-        return cls(loaded, (parser or Parser()).under(loaded.rule_set))
+    def load(
+        cls, rules: str | Path | RuleSet | None = None, parser: Parser | None = None, *, union: bool = False
+    ) -> "Fusing":
+        return cls(load_fusion_rules(rules), parser or Parser(), union)
 
     def __call__(self, groups: Sequence[Sequence[str | Sentence]]) -> list[Fusion]:
         """Plain sentences count as documents of their own, and are cited as s1, s2 and so on."""
@@ -62,63 +78,72 @@ class Fusing:
         sentences = [sentence for theme in themes for sentence in theme]
         if not sentences:
             return [[Fused(Fusion((), (), why="there is no sentence"))] for _ in themes]
-        analyses = self.rules.analyse(sentences, [trees[each] for each in sentences], self.parser)
-        remaining = iter(analyses)
+        remaining = iter(self.rules.analyse(sentences, [trees[each] for each in sentences], self.parser))
         analysed = [[next(remaining) for _ in theme] for theme in themes]
-        tried = [[Intersection(basis, theme, self.rules) for basis in _central(theme, purpose)] for theme in analysed]
-        pruned = prune([each for theme in tried for each in theme], self.rules.rule_set, self.parser, purpose)
-        found = [[one for each in own for one in pruned[each]] for own in tried]
-        if purpose != "group":
-            found = self._proofread([[each for each in own if _shares_enough(each, False)] for own in found])
-        return [self._fusions(*each, purpose == "group") for each in zip(analysed, tried, found, strict=True)]
+        tried = [self._intersections(theme, purpose) for theme in analysed]
+        pruned = prune(tried, self.rules.rule_set, self.parser, purpose, self.union)
+        given = purpose == "group"
+        found = [[one for each in own for one in pruned[each] if _shares_enough(one, given)] for own in tried]
+        if not given:
+            found = self._proofread(found)
+        return [self._fusions(*each, purpose) for each in zip(analysed, tried, found, strict=True)]
+
+    def _intersections(self, theme: Sequence[FusionSentence], purpose: Purpose) -> list[Intersection]:
+        ordered = sorted(theme, key=lambda each: (len(each.sentence.text), each.sentence.text))
+        return [Intersection(basis, ordered, self.rules) for basis in _central(ordered, purpose)]
 
     def _proofread(self, themes: list[list[Pruned]]) -> list[list[Pruned]]:
-        clauses = (PrunedClause(each.candidate, each.intersection.basis) for own in themes for each in own)
-        bold = {each.candidate.text: each for each in clauses if each.is_cut_deeply}
+        bold = {each.candidate.text: each for own in themes for each in own if each.is_cut_deeply}
         faulty = set(compress(bold, misread(list(bold.values()), self.rules, self.parser)))
         return [[each for each in own if each.candidate.text not in faulty] for own in themes]
 
     def _fusions(
-        self, theme: list[FusionSentence], tried: list[Intersection], pruned: list[Pruned], given: bool
+        self, theme: list[FusionSentence], tried: list[Intersection], pruned: list[Pruned], purpose: Purpose
     ) -> list[Fused]:
-        differences = differences_of(tried)
-        trees = tuple(each.tree for each in theme)
-        nothing = Fusion(tuple(each.sentence for each in theme), trees, differences=differences)
-        richest = max((len(each.shared & each.basis.content) for each in tried), default=0)
-        fit = [each for each in pruned if len(theme) == 1 or _shares_enough(each, given)]
-        fit.sort(key=lambda each: -_merit(each, richest))
-        first = next((each for each in fit if given and each.intersection.basis is theme[0]), None)
-        if first:
-            lead = next((each for each in fit if each is not first and _is_outdone(first, each)), first)
-            fit.sort(key=lambda each: each is not lead)
         numbers = {each: number for number, each in enumerate(theme)}
-        fusions = []
-        for each in fit:
-            basis, comparisons = each.intersection.basis, each.intersection.comparisons
-            confirming = tuple(numbers[one.right] for one in comparisons if one.confirmed & each.candidate.kept)
-            links = tuple(
-                Link(word, numbers[one.right], other, rules)
-                for one in comparisons
-                for word, (other, rules) in sorted(one.shared.links.items())
-            )
-            fusion = replace(
-                nothing,
-                candidate=completed(each, pruned if self.grafts else ()),
-                basis=numbers[basis],
-                links=links,
-                confirming=confirming,
-                why=_why(len(confirming), len(theme)),
-            )
-            fusions.append(Fused(fusion, basis))
+        places = {each.sentence: number for each, number in numbers.items()}
+        differences = differences_in((each.basis, one) for each in tried for one in each.comparisons)
+        differences = tuple(
+            replace(each, sides=tuple(sorted(each.sides, key=lambda side: places[side.sentence])))
+            for each in differences
+        )
+        nothing = Fusion(tuple(each.sentence for each in theme), tuple(each.tree for each in theme))
+        nothing = replace(nothing, differences=differences)
+        completed = list(self._completed(tried, sorted(pruned, key=lambda each: -each.candidate.score), purpose))
+        if self.union:
+            completed.sort(key=lambda each: _union_rank(each[1]))
+        fusions = [Fused(_fusion(nothing, numbers, found, candidate), found.basis) for found, candidate in completed]
         return fusions or [Fused(replace(nothing, why=_why_not(tried, differences)))]
+
+    def _completed(
+        self, tried: list[Intersection], pruned: list[Pruned], purpose: Purpose
+    ) -> Iterator[tuple[Intersection, Candidate]]:
+        given = purpose == "group"
+        for each in pruned:
+            if self.union:
+                candidates = [united(each, tried, self.rules, given, LIMITS.room_in_union)]
+            else:
+                candidates = [intersected(each, pruned, self.rules, given)]
+            if purpose == "summary":
+                candidates.append(united(each, tried, self.rules, given, LIMITS.room_in_summary, brief=True))
+            distinct = {candidate.text: candidate for candidate in candidates if candidate}
+            yield from ((each.intersection, candidate) for candidate in distinct.values())
 
 
 def fuse(
-    sentences: Iterable[str], *, rules: str | Path | RuleSet | None = None, parser: str = "sm", cache: bool = True
+    sentences: Iterable[str],
+    *,
+    union: bool = False,
+    rules: str | Path | RuleSet | None = None,
+    parser: str = "sm",
+    cache: bool = True,
 ) -> Fusion:
-    """One sentence for what several share. For many groups, `Fusing.load(...)` takes a list and is far faster."""
+    """One sentence for what several share; with `union`, for all that they say and do not dispute.
+
+    For many groups, `Fusing.load(...)` takes a list and is far faster.
+    """
     group = list(each_text(sentences, Sentence))
-    return Fusing.load(rules, Parser(parser, cache))([group])[0]
+    return Fusing.load(rules, Parser(parser, cache), union=union)([group])[0]
 
 
 def _sentences(group: Sequence[str | Sentence]) -> list[Sentence]:
@@ -130,47 +155,44 @@ def _sentences(group: Sequence[str | Sentence]) -> list[Sentence]:
 
 
 def _central(theme: Sequence[FusionSentence], purpose: Purpose) -> list[FusionSentence]:
-    """The first of a group, and the distinct sentences that have most of the others' words, in the order given."""
+    """The distinct sentences that have most of the others' words."""
     keys = [{each.keys[at] for at in each.salient} for each in theme]
     counts = Counter(key for own in keys for key in own)
     whole = [(at, each.sentence) for at, each in enumerate(theme) if not each.sentence.quoted]
     distinct = {sentence.text: at for at, sentence in reversed(whole)}.values()
     ranked = sorted(distinct, key=lambda at: (-sum(counts[key] - 1 for key in keys[at]) / (len(keys[at]) + 20), at))
-    return [theme[at] for at in sorted({*ranked[:_BASES], 0} if theme and purpose == "group" else ranked[:_BASES])]
+    return [theme[at] for at in sorted(ranked[: LIMITS.bases_of_group if purpose == "group" else LIMITS.bases_of_theme])]
 
 
 def _shares_enough(pruned: Pruned, given: bool) -> bool:
     found, kept = pruned.intersection, pruned.candidate.kept
-    if found.confirmed & found.basis.classes.predicate & kept:
+    if found.confirmed & found.basis.classes.predicate & kept or (given and not found.comparisons):
         return True
     salient = found.basis.salient & kept
     if not given:
         has_verb = found.aligned_verbs & kept
-        return bool(has_verb) and len(found.shared & salient) >= max(_ALIGNED, len(salient) / 2)
+        return bool(has_verb) and len(found.shared & salient) >= max(LIMITS.least_aligned, len(salient) / 2)
     shared = len((found.shared | found.related) & (salient - found.basis.classes.description))
-    size = len(salient)
-    return (shared >= _LEAST_WORDS and shared >= _LEAST_SHARE * size) or shared == len(found.basis.salient) > 0
+    is_enough = shared >= max(LIMITS.least_words, LIMITS.least_share * len(salient))
+    return is_enough or shared == len(found.basis.salient) > 0
 
 
-def _is_outdone(first: Pruned, other: Pruned) -> bool:
-    """Whether the other says only what is aligned, where the first has an unshared main verb or a mere pronoun."""
-    own, rival = (PrunedClause(each.candidate, each.intersection.basis) for each in (first, other))
-    unaligned = (rival.kept & rival.basis.salient) - other.intersection.aligned - rival.basis.classes.description
-    if own.verb in first.intersection.shared:
-        is_vague = own.kept.first in own.basis.classes.pronoun_subject
-        is_named = unaligned and unaligned.last < rival.verb and rival.verb in other.intersection.aligned
-        return bool(is_vague and is_named)
-    return not unaligned and rival.verb in other.intersection.aligned_verbs | other.intersection.confirmed
+def _union_rank(candidate: Candidate) -> tuple[int, int]:
+    """The one that says most; of those, the one that was changed least."""
+    said = (piece.sentence.text[piece.start : piece.end] for piece in candidate.pieces if isinstance(piece, Span))
+    return -len({stem(term) for text in said for term in terms(text)}), len(candidate.cuts)
 
 
-def _merit(pruned: Pruned, richest: int) -> float:
-    """How well the words that are kept match those that are shared, as an F-measure."""
-    found, kept = pruned.intersection, pruned.candidate.kept
-    content = found.basis.content & kept
-    worth = len(content & found.shared) - len(found.basis.classes.pronoun_subject & kept) / 2
-    unshared_description = found.basis.classes.description - found.shared
-    merit = 2 * worth / (len(content - unshared_description) + richest or 1)
-    return merit + _CONFIRMED * bool(found.confirmed & kept)
+def _fusion(nothing: Fusion, numbers: Mapping[FusionSentence, int], found: Intersection, candidate: Candidate) -> Fusion:
+    comparisons = sorted(found.comparisons, key=lambda each: numbers[each.right])
+    confirming = tuple(numbers[each.right] for each in comparisons if each.confirmed & candidate.kept)
+    links = tuple(
+        Link(word, numbers[each.right], other, rules)
+        for each in comparisons
+        for word, (other, rules) in sorted(each.shared.links.items())
+    )
+    why = _why(len(confirming), len(numbers))
+    return replace(nothing, candidate=candidate, basis=numbers[found.basis], links=links, confirming=confirming, why=why)
 
 
 def _why(confirming: int, size: int) -> str:
@@ -184,6 +206,10 @@ def _why(confirming: int, size: int) -> str:
 def _why_not(tried: Sequence[Intersection], differences: Sequence[Difference]) -> str:
     if differences:
         return "the sentences disagree"
+    kinds = {clash.kind for each in tried for one in each.comparisons for clash in one.clashes.found}
+    for kind, what in ("who", "who did what"), ("when", "when it happened"), ("number", "their numbers"):
+        if kind in kinds:
+            return f"the sentences look alike, but differ in {what}"
     if any(each.barred for each in tried):
-        return "the sentences look alike, but differ in who did what"
+        return "the sentences look alike, but do not say the same"
     return "the sentences share too little"

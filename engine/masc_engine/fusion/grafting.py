@@ -1,161 +1,312 @@
-"""Add to a pruned basis: the shared phrases that it lacks, and the other side of each number that is in dispute."""
+"""Apply the `graft` rules: carry words over to a basis from the sentences that align with it, its donors.
 
-from collections.abc import Iterator, Sequence
+    basis  Police arrested a man on Monday.
+    donor  A man was arrested at the airport.
+
+The rule `place` binds `event` to both verbs, `phrase` to "at the airport", and `last` to each word of the basis that a
+place may follow. The verbs tell of one event, the basis does not yet say "airport", and the donor hedges nothing. So
+the phrase goes in after the last of those words: "Police arrested a man at the airport on Monday."
+"""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from masc_dsl.editing import punctuation
 from masc_dsl.editing.cuts import Cut
-from masc_dsl.editing.wording import Piece, Run
+from masc_dsl.editing.mending import Edit
+from masc_dsl.editing.wording import Piece, Run, has_own_capital
+from masc_dsl.rules.model import Insert, NewText, Replace, Rule, Target
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
-from masc_engine.fusion.analysis import FusionSentence
+from masc_engine.fusion.analysis import FusionRules, FusionSentence
+from masc_engine.fusion.clashes import Clash
 from masc_engine.fusion.comparison import SentenceComparison
-from masc_engine.fusion.intersection import stated
-from masc_engine.fusion.planning import PrunedClause, combined, provenance
-from masc_engine.fusion.pruning import Pruned
+from masc_engine.fusion.hosts import Hosts
+from masc_engine.fusion.pair_matching import Names, joint_matches, shared_names, side_matches
+from masc_engine.fusion.quantities import quantity
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.runtime.finishing import revise
+from masc_engine.text.dates import spell_day
+from masc_engine.text.terms import stem
+
+_LONGEST_JOINED = 36  # words, of two sentences that are made one
+_MOST_REPEATED = 1 / 3  # of a graft's salient words, that the sentence may have already
 
 
-class Insertion(NamedTuple):
-    rule: str
-    beside: int  # a word of the basis
-    before: tuple[Piece, ...] = ()
-    after: tuple[Piece, ...] = ()
-    capital: bool | None = None  # of that word, which may no longer open the sentence
+class CitedReport(NamedTuple):
+    """What `agency` and `date` give in a template. A rule that needs one that is None does not apply."""
+
+    agency: str | None = None
+    date: datetime.date | None = None
 
 
-def completed(pruned: Pruned, donors: Sequence[Pruned]) -> Candidate:
-    """A donor gives only what its own guards let it keep beside the same word, so a graft claims nothing new."""
-    insertions = [*_grafts(pruned, donors), *_rival_numbers(pruned)]
-    candidate = pruned.candidate
-    replaced = dict(candidate.replaced)
-    for _, at, before, after, capital in insertions:
-        own = Run(pruned.intersection.basis.tree, at, at + 1, capital=capital)
-        replaced[at] = (*before, *replaced.get(at, (own,)), *after)
-    if insertions:
-        candidate = revise(
-            candidate, pruned.intersection.basis.mender, replaced, [Cut(each.rule, NO_WORDS) for each in insertions]
-        )
-    first = PrunedClause(candidate, pruned.intersection.basis)
-    return next(filter(None, (combined(first, each) for each in _further_clauses(pruned, donors))), candidate)
+class Donor(NamedTuple):
+    comparison: SentenceComparison  # of the basis with the donor
+    candidate: Candidate  # what is left of the donor; only that can be copied
+    wanted: WordSet  # a phrase is taken only if all its content is among these
 
 
-def _further_clauses(pruned: Pruned, donors: Sequence[Pruned]) -> Iterator[PrunedClause]:
-    """Confirmed clauses of the theme, of which the basis has nothing but the subject."""
-    said = set(pruned.intersection.basis.keys)
-    for intersection, candidate in donors:
-        clause = PrunedClause(candidate, source := intersection.basis)
-        if clause.subject is not None and clause.verb in intersection.confirmed and not intersection.rival_numbers:
-            predicate = (clause.kept & source.salient) - source.outline.subtrees[clause.subject]
-            compared = (each.shared.right for each in pruned.intersection.comparisons if each.right is source)
-            known = next(compared, source.outline.whole)
-            if not predicate & known and said.isdisjoint(source.keys[at] for at in predicate):
-                yield clause
+@dataclass(frozen=True, slots=True)
+class _Filled:
+    """One match of a rule, with its templates filled."""
+
+    rule: Rule
+    ours: Names
+    theirs: Names
+    copied: WordSet  # of the donor
+    pieces: tuple[tuple[Piece, ...], ...]  # for each of the rule's edits
 
 
-def _run(sentence: FusionSentence, words: WordSet) -> Run:
-    """From the first of the words to the last, to stand anywhere in a sentence."""
-    first = words.first
-    opens = first == sentence.outline.content.first and first not in sentence.classes.identifying
-    opens = opens and first not in sentence.classes.proper_name
-    return Run(sentence.tree, first, words.last + 1, sentence.sentence, False if opens else None)
+class Grafter:
+    """Collects the grafts onto one candidate. `room` is the number of words that phrases may add."""
 
+    def __init__(
+        self, basis: FusionSentence, candidate: Candidate, rules: FusionRules, given: bool = True, room: int = 60
+    ) -> None:
+        self._basis, self._candidate, self._rules, self._given, self._room = basis, candidate, rules, given, room
+        self._kept = candidate.kept & basis.outline.content
+        self._before: dict[int, tuple[Piece, ...]] = defaultdict(tuple)
+        self._after: dict[int, tuple[Piece, ...]] = defaultdict(tuple)
+        self._in_place: dict[int, tuple[Piece, ...]] = {}
+        self._cuts: list[Cut] = []
+        self._said = {stem(basis.keys[at]) for at in self._kept}
+        self._filled_roles: set[tuple[int, str]] = set()
+        self._grafts = rules.rule_set.of_kind("graft")
 
-def _grafts(pruned: Pruned, donors: Sequence[Pruned]) -> Iterator[Insertion]:
-    basis = pruned.intersection.basis
-    comparisons = {id(each.right): each for each in pruned.intersection.comparisons}
-    said, filled = set(basis.keys), set[tuple[int, str]]()
-    for donor in donors:
-        source = donor.intersection.basis
-        if comparison := comparisons.get(id(source)):
-            for host, phrase, words in _graftable(pruned, donor, comparison):
-                keys = {source.keys[at] for at in words & source.content}
-                slot = host, "before" if phrase < source.words[phrase].head else _role(source, phrase)
-                if keys.isdisjoint(said) and slot not in filled:
-                    said |= keys
-                    filled.add(slot)
-                    yield _placed(pruned, comparison, host, phrase, words)
+    def add_phrases(self, donors: Sequence[Donor]) -> None:
+        """Rules are taken from the top, which is also the order of the grafts that come to stand in one place."""
+        hosted = [(each, hosts) for each in donors if (hosts := Hosts(self._basis, each.comparison, self._given))]
+        for rule in (rule for rule in self._grafts if rule.same and not rule.differ):
+            for donor, hosts in hosted:
+                for filled in self._matches(rule, donor, hosts.correspond):
+                    if not self._is_clause(filled, donor) and self._takes(filled, donor, hosts):
+                        self._apply(filled, donor.comparison.right)
 
+    def add_clause(self, donor: Donor) -> bool:
+        """Join the donor's main clause on, if both sentences open with the same subject."""
+        basis, source = self._basis, donor.comparison.right
+        texts = self._candidate.text, donor.candidate.text
+        if len(" ".join(texts).split()) > _LONGEST_JOINED or any(mark in "".join(texts) for mark in '"“`('):
+            return False
 
-def _graftable(pruned: Pruned, donor: Pruned, comparison: SentenceComparison) -> Iterator[tuple[int, int, WordSet]]:
-    """A kept word of the basis; the top of a phrase that the donor has at the same word; and that phrase's words."""
-    basis, source = pruned.intersection.basis, donor.intersection.basis
-    agreed = donor.intersection.aligned & donor.intersection.shared
-    for host, (partner, _) in comparison.shared.links.items():
-        is_same = (
-            basis.keys[host] == source.keys[partner] and basis.words[host].tag[:2] == source.words[partner].tag[:2]
-        )
-        is_plain = host not in basis.classes.denied | basis.classes.hedged | comparison.clashes.barred
-        is_same = is_same and _article(basis, host) == _article(source, partner)
-        if (
-            is_same
-            and is_plain
-            and host in pruned.candidate.kept & comparison.confirmed
-            and partner in donor.candidate.kept
-        ):
-            roles = {_role(basis, child) for child in basis.children[host]}
-            roles |= {"time"} if basis.classes.time_word else set()
-            for phrase in source.children[partner]:
-                words = source.outline.subtrees[phrase] & donor.candidate.kept & source.outline.content
-                if phrase < partner:  # all that stands before a noun comes as one, to a noun that has nothing there
-                    words = WordSet.span(words.plus(partner).first, partner) & source.outline.content
-                    if words - donor.candidate.kept or any(child < host for child in basis.children[host]):
-                        continue
-                content = words & source.content
-                fits = phrase in source.classes.graft & words and _role(source, phrase) not in roles
-                is_shared = content & agreed and content.issubset(agreed | source.classes.description)
-                is_wanted = is_shared or (content and content.issubset(source.classes.description))
-                if fits and is_wanted and not words & comparison.shared.right and _is_whole(source, words):
-                    yield host, phrase, words
+        def is_same_subject(word: int, other: int) -> bool:
+            ours, theirs = basis.outline.subtrees[word] & self._kept, source.outline.subtrees[other] & _kept(donor)
+            names = {basis.keys[at] for at in ours & basis.content}
+            is_opening = self._kept.first in ours and _kept(donor).first in theirs
+            is_main = basis.words[word].head == main_word(basis, self._kept)
+            is_same = basis.words[word].text.lower() == source.words[other].text.lower()
+            return is_opening and is_main and is_same and all(source.keys[at] in names for at in theirs & source.content)
 
+        for rule in (rule for rule in self._grafts if rule.same and not rule.differ):
+            for filled in self._matches(rule, donor, is_same_subject):
+                if self._is_clause(filled, donor):
+                    self._apply(filled, source)
+                    return True
+        return False
 
-def _article(sentence: FusionSentence, noun: int) -> list[str]:
-    """What suits "the port" need not suit "a port"."""
-    folded = sentence.outline.subtrees[noun].before(noun) & sentence.classes.folded
-    return [
-        sentence.keys[at][0] for at in folded if sentence.words[at].head == noun and sentence.words[at].pos == "DET"
-    ]
+    def add_rival(self, donor: Donor, dispute: Clash, report: CitedReport) -> bool:
+        """Give the other side of a dispute, by the first rule that can."""
+        source = donor.comparison.right
+        for rule in (rule for rule in self._grafts if rule.differ and rule.differ.kind == dispute.kind):
+            assert rule.differ
+            one, two = rule.differ.first.name, rule.differ.second.name
+            links = donor.comparison.shared.links
+            for ours, theirs in joint_matches(
+                rule, self._basis, source, self._rules, lambda a, b, links=links: links.get(a, (-1,))[0] == b
+            ):
+                is_it = (ours.get(one), theirs.get(two)) == (dispute.word, dispute.other)
+                if is_it and (filled := self._filled(rule, ours, theirs, donor, report)):
+                    self._apply(filled, source)
+                    return True
+        return False
 
+    def add_note(self, report: CitedReport) -> None:
+        """Say which report the main clause is from, by the first rule without a donor that can."""
+        verb = main_word(self._basis, self._kept)
+        for rule in (rule for rule in self._grafts if not rule.same):
+            for ours in side_matches(rule, self._basis):
+                if verb in ours.values() and (filled := self._filled(rule, ours, {}, None, report)):
+                    self._apply(filled, self._basis)
+                    return
 
-def _role(sentence: FusionSentence, word: int) -> str:
-    """A host takes one phrase in each role. A time is a time, with a preposition or without."""
-    if sentence.outline.subtrees[word] & sentence.classes.time_word:
-        return "time"
-    return sentence.keys[word] if word in sentence.classes.function_word else sentence.words[word].dep
+    def candidate(self) -> Candidate:
+        if not self._cuts:
+            return self._candidate
+        replaced = {}
+        for at in {*self._before, *self._after, *self._in_place}:
+            own = self._in_place.get(at) or self._candidate.replaced.get(at) or (Run(self._basis.tree, at, at + 1),)
+            own = tuple(piece for piece in own if piece != ".")  # mending puts the full stop back
+            if self._before[at] and isinstance(own[0], Run) and own[0].tree is self._basis.tree:
+                own = (_within_a_sentence(self._basis, own[0]), *own[1:])
+            replaced[at] = (*self._before[at], *own, *self._after[at])
+        return revise(self._candidate, self._basis.mender, replaced, self._cuts)
 
+    # Finding and filling
 
-def _is_whole(sentence: FusionSentence, words: WordSet) -> bool:
-    """Whether its pruning has left it in one piece."""
-    return words.extent & sentence.outline.content == words
+    def _matches(self, rule: Rule, donor: Donor, correspond: Callable[[int, int], bool]) -> Iterator[_Filled]:
+        """Of the places for one phrase, `after` takes the last and `before` the first."""
+        places: dict[tuple[tuple[str, int], ...], list[Names]] = defaultdict(list)
+        shared, edit = shared_names(rule), _edits(rule)[0]
+        for ours, theirs in joint_matches(rule, self._basis, donor.comparison.right, self._rules, correspond):
+            if all(ours[name] in self._kept for name in shared if name in ours) and self._place(rule, edit, ours):
+                places[tuple(theirs.items())].append(ours)
+        choose = min if isinstance(edit, Insert) and edit.side == "before" else max
+        for theirs, options in places.items():
+            ours = choose(options, key=lambda each: self._place(rule, edit, each).last)
+            if filled := self._filled(rule, ours, dict(theirs), donor, CitedReport()):
+                yield filled
 
+    def _place(self, rule: Rule, edit: Insert | Replace, ours: Names) -> WordSet:
+        target = edit.anchor if isinstance(edit, Insert) else edit.target
+        return _words(rule, target, ours, self._basis) & self._kept
 
-def _placed(pruned: Pruned, comparison: SentenceComparison, host: int, phrase: int, words: WordSet) -> Insertion:
-    """Circumstantials keep their source order: a graft follows whatever it follows in its own sentence."""
-    basis, source = pruned.intersection.basis, comparison.right
-    kept = pruned.candidate.kept & basis.outline.content
-    piece, links = _run(source, words), comparison.shared.links
-    children = [child for child in basis.children[host] if child in kept]
-    if phrase < source.words[phrase].head:
-        return Insertion("graft", host, (piece,), capital=source.words[links[host][0]].text[0].isupper())
-    earlier = [
-        child
-        for child in children
-        if child > host and (child in basis.classes.complement or links.get(child, (phrase,))[0] < phrase)
-    ]
-    at = max(((basis.outline.subtrees[child] & kept).last for child in earlier), default=host)
-    if source.words[phrase].dep != "appos":
-        return Insertion("graft", at, after=(piece,))
-    following = pruned.candidate.kept.after(at)
-    closing = (",",) if following.first in basis.outline.content else ()
-    return Insertion("graft", at, after=(",", piece, *closing))
-
-
-def _rival_numbers(pruned: Pruned) -> Iterator[Insertion]:
-    basis, kept = pruned.intersection.basis, pruned.candidate.kept
-    for word, rivals in pruned.intersection.rival_numbers.items():
-        if word in kept:
+    def _filled(
+        self, rule: Rule, ours: Names, theirs: Names, donor: Donor | None, report: CitedReport
+    ) -> _Filled | None:
+        notes = {"agency": report.agency, "date": report.date and spell_day(report.date)}
+        copied, filled = NO_WORDS, []
+        for edit in _edits(rule):
             pieces: list[Piece] = []
-            for source, other in rivals:
-                pieces += [";" if pieces else "(", _run(source, stated(source, "number", other))]
-                pieces += provenance(source.sentence.document, basis.sentence.document).split()
-            at = (stated(basis, "number", word) & kept).last
-            yield Insertion("difference", at, after=(*pieces, ")"))
+            for item in edit.template:
+                if isinstance(item, NewText):
+                    pieces += item.text.split()
+                elif isinstance(item, Target) and item.name in theirs and donor:
+                    if not (words := _copy(rule, item, theirs, donor)):
+                        return None
+                    copied |= words
+                    pieces += _pieces(donor, words)
+                elif isinstance(item, Target) and item.name in notes:
+                    if not (note := notes[item.name]):
+                        return None
+                    pieces += note.split()
+            if not self._place(rule, edit, ours):
+                return None
+            filled.append(tuple(pieces))
+        return _Filled(rule, ours, theirs, copied, tuple(filled))
+
+    # Judging
+
+    def _is_clause(self, filled: _Filled, donor: Donor) -> bool:
+        return main_word(donor.comparison.right, _kept(donor)) in filled.copied
+
+    def _takes(self, filled: _Filled, donor: Donor, hosts: Hosts) -> bool:
+        basis, source, rule, copied = self._basis, donor.comparison.right, filled.rule, filled.copied
+        host = next(name for name in shared_names(rule) if name in filled.ours and name in filled.theirs)
+        word, other, top = filled.ours[host], filled.theirs[host], main_word(source, copied)
+        places = WordSet.union(self._place(rule, edit, filled.ours) for edit in _edits(rule))
+        if len(copied) > self._room or places.overlaps(WordSet.of(*self._in_place)):
+            return False
+        if _is_quoted(source, copied) or _is_quoted(basis, WordSet.of(word)) or _is_quoted(basis, places):
+            return False
+        if copied & source.classes.relative_time and source.sentence.document.date != basis.sentence.document.date:
+            return False
+        if isinstance(_edits(rule)[0], Replace):
+            return not any(stem(source.keys[at]) in self._said for at in WordSet.of(top))
+        content = copied & source.content
+        is_reworded = basis.keys[word] != source.keys[other] or basis.words[word].pos != source.words[other].pos
+        return (
+            content.issubset(donor.wanted)
+            and self._is_new(source, copied, donor.comparison)
+            and self._role(filled, source) not in self._filled_roles
+            and (not is_reworded or top in source.classes.portable)
+            and (content.issubset(source.classes.description) or hosts.is_covered(word, other, self._kept, copied))
+        )
+
+    def _is_new(self, source: FusionSentence, copied: WordSet, comparison: SentenceComparison) -> bool:
+        salient = copied & source.salient
+        aligned = WordSet.of(*(other for word, (other, _) in comparison.shared.links.items() if word in self._kept))
+        repeated = WordSet.of(*(at for at in salient if stem(source.keys[at]) in self._said)) | (salient & aligned)
+        is_said = main_word(source, salient) in repeated if salient else True
+        return not is_said and len(repeated) <= _MOST_REPEATED * len(salient) * self._given
+
+    def _role(self, filled: _Filled, source: FusionSentence) -> tuple[int, str]:
+        """A host takes one phrase from each rule, or one with each preposition. A time is a time with any."""
+        top = main_word(source, filled.copied)
+        host = next(filled.ours[name] for name in shared_names(filled.rule) if name in filled.ours)
+        if top in source.classes.time_phrase:
+            return host, ""
+        return host, source.keys[top] if top in source.classes.function_word else filled.rule.name
+
+    # Writing
+
+    def _apply(self, filled: _Filled, source: FusionSentence) -> None:
+        dropped = NO_WORDS
+        for edit, pieces in zip(_edits(filled.rule), filled.pieces, strict=True):
+            place = self._place(filled.rule, edit, filled.ours)
+            if isinstance(edit, Replace):
+                head = main_word(self._basis, place)
+                self._in_place[head], dropped = pieces, dropped | place.minus(head)
+            elif edit.side == "before":
+                self._before[place.first] += pieces
+            elif self._after[place.last][-1:] == (")",) and pieces[:1] == ("(",):
+                self._after[place.last] = (*self._after[place.last][:-1], ";", *pieces[1:])
+            else:
+                self._after[place.last] += pieces
+        self._cuts.append(Cut(filled.rule.name, dropped))
+        self._kept -= dropped
+        self._said |= {stem(source.keys[at]) for at in filled.copied}
+        self._room -= len(filled.copied)
+        if filled.copied and shared_names(filled.rule):
+            self._filled_roles.add(self._role(filled, source))
+
+
+def main_word(sentence: FusionSentence, words: WordSet) -> int:
+    """The highest of the words in the tree."""
+    return min(words, key=sentence.outline.depths.__getitem__, default=-1)
+
+
+def _edits(rule: Rule) -> list[Insert | Replace]:
+    return [edit for edit in rule.writes[0] if isinstance(edit, Insert | Replace)]
+
+
+def _kept(donor: Donor) -> WordSet:
+    return donor.candidate.kept & donor.comparison.right.outline.content
+
+
+def _words(rule: Rule, target: Target, names: Names, sentence: FusionSentence) -> WordSet:
+    if target.name not in names:
+        return NO_WORDS
+    word, subtrees = names[target.name], sentence.outline.subtrees
+    if target.word_only:
+        return WordSet.of(word)
+    if rule.differ and rule.differ.kind == "number" and target.name in (rule.differ.first.name, rule.differ.second.name):
+        return quantity(sentence, word)
+    last = names.get(target.through.name, word) if target.through else word
+    return (subtrees[word] | subtrees[last]).extent if target.through else subtrees[word]
+
+
+def _copy(rule: Rule, item: Target, theirs: Names, donor: Donor) -> WordSet:
+    """The donor's phrase, less any phrase within it that both sentences have."""
+    source, word = donor.comparison.right, theirs[item.name]
+    words = _words(rule, item, theirs, source) & _kept(donor)
+    inner = (theirs[name] for name in shared_names(rule) if name in theirs and theirs[name] != word)
+    words -= WordSet.union(source.outline.subtrees[at] for at in inner if at in words)
+    return words if word in words else NO_WORDS
+
+
+def _pieces(donor: Donor, words: WordSet) -> Iterator[Piece]:
+    source = donor.comparison.right
+    edit = source.mender.mend(words, donor.candidate.replaced)
+    inside = punctuation.without_outer_marks(source.outline, words.extent)
+    for piece in source.mender.write(Edit(edit.kept & inside, edit.replaced)).pieces:
+        if isinstance(piece, Run) and piece.tree is source.tree:
+            yield _within_a_sentence(source, piece)._replace(source=source.sentence)
+        elif piece != ".":
+            yield piece
+    if punctuation.ends_in_aside(source.outline, inside):
+        yield ","
+
+
+def _within_a_sentence(sentence: FusionSentence, run: Run) -> Run:
+    """Without the capital that it had only for opening its sentence."""
+    opens = run.first == sentence.outline.content.first and not has_own_capital(sentence.tree, run.first)
+    return run._replace(capital=False) if opens and run.first not in sentence.classes.capitalised else run
+
+
+def _is_quoted(sentence: FusionSentence, words: WordSet) -> bool:
+    """Whether any of the words is part of a longer stretch in quotes or brackets."""
+    outline = sentence.outline
+    marks = punctuation.pairs(outline, list(outline.whole - outline.content))
+    return sentence.sentence.quoted or any(words & each.inside and not each.inside.issubset(words) for each in marks)

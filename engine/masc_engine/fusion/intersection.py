@@ -6,10 +6,9 @@ from functools import cached_property
 
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
-from masc_engine.fusion.clashes import Dispute
+from masc_engine.fusion.clashes import Clash
 from masc_engine.fusion.comparison import SentenceComparison, compare
-from masc_engine.fusion.results import Difference
-from masc_engine.runtime.candidates import Span
+from masc_engine.fusion.quantities import value_of
 
 BARRED = -100.0
 _UNSHARED = -0.3  # against 1 for a shared word
@@ -26,12 +25,15 @@ class Intersection:
     """Documents vote, not sentences: what one document says twice is not thereby shared."""
 
     def __init__(self, basis: FusionSentence, theme: Sequence[FusionSentence], rules: FusionRules) -> None:
-        self.basis = basis
+        self.basis, self._rules = basis, rules
         others = (each for each in theme if each.sentence.document is not basis.sentence.document)
         self.comparisons = [compare(basis, other, rules) for other in others]
         close = (each for each in self.comparisons if len(each.matched & basis.salient) >= _CLOSE)
         voters = len({id(each.right.sentence.document) for each in close})
         self._quorum = max(1, voters // 2)  # with the basis, half of them
+
+    def comparison_with(self, other: FusionSentence) -> SentenceComparison | None:
+        return next((each for each in self.comparisons if each.right is other), None)
 
     @cached_property
     def aligned(self) -> WordSet:
@@ -56,20 +58,32 @@ class Intersection:
         return WordSet.union(each.confirmed for each in self.comparisons) & self.shared
 
     @cached_property
-    def disputes(self) -> dict[int, list[tuple[FusionSentence, Dispute]]]:
-        """By the word of the basis."""
-        found: dict[int, list[tuple[FusionSentence, Dispute]]] = {}
+    def backing(self) -> list[float]:
+        """For each word, the share of the other sentences that have it, or one that may mean the same."""
+        votes = Counter(word for each in self.comparisons for word in each.matched | each.related)
+        return [votes[at] / (len(self.comparisons) or 1) for at in range(len(self.basis.words))]
+
+    @cached_property
+    def descriptions(self) -> WordSet:
+        """The unshared words that say who a shared name is."""
+        words = self.basis.words
+        return WordSet.of(*(at for at in self.basis.classes.description - self.shared if words[at].head in self.shared))
+
+    @cached_property
+    def disputes(self) -> dict[int, list[tuple[SentenceComparison, Clash]]]:
+        """By the word of the basis. One sentence against any number of others is a dispute."""
+        found: dict[int, list[tuple[SentenceComparison, Clash]]] = {}
         for each in self.comparisons:
             for dispute in each.clashes.disputes:
-                found.setdefault(dispute.word, []).append((each.right, dispute))
+                found.setdefault(dispute.word, []).append((each, dispute))
         return found
 
     @cached_property
-    def rival_numbers(self) -> dict[int, list[tuple[FusionSentence, int]]]:
+    def rival_numbers(self) -> dict[int, list[tuple[SentenceComparison, Clash]]]:
         """The disputed numbers that may be said, if their rivals are said too."""
         found = {}
         for word, disputes in self.disputes.items():
-            rivals = {other.keys[each.other]: (other, each.other) for other, each in reversed(disputes)}
+            rivals = {value_of(one.right, each.other, self._rules): (one, each) for one, each in reversed(disputes)}
             if len(rivals) <= _MOST_RIVALS and all(each.kind == "number" for _, each in disputes):
                 found[word] = list(rivals.values())
         return found
@@ -146,45 +160,3 @@ class Intersection:
             by_document[document] = by_document.get(document, NO_WORDS) | words_of(each)
         votes = Counter(word for words in by_document.values() for word in words)
         return WordSet.of(*(word for word, count in votes.items() if count >= self._quorum))
-
-
-def differences_of(tried: Sequence[Intersection]) -> tuple[Difference, ...]:
-    """Disputes that have a side in common are one difference."""
-    found: list[tuple[str, dict[Span, None]]] = []
-    for each in tried:
-        for word, disputes in each.disputes.items():
-            for other, (kind, _, rival) in disputes:
-                sides = dict.fromkeys([_side(each.basis, kind, word), _side(other, kind, rival)])
-                known = next((known for same, known in found if same == kind and known.keys() & sides), None)
-                if known is None:
-                    found.append((kind, sides))
-                else:
-                    known.update(sides)
-    return tuple(Difference(kind, tuple(sides)) for kind, sides in found)
-
-
-def _side(sentence: FusionSentence, kind: str, word: int) -> Span:
-    words = stated(sentence, kind, word)
-    return Span(sentence.sentence, sentence.words[words.first].start, sentence.words[words.last].end)
-
-
-def stated(sentence: FusionSentence, dispute_kind: str, word: int) -> WordSet:
-    """The words in which a sentence takes its side: a number with its bounds and its noun, or the whole sentence."""
-    if dispute_kind != "number":
-        return sentence.outline.content
-    words, amounts = sentence.words, sentence.classes.amount
-    while words[word].head >= 0 and words[word].head in amounts:
-        word = words[word].head
-    last = max(word, words[word].head) if words[word].dep in ("nummod", "det") else word
-    first = (sentence.outline.subtrees[word] & sentence.nodes).plus(word).first
-    while first > 1 and _is_hyphenated(sentence, first - 2):
-        first -= 2
-    while _is_hyphenated(sentence, last):
-        last += 2
-    return WordSet.span(first, last + 1)
-
-
-def _is_hyphenated(sentence: FusionSentence, number: int) -> bool:
-    """Whether a hyphen ties it to a further number, as in a score or a range."""
-    amounts = sentence.classes.amount
-    return number in amounts and number + 2 in amounts and sentence.words[number + 1].text in ("-", "–")

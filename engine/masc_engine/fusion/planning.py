@@ -1,21 +1,23 @@
-"""Sentence planning: join sentences that share a subject, and add dates and news sources where they help."""
+"""Sentence planning: complete a pruned basis from the rest of its theme, join two sentences, and date a forecast.
+
+What is written is up to the `graft` rules. This module decides which words they may take.
+"""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from masc_dsl.editing.cuts import Cut
-from masc_dsl.editing.mending import Edit
-from masc_dsl.editing.wording import Piece, Run
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.corpus.documents import Document
 from masc_engine.corpus.sentences import dateline_of
-from masc_engine.fusion.analysis import FusionSentence
+from masc_engine.fusion.analysis import FusionRules, FusionSentence
+from masc_engine.fusion.citing import in_order, support_of
+from masc_engine.fusion.comparison import SentenceComparison, compare
+from masc_engine.fusion.grafting import CitedReport, Donor, Grafter, main_word
+from masc_engine.fusion.intersection import Intersection
+from masc_engine.fusion.pruning import Pruned
 from masc_engine.runtime.candidates import Candidate
-from masc_engine.runtime.finishing import revise
-from masc_engine.text.dates import spell_day
-
-_LONGEST = 36  # words, of two sentences that are joined
 
 
 class PrunedClause(NamedTuple):
@@ -24,98 +26,99 @@ class PrunedClause(NamedTuple):
     candidate: Candidate
     basis: FusionSentence
 
-    @property
-    def kept(self) -> WordSet:
-        return self.candidate.kept & self.basis.outline.content
 
-    @property
-    def verb(self) -> int:
-        return min(self.kept, key=self.basis.outline.depths.__getitem__)
+def intersected(pruned: Pruned, others: Sequence[Pruned], rules: FusionRules, given: bool) -> Candidate | None:
+    """With the shared phrases that it lacks, and one further clause that the theme confirms.
 
-    @property
-    def subject(self) -> int | None:
-        """The subject of the main verb, if it opens the sentence and picks out someone in particular."""
-        basis, kept, verb = self.basis, self.kept, self.verb
-        for child in basis.children[verb]:
-            is_subject = child < verb and child in basis.classes.known_subject and child in kept
-            if is_subject and kept.first in basis.outline.subtrees[child]:
-                return child
+    A donor gives only what its own guards let it keep beside the same word, so a graft claims nothing new.
+    """
+    found = pruned.intersection
+    donors = [
+        (each.intersection, Donor(comparison, each.candidate, _agreed(each.intersection)))
+        for each in others
+        if (comparison := found.comparison_with(each.intersection.basis))
+    ]
+    grafter = Grafter(found.basis, pruned.candidate, rules, given)
+    grafter.add_phrases([donor for _, donor in donors])
+    if not _add_rivals(grafter, pruned):
         return None
-
-    @property
-    def is_simple(self) -> bool:
-        """Whether words that follow it can only belong to its main verb."""
-        classes = self.basis.classes
-        has_one_verb = self.kept & classes.predicate == WordSet.of(self.verb)
-        return has_one_verb and not self.kept.overlaps(classes.denied | classes.hedged)
-
-    @property
-    def is_cut_deeply(self) -> bool:
-        """Whether it has lost more than a linking word or a weekday, which is safe under any parse."""
-        return bool(self.basis.content - self.kept - self.basis.classes.time_word)
-
-    def names(self, subject: int) -> set[str]:
-        return {self.basis.keys[at] for at in self.basis.outline.subtrees[subject] & self.kept & self.basis.content}
-
-    def followed(self, word: int, rule: str, *pieces: Piece) -> Candidate:
-        own = self.candidate.replaced.get(word, (Run(self.basis.tree, word, word + 1),))
-        own = tuple(piece for piece in own if piece != ".")  # mending puts the full stop back
-        return revise(self.candidate, self.basis.mender, {word: (*own, *pieces)}, [Cut(rule, NO_WORDS)])
+    any(grafter.add_clause(donor) for own, donor in donors if _is_further_clause(found, own, donor))
+    return _supported(grafter.candidate(), found)
 
 
-def combined(first: PrunedClause, second: PrunedClause) -> Candidate | None:
-    """One sentence for two that share a subject: the second as a conjunct, or else as a relative clause."""
-    subject, partner = first.subject, second.subject
-    if subject is None or partner is None or first.candidate.length + second.candidate.length > _LONGEST:
+def united(
+    pruned: Pruned, others: Sequence[Intersection], rules: FusionRules, given: bool, room: int, brief: bool = False
+) -> Candidate | None:
+    """With all that the others say of the same event, and that none disputes. A `brief` one takes no spare word."""
+    found, donors = pruned.intersection, []
+    for each in others:
+        if comparison := found.comparison_with(each.basis):
+            unwanted = each.barred | WordSet.of(*each.rival_numbers) | (each.basis.classes.spare if brief else NO_WORDS)
+            donors.append(_whole(comparison, each.basis.content - unwanted))
+    grafter = Grafter(found.basis, pruned.candidate, rules, given, room)
+    grafter.add_phrases(donors)
+    return _supported(grafter.candidate(), found) if _add_rivals(grafter, pruned) else None
+
+
+def joined(first: PrunedClause, second: PrunedClause, rules: FusionRules) -> Candidate | None:
+    """One sentence for two that share a subject."""
+    grafter = Grafter(first.basis, first.candidate, rules)
+    if not grafter.add_clause(Donor(compare(first.basis, second.basis, rules), second.candidate, NO_WORDS)):
         return None
-    same = first.basis.words[subject].text.lower() == second.basis.words[partner].text.lower()
-    quotes = any(mark in each.candidate.text for each in (first, second) for mark in ('"', "“", "``", "''", "("))
-    if not same or quotes or not second.names(partner) <= first.names(subject):
-        return None
-    predicate = _predicate(second, partner)
-    if first.is_simple:
-        return first.followed(first.kept.last, "conjunct", "and", *predicate)
-    classes, words = first.basis.classes, first.basis.outline.subtrees[subject] & first.kept
-    pronoun = "who" if subject in classes.personal else "which" if subject in classes.impersonal else None
-    if pronoun and words.last == subject and subject not in first.candidate.replaced and second.is_simple:
-        return first.followed(subject, "relative-clause", ",", pronoun, *predicate, ",")
-    return None
+    both = {*first.candidate.support} & {*second.candidate.support, second.candidate.sentence.document.id}
+    return replace(grafter.candidate(), support=tuple(in_order(both)))
 
 
-def _predicate(clause: PrunedClause, subject: int) -> Iterator[Piece]:
-    outline, mender = clause.basis.outline, clause.basis.mender
-    edit = mender.mend(clause.kept - outline.subtrees[subject], clause.candidate.replaced)
-    inside = (edit.kept & outline.content).extent
-    for piece in mender.write(Edit(edit.kept & inside, edit.replaced)).pieces:
-        if isinstance(piece, Run):
-            yield piece._replace(source=piece.source or clause.candidate.sentence)
-        elif piece != ".":
-            yield piece
+def dated(clause: PrunedClause, latest: datetime.date | None, rules: FusionRules) -> Candidate:
+    """What a report left to the future may be past by the latest report, so it gets its date."""
+    candidate, document = clause.candidate, clause.candidate.sentence.document
+    if not (document.date and latest and document.date < latest) or "(" in candidate.text or candidate.text[-1] != ".":
+        return candidate
+    grafter = Grafter(clause.basis, candidate, rules)
+    grafter.add_note(CitedReport(_agency_of(document), document.date))
+    return grafter.candidate()
 
 
-def dated(clause: PrunedClause, latest: datetime.date | None) -> Candidate:
-    """What was still to come when it was reported may be past by the latest report, so it gets its date."""
-    document, ends_plainly = clause.candidate.sentence.document, clause.candidate.text.endswith(".")
-    is_stale = document.date and latest and document.date < latest and clause.verb in clause.basis.classes.pending
-    if not is_stale or not ends_plainly or "(" in clause.candidate.text:
-        return clause.candidate
-    agency = agency_of(document)
-    note = f"as reported{f' by {agency}' if agency else ''} on {_day(document)}"
-    return clause.followed(clause.kept.last, "report-date", "(", *note.split(), ")")
+def _agreed(found: Intersection) -> WordSet:
+    return (found.aligned & found.shared) | found.basis.classes.description
 
 
-def provenance(rival: Document, own: Document) -> str:
-    """What tells the reader which report has the other number."""
-    if (agency := agency_of(rival)) and agency != agency_of(own):
-        return f"according to {agency}"
-    return f"in a report of {_day(rival)}" if rival.date and rival.date != own.date else "in another report"
+def _whole(comparison: SentenceComparison, wanted: WordSet) -> Donor:
+    return Donor(comparison, Candidate.untouched(comparison.right.sentence, comparison.right.tree), wanted)
 
 
-def agency_of(document: Document) -> str | None:
-    """The news source that a dateline names."""
+def _supported(candidate: Candidate, found: Intersection) -> Candidate:
+    return replace(candidate, support=tuple(support_of(found, candidate.kept)))
+
+
+def _add_rivals(grafter: Grafter, pruned: Pruned) -> bool:
+    """False if a disputed number cannot be given both ways, since one side alone would be passed off as agreed."""
+    own = pruned.candidate.sentence.document
+    return all(
+        grafter.add_rival(_whole(comparison, NO_WORDS), dispute, _report(comparison.right.sentence.document, own))
+        for word, rivals in pruned.intersection.rival_numbers.items()
+        if word in pruned.candidate.kept
+        for comparison, dispute in rivals
+    )
+
+
+def _is_further_clause(found: Intersection, own: Intersection, donor: Donor) -> bool:
+    """Whether the theme confirms the donor's main clause, of which the basis has nothing but the subject."""
+    source, kept = own.basis, donor.candidate.kept & own.basis.outline.content
+    verb = main_word(source, kept)
+    predicate = kept.after(verb - 1) & source.salient
+    is_new = not predicate & donor.comparison.shared.right and {*found.basis.keys}.isdisjoint(
+        source.keys[at] for at in predicate
+    )
+    return verb in own.confirmed and not own.rival_numbers and is_new
+
+
+def _report(rival: Document, own: Document) -> CitedReport:
+    """Only what tells the one report from the other."""
+    agency = _agency_of(rival)
+    return CitedReport(agency if agency != _agency_of(own) else None, rival.date if rival.date != own.date else None)
+
+
+def _agency_of(document: Document) -> str | None:
     dateline = dateline_of(document)
     return dateline.agency if dateline and dateline.place else None
-
-
-def _day(document: Document) -> str | None:
-    return spell_day(document.date) if document.date else None

@@ -1,9 +1,7 @@
 """Cut from a basis what its theme does not share, by the trims and under the guards."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from math import exp
 from typing import Literal, NamedTuple
 
 from masc_dsl.editing.cuts import Cut
@@ -11,27 +9,37 @@ from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.compression.combining import combine, effective
-from masc_engine.compression.ranker import Ranker, WordScores
+from masc_engine.compression.ranker import WordScores
 from masc_engine.fusion.analysis import FusionRules
+from masc_engine.fusion.grafting import main_word
 from masc_engine.fusion.intersection import BARRED, Intersection
-from masc_engine.fusion.planning import PrunedClause
+from masc_engine.fusion.merit import Merit
 from masc_engine.hooks.fusion import FusionPattern
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.runtime.finishing import finish
 
-_WIDTH, _DRAFTS = 16, 2  # prunings that are searched, and that are finished in case a guard refuses the best
-_BY_VOTES, _BY_RANKER, _BIAS = 1.6, 2.5, -2.2  # the log odds that a word is shared; from the training part of PyrFus
+_WIDTH, _DRAFTS = 24, 2  # prunings that are searched, and that are finished in case a guard refuses the best
 
-# A group is given by the user, who vouches that it says one thing: words in common will do for a shared phrase, and
-# its first sentence is the basis if it can be. A theme was found by the classifier, and may be noise.
+# A group is given by the user, who vouches that it says one thing, so words in common will do for a shared phrase.
+# A theme was found by the classifier, and may be noise. A summary's themes are pruned in more than one way.
 Purpose = Literal["group", "theme", "summary"]
 
 
 class Pruned(NamedTuple):
     intersection: Intersection
-    candidate: Candidate
+    candidate: Candidate  # its `score` is its merit
+
+    @property
+    def kept(self) -> WordSet:
+        return self.candidate.kept & self.intersection.basis.outline.content
+
+    @property
+    def is_cut_deeply(self) -> bool:
+        """Whether it has lost more than a linking word or a weekday, which is safe under any parse."""
+        basis = self.intersection.basis
+        return bool(basis.content - self.kept - basis.classes.time_word)
 
 
 class _Goal(NamedTuple):
@@ -39,66 +47,51 @@ class _Goal(NamedTuple):
 
     found: Intersection
     worth: Callable[[WordSet], float]  # of a set of words, as the sum of theirs; it guides the search
-    merit: Callable[[WordSet], float]  # of a finished pruning
+    merit: Merit
     is_bold: bool  # whether any trim will do, with no other source to show that it is safe
+    by_merit: bool = False  # whether merit, and not worth, picks among the prunings that the search finds
 
 
 def prune(
-    intersections: Sequence[Intersection], rules: RuleSet, parser: Parser, purpose: Purpose
+    themes: Sequence[Sequence[Intersection]], rules: RuleSet, parser: Parser, purpose: Purpose, union: bool
 ) -> dict[Intersection, list[Pruned]]:
     """For each basis, its best pruning for each goal, unless every one keeps a barred word."""
-    pruned: dict[Intersection, list[Pruned]] = {each: [] for each in intersections}
-    hopeful = [each for each in intersections if purpose == "group" or each.aligned_verbs or each.confirmed]
-    if not hopeful:
+    pruned: dict[Intersection, list[Pruned]] = {each: [] for theme in themes for each in theme}
+    goals = [goal for theme in themes for goal in _goals(theme, purpose, union)]
+    numbers = {found: number for number, found in enumerate(dict.fromkeys(goal.found for goal in goals))}
+    if not goals:
         return pruned
-    batch = Batch(rules, [each.basis.tree for each in hopeful], parser, [each.basis.sentence for each in hopeful])
-    trims, numbers = rules.of_kind("trim", "mcr"), {each: number for number, each in enumerate(hopeful)}
+    batch = Batch(rules, [each.basis.tree for each in numbers], parser, [each.basis.sentence for each in numbers])
+    trims = rules.of_kind("trim", "mcr")
     offered, required = batch.cuts(trims), {rule.name for rule in trims if rule.required}
-    drafts = [
-        (goal, draft)
-        for goal in _goals(hopeful, purpose)
-        for draft in _drafts(batch, numbers[goal.found], goal, offered, required)
-    ]
+    drafts = [(goal, draft) for goal in goals for draft in _drafts(batch, numbers[goal.found], goal, offered, required)]
     finished = finish(batch, [draft for _, draft in drafts])
     met: set[_Goal] = set()
     for (goal, _), candidate in zip(drafts, finished, strict=True):
         if goal not in met and candidate and not candidate.kept & goal.found.barred:
             met.add(goal)
             if all(candidate.text != each.candidate.text for each in pruned[goal.found]):
-                pruned[goal.found].append(Pruned(goal.found, candidate))
+                pruned[goal.found].append(Pruned(goal.found, candidate.rated(goal.merit.of(candidate.kept), {})))
     return pruned
 
 
-def _goals(intersections: Sequence[Intersection], purpose: Purpose) -> Iterator[_Goal]:
-    """A summary has two to choose from: all that is shared, and only what is aligned."""
-    loose = [each for each in intersections if not each.aligned_verbs] if purpose == "group" else []
-    word_scores = Ranker.shipped().word_scores([each.basis.outline for each in loose]) if loose else []
-    chances = {
-        found: _chances(found, scores) for found, scores in zip(loose, word_scores, strict=True) if found.comparisons
-    }
-    for found in intersections:
-        outline, spare = found.basis.outline, found.basis.classes.spare
-        if found in chances:
-            values = [BARRED if at in found.barred else each for at, each in enumerate(chances[found])]
-            yield _Goal(
-                found, WordScores(outline, values, None).worth, WordScores(outline, chances[found], None).score, True
-            )
+def _goals(theme: Sequence[Intersection], purpose: Purpose, union: bool) -> Iterator[_Goal]:
+    """A summary has two to choose from: all that is shared, and only what is aligned. A union keeps all it can."""
+    richest = max((sum(each.backing[at] for at in each.basis.content) for each in theme), default=0)
+    for found in theme:
+        outline, classes, merit = found.basis.outline, found.basis.classes, Merit(found, richest)
+        if purpose != "group" and not (found.aligned_verbs or found.confirmed):
             continue
-        for unwanted in (spare, spare | (outline.whole - found.aligned)) if purpose == "summary" else (NO_WORDS,):
-            worth = WordScores(outline, found.values(unwanted), None).worth
-            yield _Goal(found, worth, worth, purpose == "group")
-
-
-def _chances(found: Intersection, scores: WordScores) -> list[float]:
-    """Where no verb aligns, much that is shared goes unseen. So the compressor's judgement of each word counts too."""
-    basis, chances = found.basis, []
-    backers = Counter(word for each in found.comparisons for word in each.matched | each.related)
-    for at, word in enumerate(basis.words):
-        below = (child for child in basis.children[at] if child in basis.content)
-        host = at if at in basis.content or word.head < 0 else next(below, word.head)
-        votes = backers[host] / len(found.comparisons)
-        chances.append(1 / (1 + exp(-(_BY_VOTES * votes + _BY_RANKER * scores.worth(WordSet.of(at)) + _BIAS))))
-    return chances
+        if union:
+            values = [BARRED if at in found.barred else -1.0 if at in classes.linking else 1.0 for at in outline.whole]
+            yield _Goal(found, WordScores(outline, values, None).worth, merit, purpose == "group")
+        elif purpose == "group":
+            worth = WordScores(outline, found.values(), None).worth
+            yield _Goal(found, worth, merit, is_bold=True, by_merit=True)
+        else:
+            spare = classes.spare
+            for unwanted in (spare, spare | (outline.whole - found.aligned)) if purpose == "summary" else (NO_WORDS,):
+                yield _Goal(found, WordScores(outline, found.values(unwanted), None).worth, merit, is_bold=False)
 
 
 def _drafts(
@@ -107,27 +100,30 @@ def _drafts(
     found = goal.found
     cuts = [cut for cut in offered[at] if found.comparisons and (goal.is_bold or found.may_cut(cut.dropped))]
     ways = combine(found.basis.outline.content, cuts, required, batch.guards[at], goal.worth, _WIDTH)
-    for kept in sorted((kept for kept in ways if not kept & found.barred), key=goal.merit, reverse=True)[:_DRAFTS]:
+    allowed = (kept for kept in ways if not kept & found.barred)
+    for kept in sorted(allowed, key=goal.merit.of if goal.by_merit else goal.worth, reverse=True)[:_DRAFTS]:
         yield Draft(at, kept, effective(ways[kept]))
 
 
-def misread(clauses: Sequence[PrunedClause], rules: FusionRules, parser: Parser) -> list[bool]:
+def misread(prunings: Sequence[Pruned], rules: FusionRules, parser: Parser) -> list[bool]:
     """For each, whether its own parse is no sentence, or has other verbs or subjects than it was meant to keep.
 
     A pruning that rests on a wrong parse is seldom a sentence, and then the parser reads it in another way.
     """
-    trees = parser.parse([clause.candidate.text for clause in clauses])
-    sound = rules.find(FusionPattern.SENTENCE, trees, parser) if trees else []
-    return [not (whole and _agree(clause, tree)) for clause, tree, whole in zip(clauses, trees, sound, strict=True)]
+    trees = parser.parse([each.candidate.text for each in prunings])
+    if not trees:
+        return []
+    patterns = FusionPattern.SENTENCE, FusionPattern.VERB_OR_SUBJECT
+    sound, anew = (rules.find(pattern, trees, parser) for pattern in patterns)
+    return [not (whole and _agree(*each)) for whole, *each in zip(sound, prunings, trees, anew, strict=True)]
 
 
-def _agree(clause: PrunedClause, anew: Tree) -> bool:
-    old, kept = clause.basis.words, list(clause.kept)
-    spelt = [old[at].text.lower() for at in kept], [word.text.lower() for word in anew.words]
+def _agree(pruned: Pruned, anew: Tree, verbs_and_subjects: WordSet) -> bool:
+    basis, kept = pruned.intersection.basis, list(pruned.kept)
+    before, verb = basis.classes[FusionPattern.VERB_OR_SUBJECT], main_word(basis, pruned.kept)
+    spelt = [basis.words[at].text.lower() for at in kept], [word.text.lower() for word in anew.words]
     for one, other, size in SequenceMatcher(None, *spelt, autojunk=False).get_matching_blocks():
-        for at, word in zip(kept[one : one + size], anew.words[other : other + size], strict=True):
-            same_class = (old[at].tag[:2] == "VB") == (word.tag[:2] == "VB")
-            same_role = ("subj" in old[at].dep) == ("subj" in word.dep)
-            if not (same_class and same_role) or (word.head < 0) != (at == clause.verb):
+        for at, now in zip(kept[one : one + size], range(other, other + size), strict=True):
+            if (at in before) != (now in verbs_and_subjects) or (anew.words[now].head < 0) != (at == verb):
                 return False
     return True

@@ -22,7 +22,7 @@ class Link(NamedTuple):
 class Difference:
     """A point on which the sources disagree. Each side is the words in which one sentence puts it."""
 
-    kind: str  # "number", or "whether" something happened
+    kind: str  # "number", "when", or "whether" something happened
     sides: tuple[Span, ...]
 
     def fields(self) -> dict[str, object]:
@@ -39,7 +39,7 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Fusion(Displayable):
-    """One sentence for what several share, and how it came about."""
+    """One sentence for several, and how it came about."""
 
     sentences: tuple[Sentence, ...]
     trees: tuple[Tree, ...]
@@ -62,6 +62,7 @@ class Fusion(Displayable):
             "rules": self.candidate.rules if self.candidate else [],
             "sources": [{"document": name, "spans": spans} for name, spans in sources.items()],
             "added": self.candidate.added if self.candidate else [],
+            "support": list(self.candidate.support) if self.candidate else [],
             "differences": [each.fields() for each in self.differences],
         }
 

@@ -1,4 +1,4 @@
-"""What fusion reads in `fusion.trim`, and in a user's file that replaces parts of it. It reads no bound name."""
+"""What fusion reads in `fusion.trim` and the files that it uses, or in a user's file. It reads no bound name."""
 
 from masc_engine.hooks.hook import Hook
 
@@ -8,33 +8,48 @@ class WordClass(Hook):
 
     PRONOUN_SUBJECT = "pronoun-subject", "A pronoun as subject. A sentence that names its subject is the better basis."
 
-    DENIED = "denied", "What the sentence says did not happen. It clashes with the same word undenied."
-    HEDGED = "hedged", "What is only possible, claimed or wanted. It does not confirm a plain statement."
+    DENIED = "denied", "What the sentence says did not happen. It neither gives nor takes a graft."
+    HEDGED = "hedged", "What is only possible, claimed or wanted. It gives grafts only to what is hedged too."
     QUALIFIED = "qualified", "A noun or number under “former” or “up to”. It does not confirm the bare word."
-    DONE = "done", "A verb for what has happened. It clashes with the same verb pending."
-    PENDING = "pending", "A verb for what has yet to happen. From an older report, it gets that report's date."
+    DONE = "done", "A verb for what has happened."
+    PENDING = "pending", "A verb for what has yet to happen."
 
-    PARTICIPANT = "participant", "A subject or object. Different ones in the same role mean different events."
+    PARTICIPANT = "participant", "A subject or object, which may be named in one sentence and described in another."
+    ARGUMENT = "argument", "A dependent that a verb needs. Verbs with different ones tell of different events."
     OWNER = "owner", "A possessor, which is not the same as what it possesses."
-    PROPER_NAME = "proper-name", "A word of a name. It keeps its capital, and may corefer with a description."
-    IDENTIFYING = "identifying", "A word that picks a thing out. Different ones in the same role mean different things."
-    TIME_WORD = "time-word", "A word of a date or time. Different ones in the same role mean different events."
-    AMOUNT = "amount", "A number that counts something. Different ones are reported as a difference."
+    PROPER_NAME = "proper-name", "A word of a name. It may corefer with a description."
+    IDENTIFYING = "identifying", "A word that picks a thing out."
+    TIME_WORD = "time-word", "A word of a date or time."
+    AMOUNT = "amount", "A number that counts something."
+    COUNTING = "counting", "A number or article that is quoted with the noun after it."
     SINGLE = "single", "An article that counts one."
     SEVERAL = "several", "A number that clashes with such an article before the same noun."
+    CONJUNCT = "conjunct", "A later member of a list. A number in a list may be part of another sentence's total."
+    PREPOSITION = "preposition", "Where two sentences differ in one of these alone, it is not shared."
+    SUBORDINATOR = "subordinator", "A word that joins two clauses. It is not shared if they have changed places."
 
     SPARE = "spare", "A word that a summary leaves out, however many sources have it."
+    LINKING = "linking", "A word that ties a sentence to the one before it. A union leaves it out."
     NARROWING = "narrowing", "The head of a phrase that is pruned only where another source does without it."
-    GRAFT = "graft", "The head of a phrase that may be carried over to the same word in another sentence."
-    DESCRIPTION = "description", "A word that says who a name is. It is kept where the name is shared."
-    COMPLEMENT = "complement", "A dependent that a graft must follow."
+    DESCRIPTION = "description", "A word that says who a name is. It is kept, or grafted, where the name is shared."
 
-    KNOWN_SUBJECT = "known-subject", "A definite subject. Two sentences that open with the same one may be joined."
-    PERSONAL = "personal", "A subject that takes “who” when two sentences are joined."
-    IMPERSONAL = "impersonal", "A subject that takes “which” when two sentences are joined."
+    DEFINITE = "definite", "A name or definite noun. It takes grafts from the same words in any role."
+    PORTABLE = "portable", "The head of a phrase that suits any wording of its host, and not only the same word."
+    TIME_PHRASE = "time-phrase", "The head of a phrase that says when. A host takes one."
+    RELATIVE_TIME = "relative-time", "A word such as “yesterday”. It is grafted only between reports of one day."
+    CAPITALISED = "capitalised-word", "A word that keeps its capital when it no longer opens a sentence."
+    SOURCE = "source", "Someone to whom a claim is attributed. A graft from that claim must keep the attribution."
+    PARENTHETICAL = "parenthetical", "A verb of saying that stands inside the claim that it reports."
 
 
 class FusionPattern(Hook):
     """Other named patterns."""
 
     SENTENCE = "sentence", "A pruned sentence is dropped unless this matches when it is parsed again."
+    VERB_OR_SUBJECT = "verb-or-subject", "It is dropped, too, if this then finds other words of it than before."
+
+
+class FusionTable(Hook):
+    """Tables of pairs."""
+
+    NUMBER_WORD = "number-word", "Numbers in words, with their values. Two numbers of one value do not clash."

@@ -4,7 +4,6 @@ import datetime
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import reduce
 
 import numpy as np
 
@@ -12,10 +11,10 @@ from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.topic import Topic
-from masc_engine.fusion.citing import credited
+from masc_engine.fusion.analysis import FusionRules
 from masc_engine.fusion.classifier import Classifier
 from masc_engine.fusion.fusing import Fusing
-from masc_engine.fusion.planning import PrunedClause, combined, dated
+from masc_engine.fusion.planning import PrunedClause, dated, joined
 from masc_engine.fusion.source import FusedThemes, FusionSource, ThemeCandidate
 from masc_engine.fusion.themes import ThemeFinder
 from masc_engine.runtime.batch import Batch
@@ -77,7 +76,7 @@ class MultiGen(RuleMethod[MultiGenPool]):
         edited = self.selector.arrange(pool.coverage, choices)
         if not pool.fused:
             return edited
-        planned = _planned(edited, pool.fused, pool.topic)
+        planned = _planned(edited, pool.fused, pool.topic, self.fusing.rules)
         shown = {each for choice in planned for fusion in choice.fusions for each in fusion.differences}
         unsaid = tuple(each for each in dict.fromkeys(pool.fused.differences) if each not in shown)
         return [*planned[:-1], replace(planned[-1], unsaid=unsaid)]
@@ -150,8 +149,8 @@ def _first_reported(candidate: ThemeCandidate) -> tuple[datetime.date, int]:
     return min((each.document.date or datetime.date.max, each.position) for each in (candidate.sentence, *confirming))
 
 
-def _planned(choices: Sequence[Choice], fused: FusedThemes, topic: Topic) -> list[FusedChoice]:
-    """Date what may be out of date, join neighbours that share a subject, and cite the documents that agree."""
+def _planned(choices: Sequence[Choice], fused: FusedThemes, topic: Topic, rules: FusionRules) -> list[FusedChoice]:
+    """Date what may be out of date, and join neighbours that share a subject."""
     room = topic.words - sum(choice.candidate.length for choice in choices)
     latest = max((each.date for each in topic.documents if each.date), default=None)
     planned: list[FusedChoice] = []
@@ -165,14 +164,14 @@ def _planned(choices: Sequence[Choice], fused: FusedThemes, topic: Topic) -> lis
             continue
         basis = fused.bases[choice.candidate.sentence]
         clause = PrunedClause(choice.candidate, basis)
-        with_date = dated(clause, latest)
+        with_date = dated(clause, latest, rules)
         if (more := with_date.length - choice.candidate.length) <= room:
             clause, room = PrunedClause(with_date, basis), room - more
-        both = previous and combined(previous, clause)
+        both = previous and joined(previous, clause, rules)
         if previous and both and both.length <= previous.candidate.length + clause.candidate.length:
             planned[-1] = replace(planned[-1], candidate=both, fusions=(*planned[-1].fusions, fusion))
             previous = None
         else:
             planned.append(replace(given, candidate=clause.candidate, fusions=(fusion,)))
             previous = clause
-    return [replace(each, candidate=reduce(credited, each.fusions, each.candidate)) for each in planned]
+    return planned

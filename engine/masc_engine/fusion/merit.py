@@ -1,0 +1,55 @@
+"""How good a pruning of one basis is, as the sentence for what a theme shares. All bases are rated on one scale."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import pairwise
+from math import log
+from statistics import fmean
+
+from masc_dsl.trees.word_sets import WordSet
+from masc_engine.fusion.intersection import Intersection
+
+# Fitted on the training part of PyrFus, by `benchmarks/fusion.py weights`.
+WEIGHTS: Mapping[str, float] = {
+    "precision": 4.5,  # the share of its content that the others have
+    "recall": 8.0,  # what it has of that, against the richest basis
+    "unshared": -0.7,  # its content words that they lack
+    "phrasing": 3.0,  # the share of its word pairs that they have too
+    "basis length": -7.0,  # as a logarithm: a short sentence has less to go wrong
+    "gaps": -3.0,  # cuts from its middle
+    "pronoun": -2.0,  # as its subject
+    "risk": 0.0,  # of its cuts
+}
+
+
+class Merit:
+    """For one basis. `richest` is the most that any basis of the theme shares."""
+
+    def __init__(self, found: Intersection, richest: float) -> None:
+        self._found, self._basis, self._richest = found, found.basis, richest
+
+    def features(self, kept: WordSet, risk: float) -> dict[str, float]:
+        basis, backing = self._basis, self._found.backing
+        kept &= basis.outline.content
+        content = (kept & basis.content) or kept
+        shared = sum(backing[at] for at in content)
+        described = len(content & self._found.descriptions)
+        pairs = list(pairwise(basis.keys[at] for at in kept))
+        return {
+            "precision": shared / (len(content) - described or 1),
+            "recall": shared / (self._richest + 0.5),
+            "unshared": len(content) - described - shared,
+            "phrasing": fmean(sum(pair in own for pair in pairs) for own in self._their_pairs) / (len(pairs) or 1),
+            "basis length": log(len(basis.outline.content) or 1),
+            "gaps": sum(bool(basis.outline.content.after(a).before(b)) for a, b in pairwise(kept)),
+            "pronoun": bool(kept & basis.classes.pronoun_subject),
+            "risk": risk,
+        }
+
+    def of(self, kept: WordSet, risk: float = 0.0) -> float:
+        return sum(WEIGHTS[name] * value for name, value in self.features(kept, risk).items())
+
+    @cached_property
+    def _their_pairs(self) -> list[set[tuple[str, str]]]:
+        others = [each.right for each in self._found.comparisons] or [self._basis]
+        return [set(pairwise(each.keys[at] for at in each.outline.content)) for each in others]
