@@ -23,7 +23,7 @@ from masc_engine.fusion.pruning import Pruned, Purpose, misread, prune
 from masc_engine.fusion.results import Difference, Fusion, Link
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.candidates import Candidate, Span
-from masc_engine.text.terms import stem, terms
+from masc_engine.text.terms import content, stems
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +180,7 @@ def _shares_enough(pruned: Pruned, given: bool) -> bool:
 def _union_rank(candidate: Candidate) -> tuple[int, int]:
     """The one that says most; of those, the one that was changed least."""
     said = (piece.sentence.text[piece.start : piece.end] for piece in candidate.pieces if isinstance(piece, Span))
-    return -len({stem(term) for text in said for term in terms(text)}), len(candidate.cuts)
+    return -len({term for text in said for term in content(stems(text))}), len(candidate.cuts)
 
 
 def _fusion(nothing: Fusion, numbers: Mapping[FusionSentence, int], found: Intersection, candidate: Candidate) -> Fusion:

@@ -18,7 +18,7 @@ WEIGHTS: Mapping[str, float] = {
     "basis length": -7.0,  # as a logarithm: a short sentence has less to go wrong
     "gaps": -3.0,  # cuts from its middle
     "pronoun": -2.0,  # as its subject
-    "risk": 0.0,  # of its cuts
+    "risk": -4.0,  # of its cuts
 }
 
 

@@ -10,6 +10,7 @@ from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.compression.combining import combine, effective
 from masc_engine.compression.ranker import WordScores
+from masc_engine.compression.risk.assessing import RiskAssessor, risk_assessors
 from masc_engine.fusion.analysis import FusionRules
 from masc_engine.fusion.grafting import main_word
 from masc_engine.fusion.intersection import BARRED, Intersection
@@ -17,10 +18,12 @@ from masc_engine.fusion.merit import Merit
 from masc_engine.hooks.fusion import FusionPattern
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
-from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.candidates import Candidate, Risk
 from masc_engine.runtime.finishing import finish
 
-_WIDTH, _DRAFTS = 24, 2  # prunings that are searched, and that are finished in case a guard refuses the best
+# Prunings that are searched, whose risk is assessed, and that are finished in case a guard refuses the best.
+_WIDTH, _ASSESSED, _DRAFTS = 24, 8, 2
+_MOST_RISK = 0.35  # of a cut in a theme that nobody vouches for
 
 # A group is given by the user, who vouches that it says one thing, so words in common will do for a shared phrase.
 # A theme was found by the classifier, and may be noise. A summary's themes are pruned in more than one way.
@@ -64,14 +67,22 @@ def prune(
     batch = Batch(rules, [each.basis.tree for each in numbers], parser, [each.basis.sentence for each in numbers])
     trims = rules.of_kind("trim", "mcr")
     offered, required = batch.cuts(trims), {rule.name for rule in trims if rule.required}
-    drafts = [(goal, draft) for goal in goals for draft in _drafts(batch, numbers[goal.found], goal, offered, required)]
+    assessors = risk_assessors(batch)
+    drafts = [
+        (goal, draft)
+        for goal in goals
+        for at in [numbers[goal.found]]
+        for draft in _drafts(batch, at, goal, offered[at], required, assessors[at])
+    ]
     finished = finish(batch, [draft for _, draft in drafts])
     met: set[_Goal] = set()
-    for (goal, _), candidate in zip(drafts, finished, strict=True):
+    for (goal, draft), candidate in zip(drafts, finished, strict=True):
         if goal not in met and candidate and not candidate.kept & goal.found.barred:
             met.add(goal)
             if all(candidate.text != each.candidate.text for each in pruned[goal.found]):
-                pruned[goal.found].append(Pruned(goal.found, candidate.rated(goal.merit.of(candidate.kept), {})))
+                risk = assessors[draft.sentence].of_cuts(draft.cuts)
+                rated = candidate.rated(goal.merit.of(candidate.kept, _harm(risk)), {}, risk)
+                pruned[goal.found].append(Pruned(goal.found, rated))
     return pruned
 
 
@@ -95,14 +106,26 @@ def _goals(theme: Sequence[Intersection], purpose: Purpose, union: bool) -> Iter
 
 
 def _drafts(
-    batch: Batch, at: int, goal: _Goal, offered: Sequence[Sequence[Cut]], required: set[str]
-) -> Iterator[Draft]:
+    batch: Batch, at: int, goal: _Goal, offered: Sequence[Cut], required: set[str], assessor: RiskAssessor
+) -> list[Draft]:
     found = goal.found
-    cuts = [cut for cut in offered[at] if found.comparisons and (goal.is_bold or found.may_cut(cut.dropped))]
+
+    def is_safe(cut: Cut) -> bool:
+        return found.may_cut(cut.dropped) and _harm(assessor.of_cuts([cut])) < _MOST_RISK
+
+    cuts = [cut for cut in offered if found.comparisons and (goal.is_bold or is_safe(cut))]
     ways = combine(found.basis.outline.content, cuts, required, batch.guards[at], goal.worth, _WIDTH)
     allowed = (kept for kept in ways if not kept & found.barred)
-    for kept in sorted(allowed, key=goal.merit.of if goal.by_merit else goal.worth, reverse=True)[:_DRAFTS]:
-        yield Draft(at, kept, effective(ways[kept]))
+    best = sorted(allowed, key=goal.merit.of if goal.by_merit else goal.worth, reverse=True)[:_ASSESSED]
+    drafts = [Draft(at, kept, effective(ways[kept])) for kept in best]
+    if goal.by_merit:
+        drafts.sort(key=lambda draft: -goal.merit.of(draft.kept, _harm(assessor.of_cuts(draft.cuts))))
+    return drafts[:_DRAFTS]
+
+
+def _harm(risk: Risk) -> float:
+    """Fusion means to drop content, so a lost point does not count."""
+    return risk.broken + risk.misleading
 
 
 def misread(prunings: Sequence[Pruned], rules: FusionRules, parser: Parser) -> list[bool]:
