@@ -1,14 +1,15 @@
 """MultiGen, part by part.  `python benchmarks/fusion.py [PART ...]`
 
-  pairs      F1 on the pyramids' development pairs, of a classifier fitted on their training pairs, and of TF-IDF
-  fuse       ROUGE-2 F1 on the development groups of PyrFus: in full, with a part taken away, and in reverse order
-  summaries  ROUGE-2 recall on DUC 2003, and how many of the sentences are really fused
-  offered    ROUGE-2 recall and time of the default method, without and with fused sentences to choose from
-  speed      processor time for a cluster of 25 stories against the time to parse it, and for ten times as many
-  phrases    pairs of sentences from the themes of PyrFus, with the aligned words in brackets, to be labelled
-  sample     100 fused sentences from the automatic themes of DUC 2006, each with its theme, to be labelled
+  fuse           ROUGE-2 F1 on the shuffled development groups of PyrFus, and how many unions draw on two sources
+  weights        refit the weights of a pruning's merit on the training groups of PyrFus
+  summaries      ROUGE-2 recall on DUC 2003, and how many of the sentences are really fused
+  offered        ROUGE-2 recall and time of the default method, without and with fused sentences to choose from
+  speed          processor time for a cluster of 25 stories against the time to parse it, and for ten times as many
+  intersections  100 fused sentences from the automatic themes of DUC 2006, each with its sources, to be labelled
+  unions         the same for unions
 
-Needs MASC_CORPORA, and MASC_TOOLS for the independent scorer.
+The samples come from the last 25 clusters, which no rule was written from. Needs MASC_CORPORA, and MASC_TOOLS for the
+independent scorer.
 """
 
 import argparse
@@ -20,52 +21,97 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
 from masc_engine import Fusing, Sentence, Settings, Summarizer, read_clusters, split_sentences
-from masc_engine.corpus.rows import read_groups, read_pairs
+from masc_engine.compression.combining import combine, effective
+from masc_engine.compression.ranker import WordScores
+from masc_engine.compression.risk.assessing import risk_assessors
+from masc_engine.corpus.rows import read_groups
 from masc_engine.evaluation.rouge import References
 from masc_engine.evaluation.significance import paired_p
 from masc_engine.fusion.analysis import FusionRules
-from masc_engine.fusion.classifier import Classifier, PairJudge
-from masc_engine.fusion.comparison import compare
+from masc_engine.fusion.classifier import Classifier
+from masc_engine.fusion.merit import WEIGHTS, Merit, richest_of
+from masc_engine.fusion.pruning import usable
 from masc_engine.fusion.themes import ThemeFinder
 from masc_engine.parsing.parser import Parser
+from masc_engine.runtime.batch import Batch
+from masc_engine.runtime.candidates import Span
 from masc_engine.selection.coverage.method import Coverage
-from masc_engine.training.similarity import fit_classifier
+
+UNREAD = slice(25, None)  # of the clusters of DUC 2006
 
 
 def read(reader, name):
     return list(reader([Path(os.environ["MASC_CORPORA"], f"{name}.jsonl")]).strict())
 
 
-def score(task, rows, field, answers):
-    scorer = runpy.run_path(str(Path(os.environ["MASC_TOOLS"], "score.py")))["score"]
-    predicted = [{"id": row.id, field: answer} for row, answer in zip(rows, answers, strict=True)]
-    return scorer(task, [row.fields for row in rows], predicted)
+def scorer():
+    score = runpy.run_path(str(Path(os.environ["MASC_TOOLS"], "score.py")))["fusion"]
+    return lambda rows, texts: score([(row.fields, {"text": text}) for row, text in zip(rows, texts, strict=True)])[
+        "rouge2_f1"
+    ]
 
 
-def pairs():
-    classifier = fit_classifier(read(read_pairs, "similarity_pyramid_train"), Parser())
-    rows = read(read_pairs, "similarity_pyramid_dev")
-    for name, baseline in ("classifier", False), ("TF-IDF", True):
-        judged = PairJudge(classifier, Parser(), baseline)(rows)
-        print(f"{name:12}", score("similarity", rows, "similar", [similar for _, similar in judged]))
+def sentences_used(fusion):
+    return {piece.sentence for piece in fusion.candidate.pieces if isinstance(piece, Span)} if fusion.candidate else ()
 
 
 def fuse():
-    rows, whole = read(read_groups, "fusion_pyrfus_dev"), Fusing.load()
-    groups, rules = [row.sentences for row in rows], whole.rules.rule_set
+    rows, whole, rouge = read(read_groups, "fusion_pyrfus_dev"), Fusing.load(), scorer()
+    shuffler, rules = random.Random(0), whole.rules.rule_set
+    groups = [shuffler.sample(row.sentences, len(row.sentences)) for row in rows]
     literal = FusionRules(replace(rules, rules=tuple(rule for rule in rules.rules if rule.kind != "paraphrase")))
-    for name, fusions in {
-        "in full": whole(groups),
-        "without paraphrases": replace(whole, rules=literal)(groups),
-        "without grafting": replace(whole, grafts=False)(groups),
-        "in reverse order": whole([group[::-1] for group in groups]),
+    for name, job in {
+        "in full": whole,
+        "without paraphrases": replace(whole, rules=literal),
+        "union": replace(whole, union=True),
     }.items():
-        empty, confirmed = fmean(not each.text for each in fusions), fmean(bool(each.confirming) for each in fusions)
-        figure = score("fusion", rows, "text", [each.text for each in fusions])["rouge2_f1"]
-        print(f"{name:20} {figure:.3f}   empty {empty:.0%}, confirmed {confirmed:.0%}")
-    for name, texts in ("first input", [g[0] for g in groups]), ("shortest input", [min(g, key=len) for g in groups]):
-        print(f"{name:20} {score('fusion', rows, 'text', texts)['rouge2_f1']:.3f}")
+        fusions = job(groups)
+        texts, combined = [each.text for each in fusions], fmean(len(sentences_used(each)) > 1 for each in fusions)
+        print(f"{name:20} {rouge(rows, texts):.3f}   empty {texts.count('') / len(texts):.0%}, combined {combined:.0%}")
+    print(f"{'shortest input':20} {rouge(rows, [min(group, key=len) for group in groups]):.3f}")
+
+
+def rated_prunings(part):
+    """For each group, the features of every pruning of every basis, and its ROUGE-2 F1."""
+    rows, job, rouge = read(read_groups, f"fusion_pyrfus_{part}"), Fusing.load(), scorer()
+    rules = job.rules.rule_set
+    sentences = [Sentence.alone(text) for row in rows for text in row.sentences]
+    trees = job.parser.parse([each.text for each in sentences], entities=job.rules.needs_entities)
+    analyses, batch = job.rules.analyse(sentences, trees, job.parser), Batch(rules, trees, job.parser, sentences)
+    offered, assessors = batch.cuts(rules.of_kind("trim", "mcr")), risk_assessors(batch)
+    numbers, remaining = {each: at for at, each in enumerate(analyses)}, iter(analyses)
+    for row in rows:
+        tried, features, scores = job.intersections([next(remaining) for _ in row.sentences], "group"), [], []
+        for found in tried:
+            basis, at, merit = found.basis, numbers[found.basis], Merit(found, richest_of(tried))
+            cuts = usable(offered[at], found, rules)
+            worth = WordScores(basis.outline, found.values(), None).worth
+            for kept, made in combine(basis.outline.content, cuts, (), basis.guards, worth, 24).items():
+                if not kept & found.barred:
+                    features.append(merit.features(kept, assessors[at].of_cuts(effective(made))))
+                    scores.append(rouge([row], [basis.mender.write(basis.mender.mend(kept)).text]))
+        if scores:
+            yield features, np.array(scores)
+
+
+def weights():
+    """Those with the best expected score, held near the present ones, which also serve short sentences."""
+    groups = [(np.array([[each[name] for name in WEIGHTS] for each in own]), y) for own, y in rated_prunings("train")]
+    present = np.array(list(WEIGHTS.values()))
+
+    def loss(tried):
+        value, slope = 0.05 * np.sum((tried - present) ** 2), 0.1 * (tried - present)
+        for features, scores in groups:
+            chances = softmax(features @ tried)
+            value, slope = value - chances @ scores, slope - features.T @ (chances * (scores - chances @ scores))
+        return value, slope
+
+    print(dict(zip(WEIGHTS, minimize(loss, present, jac=True).x.round(1).tolist(), strict=True)))
 
 
 def summaries():
@@ -75,10 +121,10 @@ def summaries():
         recalls.append(References(cluster.references, cluster.words).recall(summary.text))
         given = {sentence.text for document in cluster.documents for sentence in split_sentences(document)}
         fused += [bool(each.fusions) and each.text not in given for each in summary.sentences]
-        grafted += [bool({"graft", "conjunct", "difference"} & set(each.rules)) for each in summary.sentences]
+        grafted += [len(each.sources) > 1 for each in summary.sentences]
     print(f"ROUGE-2 recall {100 * fmean(recalls):.2f}")
     print(f"of {len(fused)} sentences, {fmean(fused):.0%} align two documents and differ from every source sentence;")
-    print(f"{fmean(grafted):.0%} have words that their basis lacks")
+    print(f"{fmean(grafted):.0%} have words of two documents")
 
 
 class Offered(Coverage):
@@ -131,31 +177,34 @@ def speed():
         print(f"{name:24} parsing {parsing:.2f} s, summary {summary:.2f} s, themes {themes:.2f} s", flush=True)
 
 
-def phrases():
-    rules, rows = FusionRules.load(), read(read_groups, "fusion_pyrfus_dev")
-    for number, pair in enumerate(random.Random(0).sample(sorted({row.sentences[:2] for row in rows}), 70), 1):
-        sentences = [Sentence.alone(text) for text in pair]
-        left, right = rules.analyse(sentences, Parser().parse([each.text for each in sentences]), Parser())
-        aligned = compare(left, right, rules).shared.left
-        marked = (f"[{word.text}]" if at in aligned else word.text for at, word in enumerate(left.words))
-        print(f"{number}.", *marked, f"\n   {right.sentence.text}")
-
-
-def sample():
-    finder = ThemeFinder(Classifier.read(), Fusing.load())
-    fusions = [theme.fusion for own in finder(read(read_clusters, "duc2006")[3::4]) for theme in own]
+def sample(union, clusters=UNREAD, size=100):
+    """An intersection must differ from every source, and a union must have words of two."""
+    finder = ThemeFinder(Classifier.read(), Fusing.load(union=union))
+    fusions = [theme.fusion for own in finder(read(read_clusters, "duc2006")[clusters]) for theme in own]
     new = {each.text: each for each in fusions if each.text and all(each.text != one.text for one in each.sentences)}
-    for number, fusion in enumerate(random.Random(0).sample(list(new.values()), 100), 1):
+    drawn = [each for each in new.values() if not union or len(sentences_used(each)) > 1]
+    for number, fusion in enumerate(random.Random(0).sample(drawn, min(size, len(drawn))), 1):
         aligned = dict.fromkeys([fusion.basis, *fusion.confirming, *(link.source for link in fusion.links)])
-        print(f"{number}. {fusion.text}", *(f"   {fusion.sentences[at].text}" for at in aligned), sep="\n")
+        sources = dict.fromkeys(
+            each.text for each in (*(fusion.sentences[at] for at in aligned), *sentences_used(fusion))
+        )
+        print(f"{number}. {fusion.text}", *(f"   {text}" for text in sources), sep="\n")
 
 
-PARTS = {part.__name__: part for part in (pairs, fuse, summaries, offered, speed, phrases, sample)}
+def intersections():
+    sample(union=False)
+
+
+def unions():
+    sample(union=True)
+
+
+PARTS = {part.__name__: part for part in (fuse, weights, summaries, offered, speed, intersections, unions)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["pairs", "fuse", "summaries"])
+    parser.add_argument("parts", nargs="*", default=["fuse", "summaries"])
     parts = parser.parse_args().parts
     if not {"MASC_CORPORA", "MASC_TOOLS"} <= os.environ.keys():
         print("skipped: MASC_CORPORA and MASC_TOOLS must name their folders")

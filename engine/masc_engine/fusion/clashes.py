@@ -11,21 +11,20 @@ the two sentences named different days as well, they would tell of different flo
 not shared, but not shown as a disagreement.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
 from masc_dsl.rules.model import Rule
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
-from masc_engine.fusion.alignment import Aligner, Alignment, Pair
+from masc_engine.fusion.alignment import Aligner
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
-from masc_engine.fusion.overlap import CLOSE, PARALLEL, AlignedPhrase, Overlap
+from masc_engine.fusion.links import AlignedPhrase, Alignment
+from masc_engine.fusion.overlap import CLOSE, PARALLEL, Overlap
 from masc_engine.fusion.pair_matching import joint_matches, shared_names, side_matches, tables_agree
-from masc_engine.fusion.quantities import value_of
+from masc_engine.fusion.quantities import agree
 from masc_engine.fusion.word_order import contested_by_order
-
-__all__ = ["AlignedPhrase", "Clash", "Clashes", "find_clashes"]
 
 _FOR_NUMBERS = 0, 0.5, 0.65  # the closeness at which no, one or more different numbers count the same things
 
@@ -63,12 +62,10 @@ class Clashes:
         return self.contested | WordSet.of(*(each.word for each in self.disputes))
 
 
-def find_clashes(
-    aligner: Aligner, phrases: Sequence[AlignedPhrase], matches: Sequence[Pair], rules: FusionRules
-) -> Clashes:
-    overlap = Overlap(aligner, phrases, matches, rules)
+def find_clashes(aligner: Aligner, rules: FusionRules) -> Clashes:
+    overlap = Overlap(aligner, rules)
     finder = _Finder(aligner, overlap)
-    for phrase in phrases:
+    for phrase in aligner.phrases:
         finder.within(phrase)
     finder.between_verbs()
     finder.between_amounts()
@@ -102,6 +99,7 @@ class _ClashRules:
     def in_context(self) -> Iterator[Clash]:
         overlap, left, right = self._overlap, self._overlap.left, self._overlap.right
         pairs = {*overlap.matches, *((word, other) for word, (other, _) in overlap.linked.links.items())}
+        pairs |= {pair for pair in overlap.linked.rivals if overlap.are_related(*pair)}
         for rule in self._with_context:
             assert rule.differ
             first, second, kind = rule.differ.first.name, rule.differ.second.name, rule.differ.kind
@@ -218,7 +216,9 @@ class _Finder:
 
     def _between_rivals(self, phrase: AlignedPhrase) -> Iterator[Clash]:
         found = phrase.aligned
-        is_weighty = self._overlap.closeness >= CLOSE and phrase.word in self._left.classes.predicate & self._left.salient
+        is_weighty = (
+            self._overlap.closeness >= CLOSE and phrase.word in self._left.classes.predicate & self._left.salient
+        )
         for word, other in dict.fromkeys(found.rivals):
             is_free = word not in found.left and other not in found.right
             clash = self._rival_clash(word, other) if is_free else None
@@ -261,7 +261,7 @@ class _Finder:
     def _is_dated_event(self, phrase: AlignedPhrase) -> bool:
         """Two reports may well have someone say a thing on two days."""
         left = self._left
-        return phrase.word in left.classes.predicate & left.salient and self._overlap.closeness >= PARALLEL
+        return phrase.word in left.classes.predicate & left.salient and self._overlap.closeness >= CLOSE
 
     def _is_unsure(self, clash: Clash) -> bool:
         return clash.word in self._left.classes.hedged or clash.other in self._right.classes.hedged
@@ -271,10 +271,7 @@ class _Finder:
         return clash.word in self._left.classes.spare and clash.other in self._right.classes.spare
 
     def _have_one_value(self, clash: Clash) -> bool:
-        rules = self._overlap.rules
-        return clash.kind == "number" and (
-            value_of(self._left, clash.word, rules) == value_of(self._right, clash.other, rules)
-        )
+        return clash.kind == "number" and agree(self._left, clash.word, self._right, clash.other, self._overlap.rules)
 
     def _count_different_things(self, clash: Clash, found: Alignment) -> bool:
         """Five young sailors are not 40 sailors, and 36 on deck and 4 below may well be 40."""

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
-from masc_engine.fusion.alignment import Aligner, Alignment
+from masc_engine.fusion.alignment import Aligner
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
 from masc_engine.fusion.clashes import Clashes, find_clashes
+from masc_engine.fusion.links import Alignment
 from masc_engine.text.terms import stem
 
 CONSTITUENTS = 2  # that a verb needs, for its phrase to be confirmed
@@ -26,7 +27,7 @@ class SentenceComparison:
 def compare(left: FusionSentence, right: FusionSentence, rules: FusionRules) -> SentenceComparison:
     aligner = Aligner(left, right, rules)
     matches, phrases = aligner.matches, aligner.phrases
-    clashes = find_clashes(aligner, phrases, matches, rules)
+    clashes = find_clashes(aligner, rules)
     shared, confirmed = Alignment(), NO_WORDS
     for word, other, found in phrases:
         if word not in clashes.divergent:

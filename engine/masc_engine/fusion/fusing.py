@@ -59,7 +59,8 @@ class Fusing:
     def load(
         cls, rules: str | Path | RuleSet | None = None, parser: Parser | None = None, *, union: bool = False
     ) -> "Fusing":
-        return cls(load_fusion_rules(rules), parser or Parser(), union)
+        loaded = load_fusion_rules(rules)
+        return cls(loaded, (parser or Parser()).under(loaded.rule_set), union)
 
     def __call__(self, groups: Sequence[Sequence[str | Sentence]]) -> list[Fusion]:
         """Plain sentences count as documents of their own, and are cited as s1, s2 and so on."""
@@ -80,7 +81,7 @@ class Fusing:
             return [[Fused(Fusion((), (), why="there is no sentence"))] for _ in themes]
         remaining = iter(self.rules.analyse(sentences, [trees[each] for each in sentences], self.parser))
         analysed = [[next(remaining) for _ in theme] for theme in themes]
-        tried = [self._intersections(theme, purpose) for theme in analysed]
+        tried = [self.intersections(theme, purpose) for theme in analysed]
         pruned = prune(tried, self.rules.rule_set, self.parser, purpose, self.union)
         given = purpose == "group"
         found = [[one for each in own for one in pruned[each] if _shares_enough(one, given)] for own in tried]
@@ -88,7 +89,8 @@ class Fusing:
             found = self._proofread(found)
         return [self._fusions(*each, purpose) for each in zip(analysed, tried, found, strict=True)]
 
-    def _intersections(self, theme: Sequence[FusionSentence], purpose: Purpose) -> list[Intersection]:
+    def intersections(self, theme: Sequence[FusionSentence], purpose: Purpose) -> list[Intersection]:
+        """For each sentence that is tried as the basis, what the theme shares with it."""
         ordered = sorted(theme, key=lambda each: (len(each.sentence.text), each.sentence.text))
         return [Intersection(basis, ordered, self.rules) for basis in _central(ordered, purpose)]
 
@@ -161,7 +163,9 @@ def _central(theme: Sequence[FusionSentence], purpose: Purpose) -> list[FusionSe
     whole = [(at, each.sentence) for at, each in enumerate(theme) if not each.sentence.quoted]
     distinct = {sentence.text: at for at, sentence in reversed(whole)}.values()
     ranked = sorted(distinct, key=lambda at: (-sum(counts[key] - 1 for key in keys[at]) / (len(keys[at]) + 20), at))
-    return [theme[at] for at in sorted(ranked[: LIMITS.bases_of_group if purpose == "group" else LIMITS.bases_of_theme])]
+    return [
+        theme[at] for at in sorted(ranked[: LIMITS.bases_of_group if purpose == "group" else LIMITS.bases_of_theme])
+    ]
 
 
 def _shares_enough(pruned: Pruned, given: bool) -> bool:
@@ -183,7 +187,9 @@ def _union_rank(candidate: Candidate) -> tuple[int, int]:
     return -len({term for text in said for term in content(stems(text))}), len(candidate.cuts)
 
 
-def _fusion(nothing: Fusion, numbers: Mapping[FusionSentence, int], found: Intersection, candidate: Candidate) -> Fusion:
+def _fusion(
+    nothing: Fusion, numbers: Mapping[FusionSentence, int], found: Intersection, candidate: Candidate
+) -> Fusion:
     comparisons = sorted(found.comparisons, key=lambda each: numbers[each.right])
     confirming = tuple(numbers[each.right] for each in comparisons if each.confirmed & candidate.kept)
     links = tuple(
@@ -192,7 +198,9 @@ def _fusion(nothing: Fusion, numbers: Mapping[FusionSentence, int], found: Inter
         for word, (other, rules) in sorted(each.shared.links.items())
     )
     why = _why(len(confirming), len(numbers))
-    return replace(nothing, candidate=candidate, basis=numbers[found.basis], links=links, confirming=confirming, why=why)
+    return replace(
+        nothing, candidate=candidate, basis=numbers[found.basis], links=links, confirming=confirming, why=why
+    )
 
 
 def _why(confirming: int, size: int) -> str:

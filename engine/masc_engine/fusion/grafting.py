@@ -73,11 +73,13 @@ class Grafter:
         self._cuts: list[Cut] = []
         self._said = {stem(basis.keys[at]) for at in self._kept}
         self._filled_roles: set[tuple[int, str]] = set()
+        self._inner_words = _inner_words(basis)  # of the donors too; a capital among these is a word's own
         self._grafts = rules.rule_set.of_kind("graft")
 
     def add_phrases(self, donors: Sequence[Donor]) -> None:
         """Rules are taken from the top, which is also the order of the grafts that come to stand in one place."""
         hosted = [(each, hosts) for each in donors if (hosts := Hosts(self._basis, each.comparison, self._given))]
+        self._inner_words.update(*(_inner_words(each.comparison.right) for each in donors))
         for rule in (rule for rule in self._grafts if rule.same and not rule.differ):
             for donor, hosts in hosted:
                 for filled in self._matches(rule, donor, hosts.correspond):
@@ -97,7 +99,9 @@ class Grafter:
             is_opening = self._kept.first in ours and _kept(donor).first in theirs
             is_main = basis.words[word].head == main_word(basis, self._kept)
             is_same = basis.words[word].text.lower() == source.words[other].text.lower()
-            return is_opening and is_main and is_same and all(source.keys[at] in names for at in theirs & source.content)
+            return (
+                is_opening and is_main and is_same and all(source.keys[at] in names for at in theirs & source.content)
+            )
 
         for rule in (rule for rule in self._grafts if rule.same and not rule.differ):
             for filled in self._matches(rule, donor, is_same_subject):
@@ -139,7 +143,7 @@ class Grafter:
             own = self._in_place.get(at) or self._candidate.replaced.get(at) or (Run(self._basis.tree, at, at + 1),)
             own = tuple(piece for piece in own if piece != ".")  # mending puts the full stop back
             if self._before[at] and isinstance(own[0], Run) and own[0].tree is self._basis.tree:
-                own = (_within_a_sentence(self._basis, own[0]), *own[1:])
+                own = (_within_a_sentence(self._basis, own[0], self._inner_words), *own[1:])
             replaced[at] = (*self._before[at], *own, *self._after[at])
         return revise(self._candidate, self._basis.mender, replaced, self._cuts)
 
@@ -176,7 +180,7 @@ class Grafter:
                     if not (words := _copy(rule, item, theirs, donor)):
                         return None
                     copied |= words
-                    pieces += _pieces(donor, words)
+                    pieces += _pieces(donor, words, self._inner_words)
                 elif isinstance(item, Target) and item.name in notes:
                     if not (note := notes[item.name]):
                         return None
@@ -203,9 +207,9 @@ class Grafter:
         if copied & source.classes.relative_time and source.sentence.document.date != basis.sentence.document.date:
             return False
         if isinstance(_edits(rule)[0], Replace):
-            return not any(stem(source.keys[at]) in self._said for at in WordSet.of(top))
+            return stem(source.keys[top]) not in self._said
         content = copied & source.content
-        is_reworded = basis.keys[word] != source.keys[other] or basis.words[word].pos != source.words[other].pos
+        is_reworded = basis.keys[word] != source.keys[other]
         return (
             content.issubset(donor.wanted)
             and self._is_new(source, copied, donor.comparison)
@@ -225,7 +229,7 @@ class Grafter:
         """A host takes one phrase from each rule, or one with each preposition. A time is a time with any."""
         top = main_word(source, filled.copied)
         host = next(filled.ours[name] for name in shared_names(filled.rule) if name in filled.ours)
-        if top in source.classes.time_phrase:
+        if top in source.classes.date_phrase:
             return host, ""
         return host, source.keys[top] if top in source.classes.function_word else filled.rule.name
 
@@ -271,7 +275,11 @@ def _words(rule: Rule, target: Target, names: Names, sentence: FusionSentence) -
     word, subtrees = names[target.name], sentence.outline.subtrees
     if target.word_only:
         return WordSet.of(word)
-    if rule.differ and rule.differ.kind == "number" and target.name in (rule.differ.first.name, rule.differ.second.name):
+    if (
+        rule.differ
+        and rule.differ.kind == "number"
+        and target.name in (rule.differ.first.name, rule.differ.second.name)
+    ):
         return quantity(sentence, word)
     last = names.get(target.through.name, word) if target.through else word
     return (subtrees[word] | subtrees[last]).extent if target.through else subtrees[word]
@@ -286,23 +294,28 @@ def _copy(rule: Rule, item: Target, theirs: Names, donor: Donor) -> WordSet:
     return words if word in words else NO_WORDS
 
 
-def _pieces(donor: Donor, words: WordSet) -> Iterator[Piece]:
+def _pieces(donor: Donor, words: WordSet, inner_words: set[str]) -> Iterator[Piece]:
     source = donor.comparison.right
     edit = source.mender.mend(words, donor.candidate.replaced)
     inside = punctuation.without_outer_marks(source.outline, words.extent)
     for piece in source.mender.write(Edit(edit.kept & inside, edit.replaced)).pieces:
         if isinstance(piece, Run) and piece.tree is source.tree:
-            yield _within_a_sentence(source, piece)._replace(source=source.sentence)
+            yield _within_a_sentence(source, piece, inner_words)._replace(source=source.sentence)
         elif piece != ".":
             yield piece
     if punctuation.ends_in_aside(source.outline, inside):
         yield ","
 
 
-def _within_a_sentence(sentence: FusionSentence, run: Run) -> Run:
+def _inner_words(sentence: FusionSentence) -> set[str]:
+    return {sentence.words[at].text for at in sentence.content.after(sentence.outline.content.first)}
+
+
+def _within_a_sentence(sentence: FusionSentence, run: Run, inner_words: set[str]) -> Run:
     """Without the capital that it had only for opening its sentence."""
     opens = run.first == sentence.outline.content.first and not has_own_capital(sentence.tree, run.first)
-    return run._replace(capital=False) if opens and run.first not in sentence.classes.capitalised else run
+    keeps = run.first in sentence.classes.capitalised or sentence.words[run.first].text in inner_words
+    return run._replace(capital=False) if opens and not keeps else run
 
 
 def _is_quoted(sentence: FusionSentence, words: WordSet) -> bool:

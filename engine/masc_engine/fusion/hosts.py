@@ -66,9 +66,9 @@ class Hosts:
 
     def _is_within(self, word: int, events: WordSet) -> bool:
         """A thing is the same if it has the same part in the same event; in a given group, if it aligns at all."""
-        return self._given or bool(next((at in events for at in _governors(self._basis, word) if at >= 0), False)) or (
-            self._basis.words[word].head in self._links and self._is_within(self._basis.words[word].head, events)
-        )
+        head = self._basis.words[word].head
+        is_inner = head in self._links and head not in self._basis.classes.predicate
+        return self._given or head in events or (is_inner and self._is_within(head, events))
 
     def _namesakes(self, share_an_event: bool) -> Iterator[tuple[int, int]]:
         """A name, or in a given group a definite noun, that each sentence has once and in the same words."""

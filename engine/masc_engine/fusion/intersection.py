@@ -70,6 +70,12 @@ class Intersection:
         return WordSet.of(*(at for at in self.basis.classes.description - self.shared if words[at].head in self.shared))
 
     @cached_property
+    def unnamed(self) -> WordSet:
+        """The pronouns and descriptions for which another sentence has the name."""
+        renamings = (each for one in self.comparisons for each in one.shared.renamings)
+        return WordSet.of(*(each.word for each in renamings if not each.name_is_left))
+
+    @cached_property
     def disputes(self) -> dict[int, list[tuple[SentenceComparison, Clash]]]:
         """By the word of the basis. One sentence against any number of others is a dispute."""
         found: dict[int, list[tuple[SentenceComparison, Clash]]] = {}
@@ -105,13 +111,28 @@ class Intersection:
             return False
         return all(map(self._is_done_without, tops))
 
-    def _is_done_without(self, word: int) -> bool:
+    def does_without(self, dropped: WordSet) -> bool:
+        """Whether another document shows that the words can go: it makes the claim, or has their head, without them."""
+        basis = self.basis
+        if sources := dropped & basis.classes.source:
+            phrases = WordSet.union(basis.outline.subtrees[at] for at in sources)
+            return any(
+                (basis.classes.predicate - dropped) & (each.shared.left - each.clashes.barred)
+                and (phrases & each.clashes.barred or not sources & each.matched)
+                for each in self.comparisons
+            )
+        tops = [at for at in dropped if basis.words[at].head not in dropped]
+        return not dropped & self.aligned & basis.salient and all(self._is_done_without(at, True) for at in tops)
+
+    def _is_done_without(self, word: int, by_same_word: bool = False) -> bool:
         """The other source must have nothing of its own in that place, unless this is a mere time."""
         basis, head = self.basis, self.basis.words[word].head
         is_time = (basis.outline.subtrees[word] & basis.content).issubset(basis.classes.time_word)
         for each in self.comparisons:
             if head in each.shared.links:
                 partner, other = each.shared.links[head][0], each.right
+                if by_same_word and other.keys[partner] != basis.keys[head]:
+                    continue
                 beside = WordSet.of(*(child for child in other.children[partner] if (child > partner) == (word > head)))
                 if is_time or (beside & other.classes.narrowing).issubset(each.shared.right):
                     return True

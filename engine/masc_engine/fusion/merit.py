@@ -1,6 +1,6 @@
 """How good a pruning of one basis is, as the sentence for what a theme shares. All bases are rated on one scale."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import log
@@ -8,6 +8,7 @@ from statistics import fmean
 
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.fusion.intersection import Intersection
+from masc_engine.runtime.candidates import NO_RISK, Risk
 
 # Fitted on the training part of PyrFus, by `benchmarks/fusion.py weights`.
 WEIGHTS: Mapping[str, float] = {
@@ -17,18 +18,29 @@ WEIGHTS: Mapping[str, float] = {
     "phrasing": 3.0,  # the share of its word pairs that they have too
     "basis length": -7.0,  # as a logarithm: a short sentence has less to go wrong
     "gaps": -3.0,  # cuts from its middle
-    "pronoun": -2.0,  # as its subject
+    "pronoun": -5.0,  # as its subject
+    "unnamed": -4.0,  # a pronoun or description, where another sentence has the name
     "risk": -4.0,  # of its cuts
 }
 
 
+def richest_of(theme: Sequence[Intersection]) -> float:
+    """The most that any basis shares."""
+    return max((sum(each.backing[at] for at in each.basis.content) for each in theme), default=0)
+
+
+def harm_of(risk: Risk) -> float:
+    """Fusion means to drop content, so a lost point does not count."""
+    return risk.broken + risk.misleading
+
+
 class Merit:
-    """For one basis. `richest` is the most that any basis of the theme shares."""
+    """For one basis."""
 
     def __init__(self, found: Intersection, richest: float) -> None:
         self._found, self._basis, self._richest = found, found.basis, richest
 
-    def features(self, kept: WordSet, risk: float) -> dict[str, float]:
+    def features(self, kept: WordSet, risk: Risk) -> dict[str, float]:
         basis, backing = self._basis, self._found.backing
         kept &= basis.outline.content
         content = (kept & basis.content) or kept
@@ -43,10 +55,11 @@ class Merit:
             "basis length": log(len(basis.outline.content) or 1),
             "gaps": sum(bool(basis.outline.content.after(a).before(b)) for a, b in pairwise(kept)),
             "pronoun": bool(kept & basis.classes.pronoun_subject),
-            "risk": risk,
+            "unnamed": bool(kept & self._found.unnamed),
+            "risk": harm_of(risk),
         }
 
-    def of(self, kept: WordSet, risk: float = 0.0) -> float:
+    def of(self, kept: WordSet, risk: Risk = NO_RISK) -> float:
         return sum(WEIGHTS[name] * value for name, value in self.features(kept, risk).items())
 
     @cached_property

@@ -1,11 +1,9 @@
 """How much two sentences have in common, which decides whether a clash between them is evidence of anything."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from masc_dsl.trees.word_sets import WordSet
-from masc_engine.fusion.alignment import Aligner, Alignment, Pair
+from masc_engine.fusion.alignment import Aligner
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
+from masc_engine.fusion.links import Alignment
 
 PARALLEL = 0.6  # of each sentence's words: two that share so many differ on purpose where they differ
 CLOSE = 0.4
@@ -14,21 +12,14 @@ CLOSE = 0.4
 _TOGETHER, _APART = 4, 5
 
 
-class AlignedPhrase(NamedTuple):
-    word: int
-    other: int
-    aligned: Alignment
-
-
 class Overlap:
     """`linked` words are aligned within a phrase; `matched` ones are in both sentences, in whatever role."""
 
-    def __init__(
-        self, aligner: Aligner, phrases: Sequence[AlignedPhrase], matches: Sequence[Pair], rules: FusionRules
-    ) -> None:
+    def __init__(self, aligner: Aligner, rules: FusionRules) -> None:
+        matches = aligner.matches
         self.left, self.right, self.matches, self.rules = aligner.left, aligner.right, matches, rules
         self.linked = Alignment()
-        for phrase in phrases:
+        for phrase in aligner.phrases:
             if phrase.aligned.constituents:
                 self.linked.add(phrase.aligned)
         self.matched_left = WordSet.of(*(word for word, _ in matches)) | self.linked.left
@@ -39,9 +30,6 @@ class Overlap:
         self.containment = max(self.left_share, self.right_share)  # high where one only adds details to the other
         apart = len(self.left.content - self.matched_left) + len(self.right.content - self.matched_right)
         self.is_rewrite = apart >= _APART and len(self.left.salient & self.matched_left) >= _TOGETHER
-
-    def are_linked(self, word: int, other: int) -> bool:
-        return word in self.linked.links and self.linked.links[word][0] == other
 
     def may_corefer(self, ours: WordSet, theirs: WordSet) -> bool:
         """A name and a description may, and so may words that are related."""

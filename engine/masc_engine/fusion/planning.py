@@ -39,9 +39,9 @@ def intersected(pruned: Pruned, others: Sequence[Pruned], rules: FusionRules, gi
         if (comparison := found.comparison_with(each.intersection.basis))
     ]
     grafter = Grafter(found.basis, pruned.candidate, rules, given)
-    grafter.add_phrases([donor for _, donor in donors])
     if not _add_rivals(grafter, pruned):
         return None
+    grafter.add_phrases([donor for _, donor in donors])
     any(grafter.add_clause(donor) for own, donor in donors if _is_further_clause(found, own, donor))
     return _supported(grafter.candidate(), found)
 
@@ -56,8 +56,10 @@ def united(
             unwanted = each.barred | WordSet.of(*each.rival_numbers) | (each.basis.classes.spare if brief else NO_WORDS)
             donors.append(_whole(comparison, each.basis.content - unwanted))
     grafter = Grafter(found.basis, pruned.candidate, rules, given, room)
+    if not _add_rivals(grafter, pruned):
+        return None
     grafter.add_phrases(donors)
-    return _supported(grafter.candidate(), found) if _add_rivals(grafter, pruned) else None
+    return _supported(grafter.candidate(), found)
 
 
 def joined(first: PrunedClause, second: PrunedClause, rules: FusionRules) -> Candidate | None:

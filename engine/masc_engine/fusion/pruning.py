@@ -14,11 +14,11 @@ from masc_engine.compression.risk.assessing import RiskAssessor, risk_assessors
 from masc_engine.fusion.analysis import FusionRules
 from masc_engine.fusion.grafting import main_word
 from masc_engine.fusion.intersection import BARRED, Intersection
-from masc_engine.fusion.merit import Merit
-from masc_engine.hooks.fusion import FusionPattern
+from masc_engine.fusion.merit import Merit, harm_of, richest_of
+from masc_engine.hooks.fusion import FusionPattern, FusionRole
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
-from masc_engine.runtime.candidates import Candidate, Risk
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.runtime.finishing import finish
 
 # Prunings that are searched, whose risk is assessed, and that are finished in case a guard refuses the best.
@@ -81,14 +81,14 @@ def prune(
             met.add(goal)
             if all(candidate.text != each.candidate.text for each in pruned[goal.found]):
                 risk = assessors[draft.sentence].of_cuts(draft.cuts)
-                rated = candidate.rated(goal.merit.of(candidate.kept, _harm(risk)), {}, risk)
+                rated = candidate.rated(goal.merit.of(candidate.kept, risk), {}, risk)
                 pruned[goal.found].append(Pruned(goal.found, rated))
     return pruned
 
 
 def _goals(theme: Sequence[Intersection], purpose: Purpose, union: bool) -> Iterator[_Goal]:
     """A summary has two to choose from: all that is shared, and only what is aligned. A union keeps all it can."""
-    richest = max((sum(each.backing[at] for at in each.basis.content) for each in theme), default=0)
+    richest = richest_of(theme)
     for found in theme:
         outline, classes, merit = found.basis.outline, found.basis.classes, Merit(found, richest)
         if purpose != "group" and not (found.aligned_verbs or found.confirmed):
@@ -111,21 +111,22 @@ def _drafts(
     found = goal.found
 
     def is_safe(cut: Cut) -> bool:
-        return found.may_cut(cut.dropped) and _harm(assessor.of_cuts([cut])) < _MOST_RISK
+        return found.may_cut(cut.dropped) and harm_of(assessor.of_cuts([cut])) < _MOST_RISK
 
-    cuts = [cut for cut in offered if found.comparisons and (goal.is_bold or is_safe(cut))]
+    cuts = [cut for cut in usable(offered, found, batch.rules) if goal.is_bold or is_safe(cut)]
     ways = combine(found.basis.outline.content, cuts, required, batch.guards[at], goal.worth, _WIDTH)
     allowed = (kept for kept in ways if not kept & found.barred)
     best = sorted(allowed, key=goal.merit.of if goal.by_merit else goal.worth, reverse=True)[:_ASSESSED]
     drafts = [Draft(at, kept, effective(ways[kept])) for kept in best]
     if goal.by_merit:
-        drafts.sort(key=lambda draft: -goal.merit.of(draft.kept, _harm(assessor.of_cuts(draft.cuts))))
+        drafts.sort(key=lambda draft: -goal.merit.of(draft.kept, assessor.of_cuts(draft.cuts)))
     return drafts[:_DRAFTS]
 
 
-def _harm(risk: Risk) -> float:
-    """Fusion means to drop content, so a lost point does not count."""
-    return risk.broken + risk.misleading
+def usable(offered: Sequence[Cut], found: Intersection, rules: RuleSet) -> list[Cut]:
+    """Some trims are sound only where another document does without what they cut."""
+    wary = {rule.name for rule in rules.of_kind("trim", "mcr") if FusionRole.UNSHARED in rule.query.names}
+    return [cut for cut in offered if found.comparisons and (cut.rule not in wary or found.does_without(cut.dropped))]
 
 
 def misread(prunings: Sequence[Pruned], rules: FusionRules, parser: Parser) -> list[bool]:

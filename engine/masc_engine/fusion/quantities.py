@@ -1,12 +1,16 @@
 """The words in which a sentence gives a number, and the value of that number."""
 
-from fractions import Fraction
+import re
+from decimal import Decimal
+from math import isclose
 
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
 from masc_engine.hooks.fusion import FusionTable
 
-_HUNDRED = 100
+_NUMBER = re.compile(r"\d{1,30}(\.\d{1,30})?")
+_SMALLEST_FACTOR = 100  # of the number words that multiply what stands before them
+_ROUNDING = 0.1
 
 
 def quantity(sentence: FusionSentence, word: int) -> WordSet:
@@ -29,23 +33,36 @@ def _is_hyphenated(sentence: FusionSentence, number: int) -> bool:
     return number in amounts and number + 2 in amounts and sentence.words[number + 1].text in ("-", "–")
 
 
-def value_of(sentence: FusionSentence, word: int, rules: FusionRules) -> tuple[Fraction | str, ...]:
+def agree(one: FusionSentence, word: int, other: FusionSentence, partner: int, rules: FusionRules) -> bool:
+    """Whether two numbers have one value, or are one measure that was rounded in two units."""
+    ours, theirs = value_of(one, word, rules), value_of(other, partner, rules)
+    sizes = dict(rules.rule_set.pairs[FusionTable.UNIT_SIZE])
+    units = [_number(sizes.get(each.keys[each.words[at].head], "")) for each, at in ((one, word), (other, partner))]
+    match ours, theirs, units:
+        case (Decimal() as first,), (Decimal() as second,), [Decimal() as unit, Decimal() as rival] if unit != rival:
+            return isclose(first * unit, second * rival, rel_tol=_ROUNDING)
+    return ours == theirs
+
+
+def value_of(sentence: FusionSentence, word: int, rules: FusionRules) -> tuple[Decimal | str, ...]:
     """The same for "1.5 million" and "1,500,000", and for "Fourteen" and "14". A range or a score has two parts."""
     spelt = dict(rules.rule_set.pairs[FusionTable.NUMBER_WORD])
-    parts: list[Fraction | str] = []
+    parts: list[Decimal | str] = []
     follows_a_word = False
     for at in (quantity(sentence, word) & sentence.classes.amount).plus(word):
-        key = sentence.words[at].text.lower().replace(",", "")
-        try:
-            value = Fraction(spelt.get(key, key)) if len(key) < _HUNDRED and "e" not in spelt.get(key, key) else None
-        except (ValueError, ZeroDivisionError):
-            value = None
-        before = parts[-1] if parts else None
-        if value is not None and isinstance(before, Fraction) and key in spelt and value >= _HUNDRED:
+        text = sentence.words[at].text.lower().replace(",", "")
+        value, before = _number(spelt.get(text, text)), parts[-1] if parts else None
+        if value is None or not isinstance(before, Decimal) or text not in spelt:
+            parts.append(text if value is None else value)
+        elif value >= _SMALLEST_FACTOR:
             parts[-1] = before * value
-        elif value is not None and isinstance(before, Fraction) and key in spelt and follows_a_word and value < before:
+        elif follows_a_word and value < before:
             parts[-1] = before + value
         else:
-            parts.append(key if value is None else value)
-        follows_a_word = key in spelt
+            parts.append(value)
+        follows_a_word = text in spelt
     return tuple(parts)
+
+
+def _number(text: str) -> Decimal | None:
+    return Decimal(text) if _NUMBER.fullmatch(text) else None

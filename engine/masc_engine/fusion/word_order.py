@@ -24,8 +24,13 @@ def _replaced(overlap: Overlap) -> WordSet:
     matcher = SequenceMatcher(None, [left.keys[at] for at in ours], [right.keys[at] for at in theirs], False)
     for change, first, stop, other_first, other_stop in matcher.get_opcodes():
         if change == "replace":
-            own = WordSet.of(*ours[first:stop]) - overlap.matched_left
-            rival = WordSet.of(*theirs[other_first:other_stop]) - overlap.matched_right
+            own = WordSet.of(*ours[first:stop]) - overlap.matched_left - left.classes.spare
+            rival = WordSet.of(*theirs[other_first:other_stop]) - overlap.matched_right - right.classes.spare
+            if (
+                bool(own & left.classes.predicate) != bool(rival & right.classes.predicate)
+                and len(rival) + len(own) > 3
+            ):
+                continue  # a clause and a phrase are two further details, and no rivals
             is_one_for_one = len(own) == len(rival) == 1 and not overlap.is_rewrite
             if rival & right.content and not overlap.may_corefer(own & left.content, rival & right.content):
                 found |= own & left.content

@@ -35,7 +35,7 @@ class WordClass(Hook):
 
     DEFINITE = "definite", "A name or definite noun. It takes grafts from the same words in any role."
     PORTABLE = "portable", "The head of a phrase that suits any wording of its host, and not only the same word."
-    TIME_PHRASE = "time-phrase", "The head of a phrase that says when. A host takes one."
+    DATE_PHRASE = "date-phrase", "The head of a phrase that says when. A host takes one."
     RELATIVE_TIME = "relative-time", "A word such as “yesterday”. It is grafted only between reports of one day."
     CAPITALISED = "capitalised-word", "A word that keeps its capital when it no longer opens a sentence."
     SOURCE = "source", "Someone to whom a claim is attributed. A graft from that claim must keep the attribution."
@@ -49,7 +49,14 @@ class FusionPattern(Hook):
     VERB_OR_SUBJECT = "verb-or-subject", "It is dropped, too, if this then finds other words of it than before."
 
 
+class FusionRole(Hook):
+    """Bound names."""
+
+    UNSHARED = "unshared", "A trim that binds it is used only where another document does without what it cuts."
+
+
 class FusionTable(Hook):
     """Tables of pairs."""
 
     NUMBER_WORD = "number-word", "Numbers in words, with their values. Two numbers of one value do not clash."
+    UNIT_SIZE = "unit-size", "Units, with their sizes. Two measures that come to about the same do not clash."
