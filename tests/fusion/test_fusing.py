@@ -97,7 +97,7 @@ def test_the_verb_agrees_with_what_is_left_of_its_subject(fuse, tmp_path):
     rules.write_text("trim conjunct\n  deps {} >conj {}=second\n  delete second\n")
     group = [
         "The mayor and the governor are visiting the town.",
-        "The mayor is visiting the town for the first time since the floods.",
+        "Crowds wait as the mayor is visiting the town.",
     ]
     fusion = masc_engine.fuse(group, rules=rules)
     assert (fusion.text, fusion.candidate.added) == ("The mayor is visiting the town.", ["is"])

@@ -112,8 +112,7 @@ class Fusing:
         nothing = Fusion(tuple(each.sentence for each in theme), tuple(each.tree for each in theme))
         nothing = replace(nothing, differences=differences)
         completed = list(self._completed(tried, sorted(pruned, key=lambda each: -each.candidate.score), purpose))
-        if self.union:
-            completed.sort(key=lambda each: _union_rank(each[1]))
+        completed.sort(key=lambda each: _union_rank(each[1]) if self.union else (-each[1].score, 0))
         fusions = [Fused(_fusion(nothing, numbers, found, candidate), found.basis) for found, candidate in completed]
         return fusions or [Fused(replace(nothing, why=_why_not(tried, differences)))]
 
@@ -181,7 +180,7 @@ def _shares_enough(pruned: Pruned, given: bool) -> bool:
     return is_enough or shared == len(found.basis.salient) > 0
 
 
-def _union_rank(candidate: Candidate) -> tuple[int, int]:
+def _union_rank(candidate: Candidate) -> tuple[float, int]:
     """The one that says most; of those, the one that was changed least."""
     said = (piece.sentence.text[piece.start : piece.end] for piece in candidate.pieces if isinstance(piece, Span))
     return -len({term for text in said for term in content(stems(text))}), len(candidate.cuts)

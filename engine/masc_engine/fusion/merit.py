@@ -15,6 +15,9 @@ WEIGHTS: Mapping[str, float] = {
     "precision": 4.5,  # the share of its content that the others have
     "recall": 8.0,  # what it has of that, against the richest basis
     "unshared": -0.7,  # its content words that they lack
+    "strays": -2.0,  # those again, where a verb is confirmed and so little that is shared goes unseen
+    "aligned": 0.0,  # the share of its content that they have in the same phrase
+    "length": 0.0,
     "phrasing": 3.0,  # the share of its word pairs that they have too
     "basis length": -7.0,  # as a logarithm: a short sentence has less to go wrong
     "gaps": -3.0,  # cuts from its middle
@@ -51,6 +54,9 @@ class Merit:
             "precision": shared / (len(content) - described or 1),
             "recall": shared / (self._richest + 0.5),
             "unshared": len(content) - described - shared,
+            "strays": (len(content) - described - shared) * bool(self._found.confirmed & basis.classes.predicate),
+            "aligned": len(content & self._found.aligned) / (len(content) or 1),
+            "length": len(kept),
             "phrasing": fmean(sum(pair in own for pair in pairs) for own in self._their_pairs) / (len(pairs) or 1),
             "basis length": log(len(basis.outline.content) or 1),
             "gaps": sum(bool(basis.outline.content.after(a).before(b)) for a, b in pairwise(kept)),

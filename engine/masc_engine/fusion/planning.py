@@ -19,6 +19,8 @@ from masc_engine.fusion.intersection import Intersection
 from masc_engine.fusion.pruning import Pruned
 from masc_engine.runtime.candidates import Candidate
 
+_FURTHER_CLAUSE = 10.0  # what a second confirmed clause adds to the merit of a fusion
+
 
 class PrunedClause(NamedTuple):
     """A candidate, with the analysis of the sentence that it was cut from."""
@@ -42,8 +44,8 @@ def intersected(pruned: Pruned, others: Sequence[Pruned], rules: FusionRules, gi
     if not _add_rivals(grafter, pruned):
         return None
     grafter.add_phrases([donor for _, donor in donors])
-    any(grafter.add_clause(donor) for own, donor in donors if _is_further_clause(found, own, donor))
-    return _supported(grafter.candidate(), found)
+    is_joined = any(grafter.add_clause(donor) for own, donor in donors if _is_further_clause(found, own, donor))
+    return replace(_supported(grafter.candidate(), found), score=pruned.candidate.score + is_joined * _FURTHER_CLAUSE)
 
 
 def united(
