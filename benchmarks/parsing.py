@@ -56,7 +56,8 @@ def treebanks(data):
 
 
 def tokens(tree):
-    return " ".join(tree.labels[leaf] for leaf, word in zip(tree.leaves(), tree.words, strict=True) if word.text)
+    """All but the traces, as the scorer counts them."""
+    return " ".join(tree.labels[leaf] for leaf in tree.leaves() if tree.labels[tree.parents[leaf]] != "-NONE-")
 
 
 def accuracy(data, scratch, parser="sm", sentences=None):

@@ -44,7 +44,7 @@ def reshape(words: Sequence[Word]) -> tuple[list[DependencyNode], list[Dependenc
 
 def _without(marks: list[DependencyNode], nodes: list[DependencyNode]) -> list[DependencyNode]:
     removed = set(marks)
-    kept = []
+    kept: list[DependencyNode] = []
     before: tuple[str, ...] = ()
     for node in nodes:
         if node in removed:
