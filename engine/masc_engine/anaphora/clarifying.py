@@ -10,7 +10,7 @@ from masc_dsl.editing.wording import Piece
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.anaphora import antecedents
 from masc_engine.anaphora.common_ground import CommonGround
-from masc_engine.anaphora.dates import dated
+from masc_engine.anaphora.dates import dates_for
 from masc_engine.anaphora.discourse import Discourse
 from masc_engine.anaphora.faults import FaultFinder, facts_of
 from masc_engine.anaphora.phrases import closing_comma, phrase
@@ -44,7 +44,8 @@ class Clarifier:
         self._source = source
         self._faults = FaultFinder(source, common_ground)
         self._facts = dict(facts_of(source))
-        self._remedies = [*self._dates(), *(self._names(discourse) if discourse else ()), *self._cuts()]
+        dates = (Remedy(*each) for each in dates_for(source))
+        self._remedies = [*dates, *(self._names(discourse) if discourse else ()), *self._cuts()]
 
     def clarified(self, family: Sequence[Candidate]) -> list[Candidate]:
         return distinct(map(self._clarified, family))
@@ -79,13 +80,6 @@ class Clarifier:
     def _cuts(self) -> Iterator[Remedy]:
         for pattern, match in self._source.findings(Role.SPARE):
             yield Remedy(pattern, match[Role.SPARE].head, match[Role.SPARE].words)
-
-    def _dates(self) -> Iterator[Remedy]:
-        written = self._source.sentence.document.date
-        for pattern, match in self._source.findings(Role.TIME):
-            if written and (date := dated(match, written)):
-                time = match[Role.TIME]
-                yield Remedy(pattern, time.head, time.words.minus(time.head), (date,))
 
     def _names(self, discourse: Discourse) -> Iterator[Remedy]:
         source = self._source

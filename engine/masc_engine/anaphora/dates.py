@@ -2,19 +2,30 @@
 
 import calendar
 import datetime
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from masc_dsl.editing.matches import Match
-from masc_engine.hooks.anaphora import Role
+from masc_dsl.trees.word_sets import WordSet
+from masc_engine.hooks.time import TimeRole
+from masc_engine.runtime.batch import AnalysedSentence
 from masc_engine.text.dates import spell_day, spell_month
 
-_DIRECTIONS = {Role.BACK: -1, Role.AHEAD: 1}
+_DIRECTIONS = {TimeRole.BACK: -1, TimeRole.AHEAD: 1}
 
 
 class TimeUnit(NamedTuple):
     preposition: str
     spell: Callable[[datetime.date, int], str | None]  # from the day of writing and a step of -1, 0 or 1
+
+
+def dates_for(source: AnalysedSentence) -> Iterator[tuple[str, int, WordSet, tuple[str, ...]]]:
+    """For each time that has a date: the pattern, the head word, the other words, and what replaces them."""
+    written = source.sentence.document.date
+    for pattern, match in source.findings(TimeRole.TIME):
+        if written and (date := dated(match, written)):
+            time = match[TimeRole.TIME]
+            yield pattern, time.head, time.words.minus(time.head), (date,)
 
 
 def dated(match: Match, written: datetime.date) -> str | None:
@@ -23,7 +34,7 @@ def dated(match: Match, written: datetime.date) -> str | None:
     unit = next((unit for name, unit in UNITS.items() if name in match), None)
     if not unit or not datetime.MINYEAR < written.year < datetime.MAXYEAR or not (date := unit.spell(written, step)):
         return None
-    return date if Role.PREPOSITION in match else f"{unit.preposition} {date}"
+    return date if TimeRole.PREPOSITION in match else f"{unit.preposition} {date}"
 
 
 def _day(written: datetime.date, step: int) -> str:
@@ -43,8 +54,8 @@ def _month(written: datetime.date, step: int) -> str:
 
 
 UNITS = {
-    Role.DAY: TimeUnit("on", _day),
-    Role.WEEK: TimeUnit("in", _week),
-    Role.MONTH: TimeUnit("in", _month),
-    Role.YEAR: TimeUnit("in", lambda written, step: str(written.year + step)),
+    TimeRole.DAY: TimeUnit("on", _day),
+    TimeRole.WEEK: TimeUnit("in", _week),
+    TimeRole.MONTH: TimeUnit("in", _month),
+    TimeRole.YEAR: TimeUnit("in", lambda written, step: str(written.year + step)),
 }

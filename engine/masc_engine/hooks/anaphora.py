@@ -18,15 +18,6 @@ class Role(Hook):
         "This phrase is cut, unless a date or a name replaces it. If a guard forbids the cut, it is a flaw.",
     )
 
-    TIME = "time", "This phrase becomes a date, counted from the date of its document."
-    DAY = "day", "With `time`: the unit is a day."
-    WEEK = "week", "With `time`: the unit is a week."
-    MONTH = "month", "With `time`: the unit is a month."
-    YEAR = "year", "With `time`: the unit is a year."
-    BACK = "back", "With `time`: one unit before the document's date."
-    AHEAD = "ahead", "With `time`: one unit after the document's date."
-    PREPOSITION = "preposition", "With `time`: the phrase has a preposition, so the date needs none."
-
     PRONOUN = "pronoun", "This word becomes the name of the person who is the subject of the sentence before."
     POSSESSIVE = "possessive", "With `pronoun`: the name takes 's."
     SUBJECT = "subject", "The subject of a sentence, for which a pronoun in the next may stand."

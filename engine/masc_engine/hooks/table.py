@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from masc_engine.hooks import alignment, anaphora, fusion, headlines
+from masc_engine.hooks import alignment, anaphora, fusion, headlines, time
 from masc_engine.hooks.hook import Hook
 
 
@@ -15,6 +15,7 @@ class HookGroup(NamedTuple):
 HOOKS = (
     HookGroup(anaphora.Role, "bound name", "references"),
     HookGroup(anaphora.NameList, "word list", "references"),
+    HookGroup(time.TimeRole, "bound name", "references"),
     HookGroup(headlines.HeadlinePattern, "pattern", "headline"),
     HookGroup(headlines.HeadlineRole, "bound name", "headline"),
     HookGroup(alignment.AlignmentClass, "pattern", "alignment"),
