@@ -25,6 +25,7 @@ def compress(
     candidates: int = 1,
     compressor: str = "trimmer",
     model: Path | None = None,
+    risk_model: Path | None = None,
     rules: Rules = None,
     column: Column = None,
     parsing: Parsing = Parsing(),
@@ -44,19 +45,21 @@ def compress(
     sentence
         One sentence, or one bracketed tree, in place of files.
     ratio
-        The share of each sentence's words to keep.
+        The share of each sentence's words to keep. Without it, only cuts of low risk are made.
     candidates
         How many alternatives to give, best first.
     compressor
         `trimmer` runs the rules; `hmm` is HMM Hedge.
     model
         A file that `train` made for the compressor.
+    risk_model
+        A file that `train risk` made.
     """
     if sentence is not None and (inputs or not sentence.strip()):
         raise MascError('give either input files or -s "A sentence."')
-    job = Compressing.load(rules, ratio, candidates, compressor, parsing.chosen(), model)
+    job = Compressing.load(rules, ratio, candidates, compressor, parsing.chosen(), model, risk_model)
     if report and candidates < _REPORTED:
-        job = Compressing.load(job.rules, ratio, _REPORTED, compressor, job.parser, model)
+        job = Compressing.load(job.rules, ratio, _REPORTED, compressor, job.parser, model, risk_model)
     given = [InputSentence.of(Tree.from_penn(sentence) if is_tree(sentence) else sentence)] if sentence else None
 
     def render(source: InputSentence, compression: Compression) -> Row:

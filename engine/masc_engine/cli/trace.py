@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from masc_engine.reports.stretches import stretches
-from masc_engine.runtime.candidates import Candidate
+from masc_engine.runtime.candidates import Candidate, Risk
 
 if TYPE_CHECKING:
     from masc_engine.selection.choices import Choice
@@ -35,10 +35,12 @@ def draw_cuts(candidate: Candidate) -> Text:
 
 
 def draw_compression(ranked: Sequence[Candidate]) -> RenderableType:
-    """The candidates of one sentence, each with its score."""
+    """The candidates of one sentence, each with the risk of its cuts."""
     table = labelled_table()
     for candidate in ranked:
-        table.add_row(f"{candidate.score:.2f}", draw_cuts(candidate))
+        table.add_row(f"{candidate.risk.total:.0%}", draw_cuts(candidate))
+        if candidate.risk.total:
+            table.add_row("", Text(f"risk: {_faults(candidate.risk)}", "dim"))
     return Group(table, "")
 
 
@@ -76,6 +78,8 @@ def _details(choice: "Choice") -> Iterator[tuple[str, Text]]:
     yield "from", Text(", ".join([f"{sentence.document.id}, sentence {sentence.position + 1}", *others]))
     if choice.text != sentence.text:
         yield "source", draw_cuts(choice.candidate)
+    if choice.candidate.risk.total:
+        yield "risk", Text(_faults(choice.candidate.risk))
     if hasattr(choice, "fusions"):
         from masc_engine.cli.fusion_trace import choice_details
 
@@ -87,6 +91,10 @@ def _details(choice: "Choice") -> Iterator[tuple[str, Text]]:
     for rival in choice.rivals:
         yield "rival", Text(rival.candidate.text, "italic")
         yield "", Text(f"not chosen: {rival.why_not}; {_score(rival.score, rival.shares)}", "dim")
+
+
+def _faults(risk: Risk) -> str:
+    return ", ".join(f"{fault} {chance:.0%}" for fault, chance in risk._asdict().items())
 
 
 def _score(score: float, shares: Mapping[str, float]) -> str:

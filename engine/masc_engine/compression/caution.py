@@ -16,7 +16,7 @@ from masc_engine.compression.combining import effective
 from masc_engine.compression.ranker import WordScores
 from masc_engine.compression.risk.assessing import RiskAssessor
 from masc_engine.runtime.batch import Draft
-from masc_engine.runtime.candidates import Risk
+from masc_engine.runtime.candidates import Candidate, Risk
 
 _GENERAL_SETS = ("prose", "brief")  # their rules offer cuts for any text, and leave the choice to the risk
 _UNSAFE = 10.0  # is taken from an unsafe candidate's score; more than any two scores differ by
@@ -88,9 +88,6 @@ class CautiousScores(WordScores):
             merit += bool(chosen)  # who tries a rule sees it act
         return merit if self._is_low(risk) else merit - _UNSAFE
 
-    def is_safe(self, cuts: Sequence[Cut]) -> bool:
-        return self._is_low(self._general_risk(cuts))
-
     def _general_words(self, draft: Draft, chosen: Sequence[Cut]) -> set[int]:
         return {at for cut in draft.cuts if cut not in chosen for at in cut.dropped}
 
@@ -106,6 +103,10 @@ class CautiousScores(WordScores):
         """Below zero for a chosen rule's cut that should be made."""
         risk = 0.0 if self._trust.vouches_for(cut) else self._assessor.of_words(cut.dropped).total
         return risk - self._caution.benefit_of_doubt
+
+
+def is_safe(candidate: Candidate) -> bool:
+    return candidate.score > -_UNSAFE / 2
 
 
 def _is_general(rule: Rule) -> bool:

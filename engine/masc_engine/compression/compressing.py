@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from masc_dsl.editing.cuts import length_after
@@ -10,9 +10,11 @@ from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
+from masc_engine.compression.caution import Caution, is_safe
 from masc_engine.compression.compressors import load_compressor
 from masc_engine.compression.ranker import target_length
-from masc_engine.compression.trimming import MAX_CANDIDATES
+from masc_engine.compression.risk.model import RiskModel
+from masc_engine.compression.trimming import MAX_CANDIDATES, Trimmer
 from masc_engine.corpus.arguments import each_text, one_text
 from masc_engine.display import Displayable
 from masc_engine.parsing.parser import Parser
@@ -60,6 +62,8 @@ class Compressing:
         compressor: str = "trimmer",
         parser: Parser = Parser(),
         model: str | Path | None = None,
+        risk_model: str | Path | None = None,
+        caution: Caution = Caution(),
     ) -> "Compressing":
         if ratio is not None and not 0 < ratio <= 1:
             raise MascError(f"the ratio {ratio} is not a share of the words; give one above 0 and at most 1, like 0.6")
@@ -68,6 +72,12 @@ class Compressing:
         book = load_rulebook(rules or "brief")
         # One more, since the untouched sentence may have to give way.
         loaded = load_compressor(compressor, candidates + 1, ratio, str(model) if model else None)
+        if isinstance(loaded, Trimmer):
+            loaded = replace(
+                loaded, caution=caution, risk_model=RiskModel.read(Path(risk_model)) if risk_model else None
+            )
+        elif risk_model:
+            raise MascError(f"the compressor {compressor!r} does not choose by risk; leave out the model of risk")
         return cls(book, loaded, parser, ratio, candidates)
 
     def __call__(self, sentences: Sequence[str | Tree | InputSentence]) -> list[Compression]:
@@ -81,10 +91,14 @@ class Compressing:
         )
         return list(map(self._choose, families, trees))
 
+    @property
+    def _chooses_by_risk(self) -> bool:
+        return isinstance(self.compressor, Trimmer) and self.compressor.chooses_by_risk(self.rules)
+
     def _choose(self, family: list[Candidate], tree: Tree) -> Compression:
         if self.ratio is None:
-            # Who asks for a compression gets one, where there is any.
-            if len(family) > 1 and family[0].text == tree.text:
+            # The papers' methods give a compression wherever they have one.
+            if not self._chooses_by_risk and len(family) > 1 and family[0].text == tree.text:
                 family = [family[1], family[0], *family[2:]]
             return Compression(tuple(family[: self.candidates]))
         content = Outline(tree).content
@@ -92,7 +106,7 @@ class Compressing:
         def length(candidate: Candidate) -> int:
             return length_after(candidate.kept & content, candidate.cuts)
 
-        given, shortest = len(content), min(family, key=length)
+        given, shortest = len(content), min(filter(is_safe, family), key=length, default=family[0])
         if (kept := length(shortest)) <= target_length(given, self.ratio):
             return Compression(tuple(family[: self.candidates]))
         notice = f"the ratio {self.ratio:g} cannot be met; the shortest safe candidate keeps {kept} of {given} words"
@@ -109,11 +123,11 @@ def compress(
     parser: str = "sm",
     cache: bool = True,
     model: str | Path | None = None,
+    risk_model: str | Path | None = None,
 ) -> Compression:
     """Compress one sentence. For many, `Compressing.load(...)` takes a list and is several times as fast."""
-    [compression] = Compressing.load(rules, ratio, candidates, compressor, Parser(parser, cache), model)(
-        [one_text(sentence, Tree)]
-    )
+    job = Compressing.load(rules, ratio, candidates, compressor, Parser(parser, cache), model, risk_model)
+    [compression] = job([one_text(sentence, Tree)])
     if compression.notice:
         log.warning("%s", compression.notice)
     return compression

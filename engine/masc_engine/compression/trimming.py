@@ -1,15 +1,17 @@
 """The rule-driven compressor: match the rules, combine or chain their cuts, and rank what comes out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from masc_dsl.rules.model import RuleSet
 from masc_engine.compression.caution import Caution, CautiousScores, Trust
 from masc_engine.compression.combining import combine, effective, with_writings
 from masc_engine.compression.ranker import Ranker, WordScores
-from masc_engine.compression.risk.assessing import RiskAssessor, risk_assessors
+from masc_engine.compression.risk.assessing import RiskAssessor, doubt_parses, risk_assessors
 from masc_engine.compression.risk.model import RiskModel
 from masc_engine.compression.strategies import StrategyRun
+from masc_engine.parsing.parser import Parser
 from masc_engine.parsing.startup import collector_paused
 from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate
@@ -38,10 +40,11 @@ class Trimmer:
         """For each sentence, its distinct compressions, best first. One has no cut that is not required."""
         assessors = risk_assessors(batch, self.ranker, self.risk_model)
         word_scores = self._word_scores(batch, assessors)
+        found = self.drafts(batch, word_scores)
+        if self.chooses_by_risk(batch.rules):
+            _doubt_the_best(batch.parser, found, word_scores, assessors)
         drafts = [
-            draft
-            for scores, own in zip(word_scores, self.drafts(batch, word_scores), strict=True)
-            for draft in self._finalists(scores, own)
+            draft for scores, own in zip(word_scores, found, strict=True) for draft in self._finalists(scores, own)
         ]
         families: list[dict[str, Candidate]] = [{} for _ in batch.outlines]
         for draft, candidate in zip(drafts, finish(batch, drafts), strict=True):
@@ -71,14 +74,17 @@ class Trimmer:
                 drafts[draft.sentence].append(draft)
         return drafts
 
-    def _word_scores(self, batch: Batch, assessors: Sequence[RiskAssessor]) -> Sequence[WordScores]:
+    def chooses_by_risk(self, rules: RuleSet) -> bool:
         """A strategy sets its own order of cuts, so the risk does not choose among them."""
+        return self.caution is not None and not rules.strategies
+
+    def _word_scores(self, batch: Batch, assessors: Sequence[RiskAssessor]) -> Sequence[WordScores]:
         ranker = self.ranker or Ranker.shipped()
         chances = (
             ranker.word_chances(batch.outlines, self.ratio) if self.ratio else [each.chances for each in assessors]
         )
         sentences = list(zip(batch.outlines, chances, assessors, strict=True))
-        if not self.caution or batch.rules.strategies:
+        if not self.caution or not self.chooses_by_risk(batch.rules):
             return [WordScores(outline, own, self.ratio) for outline, own, _ in sentences]
         trust = Trust.of(batch.rules)
         return [
@@ -96,6 +102,22 @@ class Trimmer:
     def _within_limit(self, family: list[Candidate]) -> list[Candidate]:
         longest = max(family, key=lambda candidate: (len(candidate.kept), -len(candidate.cuts)), default=None)
         return [candidate for at, candidate in enumerate(family) if at < self.limit or candidate is longest]
+
+
+def _doubt_the_best(
+    parser: Parser, drafts: Sequence[Sequence[Draft]], scores: Sequence[WordScores], assessors: Sequence[RiskAssessor]
+) -> None:
+    """Parses again after each cut of each best draft. That may make another the best, whose cuts then have their turn."""
+    waiting: Collection[int] = range(len(drafts))
+    while waiting:
+        cuts = [
+            (at, cut.dropped)
+            for at in waiting
+            for cut in effective(max(drafts[at], key=scores[at].rate).cuts)
+            if not cut.writing and not assessors[at].is_reparsed(cut.dropped)
+        ]
+        doubt_parses(parser, [(assessors[at], dropped) for at, dropped in cuts])
+        waiting = dict.fromkeys(at for at, _ in cuts)
 
 
 def _features(candidate: Candidate) -> dict[str, float]:

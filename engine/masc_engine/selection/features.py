@@ -41,6 +41,7 @@ FEATURES = {
         Feature.of("compression", lambda candidate: candidate.score),
         Feature.of("first-sentence", lambda candidate: candidate.sentence.position == 0),
         Feature.of("cuts", lambda candidate: len(candidate.cuts)),
+        Feature.of("risk", lambda candidate: candidate.risk.total),
         Feature.of("blemishes", lambda candidate: len(candidate.faults_of("blemish"))),
         Feature("relevance", measures.relevance),
         Feature("narrow-relevance", measures.narrow_relevance),

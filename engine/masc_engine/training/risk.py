@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_matrix, hstack, vstack
 
 from masc_dsl.errors import InputError
-from masc_engine.compression.risk.assessing import risk_assessors
+from masc_engine.compression.risk.assessing import doubt_parses, risk_assessors
 from masc_engine.compression.risk.features import Description
 from masc_engine.compression.risk.model import ANY_SHAPE, RiskModel, Weights
 from masc_engine.parsing.parser import Parser
@@ -23,12 +23,13 @@ from masc_engine.training.labelled_cuts import LABELS, SOUND, LabelledSentence, 
 
 @dataclass(frozen=True)
 class RiskTraining:
-    fewest: int = 4  # cuts that must have a feature, for it to get a weight
-    freedom: float = 0.03  # the inverse of the L2 penalty
+    fewest: int = 6  # cuts that must have a feature, for it to get a weight
+    freedom: float = 0.008  # the inverse of the L2 penalty
     # The scale of each kind of weight, against that of a weight for all shapes and all faults.
-    shape_scale: float = 0.8
-    fault_scale: float = 1.0
+    shape_scale: float = 0.55
+    fault_scale: float = 2.0
     digits: int = 3
+    least: float = 0.008  # a feature whose weights are all smaller is left out of the file
 
 
 class RiskExample(NamedTuple):
@@ -57,12 +58,15 @@ def train(job: TrainingJob, /, *data: Path) -> str:
 
 def describe(sentences: Sequence[LabelledSentence], parser: Parser) -> list[RiskExample]:
     batch = Batch(load_rulebook("prose"), parser.parse([sentence.text for sentence in sentences]), parser)
-    return [
-        RiskExample(at, assessor.describe(words), cut.label)
-        for at, assessor in enumerate(risk_assessors(batch))
-        for cut in sentences[at].cuts
+    assessors = risk_assessors(batch)
+    cuts = [
+        (at, words, cut.label)
+        for at, sentence in enumerate(sentences)
+        for cut in sentence.cuts
         if (words := cut.words(batch.outlines[at]))
     ]
+    doubt_parses(parser, [(assessors[at], words) for at, words, _ in cuts])
+    return [RiskExample(at, assessors[at].describe(words), label) for at, words, label in cuts]
 
 
 def fit_risk(examples: Sequence[RiskExample], settings: RiskTraining = RiskTraining()) -> RiskModel:
@@ -76,19 +80,22 @@ def fit_risk(examples: Sequence[RiskExample], settings: RiskTraining = RiskTrain
     rows = [np.flatnonzero((labels == fault) | (labels == SOUND)) for fault in Risk._fields]
     parts = [table[own] for own in rows]
     inputs = hstack([vstack(parts), settings.fault_scale * block_diag(parts)], format="csr")
-    regression = LogisticRegression(C=settings.freedom, solver="liblinear", fit_intercept=False, random_state=0)
+    regression = LogisticRegression(
+        C=settings.freedom, solver="liblinear", dual=True, fit_intercept=False, random_state=0
+    )
     shared, *own = regression.fit(inputs, labels[np.concatenate(rows)] != SOUND).coef_.reshape(-1, len(columns))
     weights: dict[str, dict[str, Weights]] = {}
     for (shape, name), fitted in zip(columns, (shared + settings.fault_scale * np.array(own)).T, strict=True):
         first, second, third = (fitted * _scale(shape, settings)).round(settings.digits).tolist()
-        weights.setdefault(shape, {})[name] = (first, second, third)
+        if max(abs(first), abs(second), abs(third)) >= settings.least:
+            weights.setdefault(shape, {})[name] = (first, second, third)
     return RiskModel(weights)
 
 
 def _table(cuts: Sequence[Description], settings: RiskTraining) -> tuple[list[tuple[str, str]], csr_matrix]:
     """The shape and the feature of each column, and a row for each cut."""
     rows = [
-        {(shape, name): value for shape in (ANY_SHAPE, cut.shape) for name, value in cut.features.items()}
+        {(shape, name): value for shape in (ANY_SHAPE, *cut.shapes) for name, value in cut.features.items()}
         for cut in cuts
     ]
     counts = Counter(column for row in rows for column in row)
@@ -100,6 +107,8 @@ def _table(cuts: Sequence[Description], settings: RiskTraining) -> tuple[list[tu
         for column, value in row.items()
         if column in numbers
     ]
+    if not cells:
+        raise InputError(f"there is too little to learn from; give at least {settings.fewest} cuts, and best thousands")
     row_numbers, column_numbers, values = zip(*cells, strict=True)
     return columns, csr_matrix((values, (row_numbers, column_numbers)), shape=(len(rows), len(columns)))
 

@@ -15,6 +15,7 @@ from masc_engine.compression.combining import combine, with_writings
 from masc_engine.compression.hedge.decoding import Hypothesis, decode
 from masc_engine.compression.hedge.models import LanguageModels
 from masc_engine.compression.ranker import WordScores, target_length
+from masc_engine.compression.risk.assessing import risk_assessors
 from masc_engine.runtime.batch import MAX_WORDS, Batch, Draft
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.runtime.finishing import finish
@@ -42,6 +43,7 @@ class Hedge:
         chosen = [(at, path) for at, paths in enumerate(decoded) for path in self._finalists(batch.outlines[at], paths)]
         drafts = self._drafts_of(batch, chosen)
         families: list[dict[str, Candidate]] = [{} for _ in batch.outlines]
+        assessors = risk_assessors(batch)
         for (at, path), candidate in zip(chosen, finish(batch, drafts), strict=True):
             outline, family = batch.outlines[at], families[at]
             if (
@@ -50,7 +52,8 @@ class Hedge:
                 and (len(family) < self.limit or path.kept == outline.content)
             ):
                 odds = exp((path.score - decoded[at][0].score) / len(outline.content))
-                family[candidate.text] = candidate.rated(odds, _features(outline, path, candidate))
+                risk = assessors[at].of_cuts(candidate.cuts)
+                family[candidate.text] = candidate.rated(odds, _features(outline, path, candidate), risk)
         return [
             list(family.values()) or [Candidate.untouched(sentence, outline.tree)]
             for family, sentence, outline in zip(families, batch.sentences, batch.outlines, strict=True)

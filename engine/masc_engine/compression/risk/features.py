@@ -27,10 +27,12 @@ from masc_engine.compression.risk.usage import (
 )
 
 _ALWAYS = {"always": 3.0}  # the bias; its value is large so that the penalty on weights leaves it nearly free
+# Four cuts in five parse alike, so these come to 0 on average, which is the value where there was no second parse.
+_SECOND_PARSE = {True: -0.4, False: 1.6}
 
 
 class Description(NamedTuple):
-    shape: str
+    shapes: tuple[str, ...]  # from the broadest to the narrowest
     features: Mapping[str, float]  # the measures, and 1 for each trait that holds
 
 
@@ -57,10 +59,19 @@ class CutDescriber:
         self._worth = sum(chances[at] for at in outline.content) or 1.0
         self._information = sum(self._surprises[at] for at in outline.content) or 1.0
 
-    def describe(self, gone: WordSet) -> Description:
+    def describe(self, gone: WordSet, parses_alike: bool | None = None) -> Description:
         site = Site.of(self._outline, gone)
-        traits = {*self._phrase(site), *self._surroundings(site), *self._seam(site), *self._doubts(site)}
-        return Description(site.shape, dict.fromkeys(traits, 1.0) | self._loss(site) | self._need(site) | _ALWAYS)
+        traits = {
+            *self._phrase(site),
+            *self._surroundings(site),
+            *self._seam(site),
+            *self._doubts(site),
+            *self._rest(site),
+        }
+        measures = self._loss(site) | self._need(site) | _ALWAYS
+        if parses_alike is not None:
+            measures["second parse"] = _SECOND_PARSE[parses_alike]
+        return Description(site.shapes, dict.fromkeys(traits, 1.0) | measures)
 
     def _phrase(self, site: Site) -> Iterator[str]:
         """What goes."""
@@ -107,8 +118,14 @@ class CutDescriber:
         """What stands on either side, marks included."""
         before, after = symbol(site.word(site.gone.first - 1)), symbol(site.word(site.gone.last + 1))
         yield from (f"before={before}", f"after={after}")
-        marks = ["" if at in self._outline.content else site.word(at).tag or EDGE for at in _flanks(site)]
-        yield f"between={marks[0]} {marks[1]}"
+        yield f"between={' '.join(site.marks)}"
+        yield f"from={symbol(site.word(site.gone.first))} to={after}"
+        yield f"last={site.word(site.gone.last).tag} next={site.word(site.gone.last + 1).pos}"
+        if site.before >= 0 and site.after >= 0:
+            yield f"neighbours={site.kinship(site.before, site.after)}"
+        if site.after >= 0:
+            yield f"next is={site.kinship(site.top, site.after)}"
+            yield f"next={symbol(site.word(site.after))} {site.word(site.after).dep}"
         yield f"seam={site.word(site.before).pos} {site.word(site.after).pos}"
         yield f"follows={site.word(site.before).dep}"
         yield f"precedes={site.word(site.after).dep}"
@@ -118,9 +135,30 @@ class CutDescriber:
             yield "opens"
         if site.after < 0:
             yield "closes"
-        for side, at in ("previous", site.gone.first - 1), ("own", site.gone.last), ("next", site.gone.last + 1):
-            if at > 0 and site.word(at).text[:1].isupper():
-                yield f"{side} capital"
+        around = site.gone.first - 1, site.gone.first, site.gone.last, site.gone.last + 1
+        yield "capitals=" + "".join("A" if at > 0 and site.word(at).text[:1].isupper() else "a" for at in around)
+        if site.word(site.gone.last + 1).text[:1].isupper():
+            yield "before a capital"
+
+    def _rest(self, site: Site) -> Iterator[str]:
+        """What the sentence is left with."""
+        words = self._outline.tree.words
+        root = site.lifted if site.head < 0 else site.ancestors()[-1]
+        yield from self._word("root", site, root)
+        for at in site.dependents(root, site.kept):
+            yield f"root has={words[at].dep} {words[at].pos}"
+        yield from {f"keeps={words[at].pos}" for at in site.kept if is_open_class(words[at])}
+        yield from {f"takes the last={words[at].pos}" for at in site.gone} - {
+            f"takes the last={words[at].pos}" for at in site.kept
+        }
+        if site.head >= 0:
+            branch = [site.top, *site.ancestors()][-2]
+            yield f"branch={words[branch].dep}"
+            yield f"head keeps={min(len(self._outline.subtrees[site.head] & site.kept).bit_length(), 5)}"
+            yield f"words after head={min(len((self._outline.subtrees[site.head] & site.kept).after(site.head)), 4)}"
+            for at in site.dependents(site.head, site.kept):
+                if relation(words[at]) == relation(words[site.top]):
+                    yield "has a twin"
 
     def _doubts(self, site: Site) -> Iterator[str]:
         """Signs that the parse is wrong, or that the cut takes more or less than a phrase."""
@@ -131,8 +169,11 @@ class CutDescriber:
         inner = gone.extent - self._outline.content
         yield from (f"holds={words[at].tag}" for at in inner)
         yield from (f"holds={words[at].dep}" for at in gone if at != site.top and words[at].pos in ("VERB", "AUX"))
-        root = words[(site.ancestors() or [site.top])[-1]]
-        yield f"root={root.tag}"
+        if any(words[at].head not in gone for at in inner if site.gone.first < at):
+            yield "holds another's mark"
+        for at in gone:
+            if words[at].head in gone and at != site.top:
+                yield f"inner={words[at].dep}"
         # A word that stays may point at one that goes, as "the mill" does at "a mill".
         lost = {self._lemmas[at] for at in gone if is_open_class(words[at])}
         if any(self._lemmas[at] in lost for at in site.kept.after(gone.last)):
@@ -176,6 +217,7 @@ class CutDescriber:
             "seam": usage.affinity(left, right) / 2,
             "bond before": usage.affinity(left, symbol(site.word(site.gone.first))) / 2,
             "bond after": usage.affinity(symbol(site.word(site.gone.last)), right) / 2,
+            "rarest word": max(self._surprises[at] for at in site.gone) / 4 - 2,
             "rarity of top": self._surprises[site.top] / 4 - 2 if is_open_class(top) else 0.0,
         }
         if site.before >= 0 and not site.dependents(site.before, site.kept.after(site.before)):
@@ -197,10 +239,6 @@ class CutDescriber:
 
     def _lift(self, word: Word, event: str) -> float:
         return log(self._usage.rate(word, event) / self._usage.class_rate(word, event))
-
-
-def _flanks(site: Site) -> tuple[int, int]:
-    return site.gone.first - 1, site.gone.last + 1
 
 
 def _symbol_at(site: Site, at: int) -> str:

@@ -22,7 +22,7 @@ _HIGHEST_LOG_ODDS = 50  # keeps `exp` from overflowing
 @dataclass(frozen=True, eq=False)
 class RiskModel:
     weights: Mapping[str, Mapping[str, Weights]]  # by shape and then by feature; those of ANY_SHAPE add to each
-    _summed: dict[str, dict[str, Weights]] = field(default_factory=dict, repr=False)
+    _summed: dict[tuple[str, ...], dict[str, Weights]] = field(default_factory=dict, repr=False)
 
     @staticmethod
     @cache
@@ -43,7 +43,7 @@ class RiskModel:
         return FORMAT.to_json(origin, {"faults": Risk._fields, "weights": self.weights})
 
     def risk(self, cut: Description) -> Risk:
-        weights = self._weights_for(cut.shape)
+        weights = self._weights_for(cut.shapes)
         broken = misleading = pointless = 0.0
         for name, value in cut.features.items():
             if name in weights:
@@ -55,11 +55,12 @@ class RiskModel:
         # Rounded, so that the order in which the features were summed cannot show.
         return Risk(*(round(each / (1 + sum(odds)), 6) for each in odds))
 
-    def _weights_for(self, shape: str) -> dict[str, Weights]:
-        if shape not in self._summed:
+    def _weights_for(self, shapes: tuple[str, ...]) -> dict[str, Weights]:
+        if shapes not in self._summed:
             summed = dict(self.weights.get(ANY_SHAPE, {}))
-            for name, own in self.weights.get(shape, {}).items():
-                general = summed.get(name, _NO_WEIGHTS)
-                summed[name] = (general[0] + own[0], general[1] + own[1], general[2] + own[2])
-            self._summed[shape] = summed
-        return self._summed[shape]
+            for shape in shapes:
+                for name, own in self.weights.get(shape, {}).items():
+                    so_far = summed.get(name, _NO_WEIGHTS)
+                    summed[name] = (so_far[0] + own[0], so_far[1] + own[1], so_far[2] + own[2])
+            self._summed[shapes] = summed
+        return self._summed[shapes]

@@ -11,6 +11,7 @@ from masc_dsl.trees.tree import Word
 from masc_dsl.trees.word_sets import WordSet
 
 NOBODY = Word("", 0, 0)  # stands for a head or a neighbour that is not there
+_PHRASE = 5  # words at most
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +50,26 @@ class Site:
         return self.kept.after(self.gone.first).first
 
     @property
-    def shape(self) -> str:
-        """The kind of cut, as the labels of the tree tell it."""
+    def marks(self) -> tuple[str, str]:
+        """The tags of the punctuation on either side. An edge of the sentence counts as one, and a word as none."""
+        flanks = self.gone.first - 1, self.gone.last + 1
+        before, after = ("" if at in self.outline.content else self.word(at).tag or "|" for at in flanks)
+        return before, after
+
+    @property
+    def shapes(self) -> tuple[str, ...]:
+        """The kinds of cut that this is: by its length, by its marks, and by the labels of the tree."""
+        size = "word" if len(self.gone) == 1 else "phrase" if len(self.gone) <= _PHRASE else "clause"
+        setting = "set off" if all(self.marks) else "run on"
         if self.lifted >= 0:
-            return f"lifts {self.word(self.lifted).dep}"
-        return self.word(self.top).dep + ("<" if self.top < self.head else ">")
+            return size, setting, f"lifts {self.word(self.lifted).dep}"
+        label = self.word(self.top).dep + ("<" if self.top < self.head else ">")
+        return size, setting, label, f"{label} of {self.word(self.head).pos}"
+
+    def kinship(self, one: int, other: int) -> str:
+        if self.word(one).head == other or self.word(other).head == one:
+            return "dependent" if self.word(other).head == one else "head"
+        return "sister" if self.word(one).head == self.word(other).head else "distant"
 
     def dependents(self, head: int, among: WordSet) -> list[int]:
         words = self.outline.tree.words
