@@ -1,6 +1,7 @@
 """Sentences of five genres. A fixed third of them is reserved: no cut in those is ever labelled for training.
 
-MASC_SPEECHES is the folder `state_union` of NLTK's data, and MASC_MANUALS the HTML pages of Debian's sqlite3-doc.
+MASC_DATA and MASC_CORPORA name the corpora. MASC_SPEECHES is the folder `state_union` of NLTK's data,
+and MASC_MANUALS the HTML pages of Debian's sqlite3-doc.
 """
 
 import json

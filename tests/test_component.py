@@ -19,7 +19,7 @@ def english():
 
 @pytest.mark.parametrize("gap", [" ", "\n\n"])
 def test_each_sentence_gets_what_compress_gives(english, gap):
-    expected = [compress(sentence, rules="prose", candidates=3) for sentence in SENTENCES]
+    expected = [compress(tree, rules="prose", candidates=3) for tree in Parser().parse(SENTENCES)]
     found = [(sentence._.compression, sentence._.compressions) for sentence in english(gap.join(SENTENCES)).sents]
     assert found == [(each.text, each.candidates) for each in expected]
     assert found[0][0] == "The bridge carries six lanes."

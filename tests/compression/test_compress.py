@@ -38,7 +38,8 @@ def test_a_candidate_cites_what_it_kept_and_counts_its_rules():
 
 @pytest.mark.parametrize("ratio", [0.4, 0.6, 0.8])
 def test_the_ratio_sets_the_length(ratio):
-    assert 17 * ratio - 3 <= len(compress(BRIDGE, ratio=ratio).text.split()) <= 17 * ratio + 1
+    sentence = "However, the famous bridge, which opened in 1937, was quickly closed on Monday after a barge hit it."
+    assert 18 * ratio - 3 <= len(compress(sentence, ratio=ratio).text.split()) <= 18 * ratio + 1
 
 
 def test_a_ratio_that_the_guards_forbid_gives_the_shortest_safe_candidate(caplog):
@@ -132,7 +133,7 @@ def test_a_ranker_learns_its_users_taste(cli, tmp_path):
     assert cli("train", "ranker", "taste.jsonl", "-o", "taste.json", cwd=tmp_path).returncode == 0
     sentence = "The grey trawler sank, drifting east."
     assert compress(sentence, model=tmp_path / "taste.json").text == "The trawler sank, drifting east."
-    assert "drifting" not in compress(sentence).text
+    assert "grey" in compress(sentence).text
 
 
 @pytest.mark.parametrize(("stored", "said"), [("{", "not a ranker"), ('{"version": 99}', "upgrade")])

@@ -10,7 +10,7 @@ from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.tree import Tree
-from masc_engine.compression.caution import Caution, is_safe
+from masc_engine.compression.caution import USUAL_CAUTION, Caution, is_safe
 from masc_engine.compression.compressors import load_compressor
 from masc_engine.compression.ranker import target_length
 from masc_engine.compression.risk.model import RiskModel
@@ -63,7 +63,7 @@ class Compressing:
         parser: Parser = Parser(),
         model: str | Path | None = None,
         risk_model: str | Path | None = None,
-        caution: Caution = Caution(),
+        caution: Caution = USUAL_CAUTION,
     ) -> "Compressing":
         if ratio is not None and not 0 < ratio <= 1:
             raise MascError(f"the ratio {ratio} is not a share of the words; give one above 0 and at most 1, like 0.6")
@@ -86,9 +86,10 @@ class Compressing:
             for given in each_text(sentences, Tree, InputSentence)
         ]
         trees = trees_of(sources, self.rules, self.parser)
-        families = self.compressor.candidates(
-            Batch(self.rules, trees, self.parser, [each.sentence for each in sources])
-        )
+        compressor = self.compressor
+        if isinstance(compressor, Trimmer):
+            compressor = replace(compressor, given_trees=frozenset(at for at, each in enumerate(sources) if each.tree))
+        families = compressor.candidates(Batch(self.rules, trees, self.parser, [each.sentence for each in sources]))
         return list(map(self._choose, families, trees))
 
     @property

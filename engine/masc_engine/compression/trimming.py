@@ -1,6 +1,6 @@
 """The rule-driven compressor: match the rules, combine or chain their cuts, and rank what comes out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +30,7 @@ class Trimmer:
     ranker: Ranker | None = None
     caution: Caution | None = None  # without it, the ranker alone orders the candidates
     risk_model: RiskModel | None = None
+    given_trees: frozenset[int] = frozenset()  # the sentences that the parser did not parse, and is not to doubt
 
     @classmethod
     def load(cls, limit: int, ratio: float | None, model: str | None) -> "Trimmer":
@@ -42,7 +43,7 @@ class Trimmer:
         word_scores = self._word_scores(batch, assessors)
         found = self.drafts(batch, word_scores)
         if self.chooses_by_risk(batch.rules):
-            _doubt_the_best(batch.parser, found, word_scores, assessors)
+            self._doubt_the_best(batch.parser, found, word_scores, assessors)
         drafts = [
             draft for scores, own in zip(word_scores, found, strict=True) for draft in self._finalists(scores, own)
         ]
@@ -83,14 +84,29 @@ class Trimmer:
         chances = (
             ranker.word_chances(batch.outlines, self.ratio) if self.ratio else [each.chances for each in assessors]
         )
-        sentences = list(zip(batch.outlines, chances, assessors, strict=True))
+        pairs = zip(assessors, chances, strict=True)
         if not self.caution or not self.chooses_by_risk(batch.rules):
-            return [WordScores(outline, own, self.ratio) for outline, own, _ in sentences]
-        trust = Trust.of(batch.rules)
-        return [
-            CautiousScores(outline, own, self.ratio, assessor, trust, self.caution)
-            for outline, own, assessor in sentences
-        ]
+            return [WordScores(assessor.sentence.outline, own, self.ratio) for assessor, own in pairs]
+        trust = Trust.of(batch.rules, own_ranker=self.ranker is not None)
+        return [CautiousScores(assessor, own, self.ratio, trust, self.caution) for assessor, own in pairs]
+
+    def _doubt_the_best(
+        self,
+        parser: Parser,
+        drafts: Sequence[Sequence[Draft]],
+        scores: Sequence[WordScores],
+        assessors: Sequence[RiskAssessor],
+    ) -> None:
+        """Parses again after each cut of each best draft. That may make another the best, which then has its turn."""
+        waiting = [at for at in range(len(drafts)) if at not in self.given_trees]
+        while cuts := [
+            (at, cut.dropped)
+            for at in waiting
+            for cut in effective(max(drafts[at], key=scores[at].rate).cuts)
+            if not cut.writing and not assessors[at].is_reparsed(cut.dropped)
+        ]:
+            doubt_parses(parser, [(assessors[at], dropped) for at, dropped in cuts])
+            waiting = list(dict.fromkeys(at for at, _ in cuts))
 
     def _finalists(self, scores: WordScores, drafts: list[Draft]) -> list[Draft]:
         longest = max(drafts, key=lambda draft: (len(draft.kept), -len(draft.cuts)))
@@ -102,22 +118,6 @@ class Trimmer:
     def _within_limit(self, family: list[Candidate]) -> list[Candidate]:
         longest = max(family, key=lambda candidate: (len(candidate.kept), -len(candidate.cuts)), default=None)
         return [candidate for at, candidate in enumerate(family) if at < self.limit or candidate is longest]
-
-
-def _doubt_the_best(
-    parser: Parser, drafts: Sequence[Sequence[Draft]], scores: Sequence[WordScores], assessors: Sequence[RiskAssessor]
-) -> None:
-    """Parses again after each cut of each best draft. That may make another the best, whose cuts then have their turn."""
-    waiting: Collection[int] = range(len(drafts))
-    while waiting:
-        cuts = [
-            (at, cut.dropped)
-            for at in waiting
-            for cut in effective(max(drafts[at], key=scores[at].rate).cuts)
-            if not cut.writing and not assessors[at].is_reparsed(cut.dropped)
-        ]
-        doubt_parses(parser, [(assessors[at], dropped) for at, dropped in cuts])
-        waiting = dict.fromkeys(at for at, _ in cuts)
 
 
 def _features(candidate: Candidate) -> dict[str, float]:
