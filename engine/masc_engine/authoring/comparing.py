@@ -11,7 +11,8 @@ from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.authoring.changes import ChangeFinder
 from masc_engine.authoring.drafts import numbered_batches
-from masc_engine.authoring.revisions import Change, RuleDiff, revisions
+from masc_engine.authoring.gold import gold_scores
+from masc_engine.authoring.revisions import Change, RuleDiff, SentenceDiff, revisions
 from masc_engine.authoring.surgery_effects import SurgeryDifference, correction_differences, rewrite_differences
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch
@@ -30,21 +31,24 @@ class DiffJob:
     rule_sets: tuple[RuleSet, RuleSet]
     revised: frozenset[Key]
     parser: Parser
+    ratio: float | None = None  # at which both sets are scored against gold compressions
 
     @classmethod
-    def load(cls, old: str | Path, new: str | Path, parser: Parser) -> "DiffJob":
+    def load(cls, old: str | Path, new: str | Path, parser: Parser, ratio: float | None = None) -> "DiffJob":
         rule_sets = load_rulebook(load_rules(old)), load_rulebook(load_rules(new))
         revised = {key for key, each in revisions(*rule_sets).items() if each.status != "unchanged"}
         if paraphrases := sorted(name for kind, name in revised if kind == "paraphrase"):
             log.warning("paraphrases act only in `fuse`, so these are not compared: %s", ", ".join(paraphrases))
-        return cls((str(old), str(new)), rule_sets, frozenset(key for key in revised if key[0] != "paraphrase"), parser)
+        return cls(
+            (str(old), str(new)), rule_sets, frozenset(key for key in revised if key[0] != "paraphrase"), parser, ratio
+        )
 
     def empty_result(self) -> RuleDiff:
         return RuleDiff(
             *self.names, {key: each for key, each in revisions(*self.rule_sets).items() if key[0] != "paraphrase"}
         )
 
-    def __call__(self, sources: Sequence[InputSentence]) -> list[list[Change]]:
+    def __call__(self, sources: Sequence[InputSentence]) -> list[SentenceDiff]:
         trees = trees_of(sources, max(self.rule_sets, key=lambda rules: "ent" in needs(rules)), self.parser)
         changes: list[list[Change]] = [[] for _ in sources]
         if affected := self._affected(trees):
@@ -54,7 +58,8 @@ class DiffJob:
                 changes[at] += own
         for at, change in self._rewritten(sources, trees):
             changes[at].append(change)
-        return changes
+        golds = (gold_scores(rules, sources, trees, self.parser, self.ratio, examples=0) for rules in self.rule_sets)
+        return [SentenceDiff(changes[0], *golds), *map(SentenceDiff, changes[1:])]
 
     def _affected(self, trees: Sequence[Tree]) -> Sequence[int]:
         """The sentences where a revised rule acts differently. Most edits touch one rule, so this saves much."""
@@ -95,14 +100,16 @@ def diff_rules(
     new: str | Path,
     sentences: Iterable[str | Tree] | str | Tree,
     *,
+    compressions: Iterable[str | Sequence[str]] | None = None,
+    ratio: float | None = None,
     parser: str = "sm",
     cache: bool = True,
 ) -> RuleDiff:
     """The sentences whose outputs differ between two rule files, grouped by the rule that is responsible."""
-    batches = numbered_batches(sentences)
-    job = DiffJob.load(old, new, Parser(parser, cache))
+    batches = numbered_batches(sentences, compressions)
+    job = DiffJob.load(old, new, Parser(parser, cache), ratio)
     comparison = job.empty_result()
     for sources in batches:
-        for changes in job(sources):
-            comparison.add(changes)
+        for difference in job(sources):
+            comparison.add(difference)
     return comparison

@@ -1,8 +1,10 @@
 """What `stats` and `diff` both ask of a rule set: its drafts before any is ranked, and the guards that veto them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from masc_dsl.editing.cuts import Cut
+from masc_dsl.rules.model import Rule
 from masc_dsl.trees.tree import Tree
 from masc_engine.compression.combining import combine, with_writings
 from masc_engine.compression.strategies import StrategyRun
@@ -16,10 +18,35 @@ BATCH = 1000  # sentences
 BRACKETS = frozenset(("tree", "word", "tag"))  # what rules can read from Penn brackets without a parser
 
 
-def numbered_batches(sentences: Iterable[str | Tree] | str | Tree) -> Iterator[list[InputSentence]]:
+def numbered_batches(
+    sentences: Iterable[str | Tree] | str | Tree, compressions: Iterable[str | Sequence[str]] | None = None
+) -> Iterator[list[InputSentence]]:
     """The sentences that a Python caller passed, each with its number as its id."""
-    numbered = enumerate(each_text(sentences, Tree), 1)
-    return in_batches((InputSentence.of(each, str(number)) for number, each in numbered), BATCH)
+    texts = each_text(sentences, Tree)
+    if compressions is None:
+        return in_batches(with_compressions((text, ()) for text in texts), BATCH)
+    golds = [compressions] if isinstance(compressions, str) else compressions
+    return in_batches(with_compressions(zip(texts, golds, strict=True)), BATCH)
+
+
+def with_compressions(pairs: Iterable[tuple[str | Tree, str | Sequence[str]]]) -> Iterator[InputSentence]:
+    """From pairs of a sentence and its compression or compressions, as a Python caller passes them."""
+    for number, pair in enumerate(pairs.items() if isinstance(pairs, Mapping) else pairs, 1):
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise TypeError(f"expected pairs of a sentence and its compressions, not a {type(pair).__name__}")
+        yield replace(InputSentence.of(pair[0], str(number)), compressions=tuple(each_text(pair[1])))
+
+
+def allowed_cuts(batch: Batch, rules: Sequence[Rule]) -> list[list[Cut]]:
+    """For each sentence, the distinct plain cuts of each rule that the guards allow by themselves."""
+    return [
+        [
+            cut
+            for cut in {(cut.rule, cut.dropped): cut for cut in offered if not cut.writing}.values()
+            if not vetoing_guards(batch, Draft(at, batch.outlines[at].content).after(cut))
+        ]
+        for at, offered in enumerate(batch.cuts(rules))
+    ]
 
 
 def vetoing_guards(batch: Batch, draft: Draft) -> list[str]:

@@ -1,6 +1,5 @@
 """Which definitions differ between two rule sets, and the changes of output that `diff` files under each."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -10,6 +9,7 @@ from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
+from masc_engine.authoring.gold import GoldScores, summed
 from masc_engine.display import Displayable
 
 STRATEGY: Key = ("strategy", "")  # only the last one runs, whatever its name
@@ -27,6 +27,14 @@ class Change(NamedTuple):
     spans: tuple[tuple[int, int], ...] = ()  # the characters of the sentence that those outputs cut
     kept: WordSet = NO_WORDS  # the words of `tree` that lie outside those spans
     tree: Tree | None = None
+
+
+class SentenceDiff(NamedTuple):
+    """The first sentence of a batch carries the gold scores of them all."""
+
+    changes: list[Change]
+    old_gold: GoldScores | None = None
+    new_gold: GoldScores | None = None
 
 
 @dataclass(slots=True)
@@ -54,6 +62,8 @@ class RuleDiff(Displayable):
     revisions: dict[Key, Revision]
     sentences: int = 0
     changed: int = 0
+    old_gold: GoldScores | None = None  # where sentences come with their compressions
+    new_gold: GoldScores | None = None
 
     @property
     def groups(self) -> list[Revision]:
@@ -65,9 +75,20 @@ class RuleDiff(Displayable):
     def without_effect(self) -> list[Revision]:
         return [each for each in self.revisions.values() if each.status != "unchanged" and not each.changes]
 
-    def add(self, changes: Iterable[Change]) -> None:
+    @property
+    def precisions(self) -> dict[str, tuple[float | None, float | None]]:
+        """Before and after, for each rule whose precision against the gold has changed."""
+        if not self.old_gold or not self.new_gold:
+            return {}
+        names = sorted({*self.old_gold.judged, *self.new_gold.judged})
+        both = {name: (self.old_gold.precision(name), self.new_gold.precision(name)) for name in names}
+        return {name: (old, new) for name, (old, new) in both.items() if old != new}
+
+    def add(self, difference: SentenceDiff) -> None:
         """Count one more sentence, and file each of its changes under its rule."""
-        changes = list(changes)
+        changes = difference.changes
+        self.old_gold = summed(self.old_gold, difference.old_gold)
+        self.new_gold = summed(self.new_gold, difference.new_gold)
         self.sentences += 1
         self.changed += bool(changes)
         for change in changes:

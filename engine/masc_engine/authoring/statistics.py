@@ -17,6 +17,7 @@ from masc_dsl.rules.model import Key, Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.authoring.drafts import BRACKETS, numbered_batches, strategy_drafts, vetoing_guards
+from masc_engine.authoring.gold import gold_scores
 from masc_engine.authoring.surgery_effects import correction_matches
 from masc_engine.authoring.tallies import RuleExample, RuleTally, Statistics, example_rank
 from masc_engine.parsing.parser import Parser
@@ -36,9 +37,10 @@ class StatsJob:
     own: frozenset[Key]
     parser: Parser
     examples: int
+    ratio: float | None = None  # at which the set is scored against gold compressions
 
     @classmethod
-    def load(cls, rules: str | Path, parser: Parser, examples: int) -> "StatsJob":
+    def load(cls, rules: str | Path, parser: Parser, examples: int, ratio: float | None = None) -> "StatsJob":
         given, always = load_rules(rules), load_rules(ALWAYS)
         shipped = {rule.place for rule in always.rules} if given.digest != always.digest else set()
         own = [rule for rule in given.rules if rule.kind != "pattern" and rule.place not in shipped]
@@ -46,7 +48,7 @@ class StatsJob:
             raise MascError(f"{rules}: holds no rule to run; to count a pattern, use `masc-dsl grep --count`")
         trims = given.strategies or given.of_kind("trim", "mcr", "guard", "repair")
         to_run = load_rulebook(given) if trims else given
-        return cls(str(rules), to_run, frozenset(rule.key for rule in own), parser, examples)
+        return cls(str(rules), to_run, frozenset(rule.key for rule in own), parser, examples, ratio)
 
     def empty_result(self) -> Statistics:
         tallies = {rule.key: RuleTally(rule.kind, rule.name, rule.explanation, rule.place) for rule in self.rules.rules}
@@ -60,20 +62,24 @@ class StatsJob:
         takes_conllu = only_rewrites and "tree" not in needs(self.rules) and all(tree.block for tree in trees)
         sentences = [source.sentence for source in sources]
         batch = Batch(self.rules, trees, self.parser, sentences, as_given=takes_brackets or takes_conllu)
-        return [_RuleCounter(batch, sources, self.empty_result()).run(), *[None] * (len(sources) - 1)]
+        found = _RuleCounter(batch, sources, self.empty_result()).run()
+        found.gold = gold_scores(self.rules, sources, trees, self.parser, self.ratio, self.examples)
+        return [found, *[None] * (len(sources) - 1)]
 
 
 def rule_stats(
     rules: str | Path,
     sentences: Iterable[str | Tree] | str | Tree,
     *,
+    compressions: Iterable[str | Sequence[str]] | None = None,
+    ratio: float | None = None,
     examples: int = 2,
     parser: str = "sm",
     cache: bool = True,
 ) -> Statistics:
-    """What each rule of a file does to the sentences."""
-    batches = numbered_batches(sentences)
-    job = StatsJob.load(rules, Parser(parser, cache), examples)
+    """What each rule of a file does to the sentences. With their `compressions`, also how often people agree."""
+    batches = numbered_batches(sentences, compressions)
+    job = StatsJob.load(rules, Parser(parser, cache), examples, ratio)
     total = job.empty_result()
     for sources in batches:
         for part in filter(None, job(sources)):

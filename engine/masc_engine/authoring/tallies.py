@@ -1,12 +1,13 @@
 """What `stats` finds out about each rule. The tallies of two parts of a corpus add up to that of the whole."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from masc_dsl.errors import Place
 from masc_dsl.rules.model import Key, Kind
+from masc_engine.authoring.gold import GoldScores, summed
 from masc_engine.display import Displayable
 from masc_engine.runtime.candidates import Candidate
 
@@ -101,6 +102,18 @@ class Statistics(Displayable):
     examples: int
     sentences: int = 0
     words: int = 0
+    gold: GoldScores | None = None  # where sentences come with their compressions
+
+    def rows(self) -> Iterator[dict[str, object]]:
+        """As JSON Lines: a row for each rule, and one for the whole set against the gold."""
+        for rule in self.rules:
+            if self.gold and rule.is_trimming:
+                disagreements = [each.fields() for each in self.gold.disagreements.get(rule.name, ())]
+                yield rule.fields() | {"precision": self.gold.precision(rule.name), "disagreements": disagreements}
+            else:
+                yield rule.fields()
+        if self.gold:
+            yield self.gold.fields()
 
     @property
     def rules(self) -> list[RuleTally]:
@@ -120,6 +133,7 @@ class Statistics(Displayable):
     def add(self, other: "Statistics") -> None:
         self.sentences += other.sentences
         self.words += other.words
+        self.gold = summed(self.gold, other.gold)
         for key, tally in other.tallies.items():
             self.tallies[key].add(tally, self.examples)
 

@@ -30,6 +30,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "fmt": ("fmt:fmt", "Give rule files one layout."),
     "stats": ("stats:stats", "Show what each rule does to a corpus."),
     "diff": ("diff:diff", "Show what an edit of the rules changed."),
+    "suggest": ("suggest:suggest", "Write rules from sentences and their compressions."),
     "rewrite": ("rewrite:rewrite", "Change trees with `rewrite` rules."),
     "lsp": ("lsp:lsp", "Serve an editor, by the Language Server Protocol."),
     "explain": ("explain:explain", "Show why a rule matched a sentence, or why not."),

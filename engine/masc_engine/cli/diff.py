@@ -8,7 +8,7 @@ from cyclopts import Parameter, validators
 from masc_dsl.phrasing import counted
 from masc_engine.authoring.comparing import DiffJob
 from masc_engine.authoring.revisions import Revision, RuleDiff
-from masc_engine.cli.listing import Jobs, conclude, gather
+from masc_engine.cli.listing import Jobs, Ratio, conclude, gather, gold_line, scores_line
 from masc_engine.cli.options import Column, Input, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.cli.screen import Screen
@@ -22,6 +22,7 @@ def diff(
     /,
     *inputs: Input,
     examples: Annotated[int | None, Parameter(validator=validators.Number(gte=0))] = None,
+    ratio: Ratio = None,
     column: Column = None,
     parsing: Parsing = Parsing(),
     jobs: Jobs = 1,
@@ -43,10 +44,13 @@ def diff(
     examples
         How many sentences to show for each rule; all, by default.
     """
-    job = DiffJob.load(old, new, parsing.chosen())
+    job = DiffJob.load(old, new, parsing.chosen(), ratio)
     comparison = job.empty_result()
     status = gather(job, read_sources(inputs, column), comparison.add, jobs)
-    rows = (Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples])
+    rows = [Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples]]
+    if comparison.old_gold and comparison.new_gold:
+        scores = {"old": comparison.old_gold.means, "new": comparison.new_gold.means}
+        rows.append(Row({"kind": "gold", **scores, "precision": comparison.precisions}, ""))
     return conclude(status, comparison, rows, _text(comparison, examples, Screen.of(output.output)), output, report)
 
 
@@ -64,6 +68,13 @@ def _text(comparison: RuleDiff, examples: int | None, screen: Screen) -> Iterato
         yield from (screen.line(_heading(group)) for group in groups)
     yield from (screen.line((_heading(each), "dim")) for each in comparison.without_effect)
     yield screen.line((f"{comparison.changed:,} of {counted(comparison.sentences, 'sentence')} changed", "bold"))
+    if comparison.old_gold and comparison.new_gold:
+        for name, both in comparison.precisions.items():
+            old, new = ("-" if each is None else f"{each:.2f}" for each in both)
+            yield screen.line(f"precision of {name}: {old} → {new}")
+        yield screen.line(f"Old rules: {scores_line(comparison.old_gold)}")
+        yield screen.line(f"New rules: {scores_line(comparison.new_gold)}")
+        yield screen.line(gold_line(comparison.new_gold))
 
 
 def _heading(revision: Revision) -> str:

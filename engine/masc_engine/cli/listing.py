@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter, validators
 
 from masc_dsl.errors import InputError
+from masc_dsl.phrasing import counted
 from masc_engine.authoring.drafts import BATCH
 from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.output import Row, run, write_rows
@@ -14,10 +15,15 @@ from masc_engine.jobs.batches import Item, Job, Result
 from masc_engine.jobs.destination import write_whole
 
 if TYPE_CHECKING:
+    from masc_engine.authoring.gold import GoldScores
     from masc_engine.authoring.revisions import RuleDiff
     from masc_engine.authoring.tallies import Statistics
 
 Jobs = Annotated[int, Parameter(validator=validators.Number(gte=1), help="How many processes share the work.")]
+Ratio = Annotated[
+    float | None,
+    Parameter(help="On rows with `compressions`, the share of words to keep when the rules are scored against them."),
+]
 _NOTHING_READ = 2  # the exit status
 
 
@@ -31,6 +37,21 @@ def gather(
         return []
 
     return run(job, items, render, Destination(), Running(jobs), batch=BATCH)
+
+
+def scores_line(gold: "GoldScores") -> str:
+    means = gold.means
+    return f"token F1 {means['f1']:.3f}, keeping {means['ratio']:.2f} of the words"
+
+
+def gold_line(gold: "GoldScores") -> str:
+    """What to compare the scores with."""
+    means = gold.means
+    skipped = f"; skipped {counted(gold.skipped, 'compression')}: not the sentence with words left out"
+    return (
+        f"The gold of {counted(gold.sentences, 'sentence')} keeps {means['gold_ratio']:.2f} of the words, "
+        f"and untouched they score {means['untouched_f1']:.3f}{skipped if gold.skipped else ''}"
+    )
 
 
 def conclude(

@@ -12,7 +12,7 @@ from masc_engine.corpus.arguments import one_text
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.inputs import Input, in_turn, list_inputs
 from masc_engine.corpus.items import Items
-from masc_engine.corpus.rows import sentences_in
+from masc_engine.corpus.rows import SentenceRow, sentences_in
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.rulebook import needs
 
@@ -22,6 +22,7 @@ class InputSentence:
     id: str
     sentence: Sentence
     tree: Tree | None = None
+    compressions: tuple[str, ...] = ()  # that people made of it
 
     @classmethod
     def of(cls, given: object, name: str = "1") -> "InputSentence":
@@ -41,7 +42,14 @@ def _sources(each: Input) -> Iterator[tuple[InputSentence | InputError, float]]:
     if not each.tree and treebank_format(each.path):
         return ((source, 0.0) for source in _read_trees(each.path))
     rows = each.converted(sentences_in)
-    return ((row if isinstance(row, InputError) else InputSentence(row.id, row.sentence), share) for row, share in rows)
+    return ((row if isinstance(row, InputError) else _with_gold(row), share) for row, share in rows)
+
+
+def _with_gold(row: SentenceRow) -> InputSentence:
+    """`compressions` is a list, or in a spreadsheet one text."""
+    given = row.fields.get("compressions") or row.fields.get("compression")
+    texts = given if isinstance(given, list) else [given]
+    return InputSentence(row.id, row.sentence, None, tuple(each for each in texts if each and isinstance(each, str)))
 
 
 def _read_trees(file: Path) -> Iterator[InputSentence | InputError]:
