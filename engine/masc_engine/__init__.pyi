@@ -1,5 +1,6 @@
 from .authoring.comparing import diff_rules as diff_rules
 from .authoring.statistics import rule_stats as rule_stats
+from .authoring.suggesting.suggestion import suggest as suggest
 from .compression.compressing import Compressing as Compressing
 from .compression.compressing import Compression as Compression
 from .compression.compressing import compress as compress
