@@ -19,6 +19,11 @@ class Protection(NamedTuple):
     anchor: int
     words: WordSet
     verbatim: WordSet = NO_WORDS  # with `protect all`: the words and their marks, among which nothing may be written
+    required: bool = False
+
+    def excuses(self, cut: Cut) -> bool:
+        """A `required` guard gives way only to a `despite` that names it."""
+        return self.guard in (cut.despite.guards if self.required else cut.despite)
 
     def forbids(self, kept: WordSet, made: Sequence[Cut] = ()) -> bool:
         """`kept` are the words that the cuts leave in place."""
@@ -29,10 +34,10 @@ class Protection(NamedTuple):
         present = WordSet.union([kept, *(words for each in writings for words in (each.changed, *each.copied))])
         if self.anchor not in present:
             return False
-        excused = WordSet.union(cut.dropped for cut in made if self.guard in cut.despite)
+        excused = WordSet.union(cut.dropped for cut in made if self.excuses(cut))
         if not self.words.issubset(present | excused):
             return True
-        return any(self._is_reworded(cut) for cut in made if self.guard not in cut.despite)
+        return any(self._is_reworded(cut) for cut in made if not self.excuses(cut))
 
     def _is_reworded(self, cut: Cut) -> bool:
         if not self.verbatim or not cut.writing or any(self.words.issubset(each) for each in cut.writing.copied):
@@ -46,7 +51,8 @@ def protections(guard: Rule, match: Match, outline: Outline) -> Iterator[Protect
         target, anchor = match.get(protect.target.name), match.get(protect.anchor.name)
         if target and anchor:
             words = words_of(protect.target, match) if protect.whole else WordSet.of(target.head)
-            yield Protection(guard.name, anchor.head, words & outline.content, words if protect.whole else NO_WORDS)
+            verbatim = words if protect.whole else NO_WORDS
+            yield Protection(guard.name, anchor.head, words & outline.content, verbatim, guard.required)
 
 
 @dataclass
@@ -66,7 +72,7 @@ class Guards:
     def must_go_with(self, cut: Cut) -> WordSet:
         """The further words that must go before this cut may be made."""
         dropped = int(cut.dropped)
-        at_stake = (each for each, _, words in self._bits if words & dropped and each.guard not in cut.despite)
+        at_stake = (each for each, _, words in self._bits if words & dropped and not each.excuses(cut))
         return WordSet.of(*(demand.anchor for demand in at_stake)) - cut.dropped
 
     @cached_property

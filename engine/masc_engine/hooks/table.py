@@ -20,6 +20,8 @@ HOOKS = (
     HookGroup(headlines.HeadlineRole, "bound name", "headline"),
     HookGroup(alignment.AlignmentClass, "pattern", "alignment"),
     HookGroup(alignment.AlignmentTable, "table", "alignment"),
+    HookGroup(alignment.AlignmentList, "word list", "alignment"),
+    HookGroup(alignment.ContextTable, "table", "alignment"),
     HookGroup(fusion.WordClass, "pattern", "fusion"),
     HookGroup(fusion.FusionPattern, "pattern", "fusion"),
 )

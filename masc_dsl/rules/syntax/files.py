@@ -125,7 +125,7 @@ class _Reader:
                 clauses.append(clause)
             if len(self.diagnostics) > min(faults, MAX_FAULTS - 1):
                 unread.append(passage)
-        if rule.required and rule.kind != "trim":
+        if rule.required and rule.kind not in ("trim", "guard"):
             heading = block.heading
             place = heading.locate(heading.text.index("required", rule.name.place.column), len("required"))
             advice = "remove it, or make the rule a `trim`"

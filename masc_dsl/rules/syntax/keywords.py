@@ -120,6 +120,6 @@ RULE_FORMS: dict[Kind, RuleForm] = {
     "clash": RuleForm(("differ",), ("against", "where"), ("finds",), ("deps", "unless")),
     "graft": RuleForm(("insert", "replace"), ("donor", "differ", "where"), ("->",), ("deps", "unless")),
     "rewrite": RuleForm(("delete", *OPERATIONS), (), ("->",)),
-    "correct": RuleForm(("attach", "set", "delete", "add", "if"), (), ("->",), ("deps", "unless")),
+    "correct": RuleForm(("attach", "set", "if"), (), ("->",), ("deps", "unless")),
     "pattern": RuleForm((), (), ("finds",)),
 }
