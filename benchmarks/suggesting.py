@@ -1,7 +1,7 @@
 """How good the rules of `suggest` are, and how long it takes.
 
     suggesting.py written   five-fold on Clarke and Lapata's written news, at --ratio 0.72, beside `brief`
-    suggesting.py hidden    the ten trims of `brief` that fire most, each suggested from 20 of its own outputs
+    suggesting.py hidden    each trim of `brief` that fires often enough, suggested from 20 of its own outputs
     suggesting.py speed     Google's 8,000 pairs, against parsing them
 
 Needs MASC_DATA and MASC_CORPORA.
@@ -69,7 +69,7 @@ def hidden():
     always = load_rulebook("guards", "guards").of_kind("guard", "repair")
     batch = Batch(replace(brief, rules=(*brief.of_kind("trim"), *always)), [each.tree for each in batch])
     fired = Counter(cut.rule for own in allowed_cuts(batch, brief.of_kind("trim")) for cut in own)
-    for name, _ in fired.most_common(10):
+    for name in (name for name, count in fired.most_common() if count >= 2 * SHOWN):
         wanted = texts_of(batch, [rule for rule in brief.of_kind("trim") if rule.name == name])
         order = random.Random(0).sample(range(len(sentences)), len(sentences))
         shown = [at for at in order if len(wanted[at]) == 1][:SHOWN] + [at for at in order if not wanted[at]][:SHOWN]

@@ -158,9 +158,13 @@ class Mender:
         """Quotes and brackets stay while they hold a word, but brackets do not go round the whole sentence."""
         marks = NO_WORDS
         for opening, closing, inside in self._pairs:
-            if not inside and self.outline.content.before(opening).last in kept:  # as in "close()"
-                marks |= WordSet.of(opening, closing)
-            elif inside.overlaps(kept) and (not kept.issubset(inside) or mark_at(self.outline, opening) not in "(["):
+            if inside:
+                stays = inside.overlaps(kept) and (
+                    not kept.issubset(inside) or mark_at(self.outline, opening) not in "(["
+                )
+            else:  # as in "close()"
+                stays = self.outline.content.before(opening).last in kept
+            if stays:
                 marks |= WordSet.of(opening, closing)
         return marks
 

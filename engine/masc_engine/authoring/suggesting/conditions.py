@@ -32,7 +32,7 @@ class Condition(NamedTuple):
     def cost(self) -> float:
         """In examples. Of two conditions that part the examples alike, the more general one is the cheaper."""
         if self.words:
-            return 0.7 + 0.45 * len(self.words)
+            return 0.7 + (0.6 if self.site == "phrase" else 1.1) * len(self.words)  # a list of heads seldom generalises
         if self.attribute == "lemma":
             cost = 0.55 if self.value.startswith("%") else 0.7
         else:

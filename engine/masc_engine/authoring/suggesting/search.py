@@ -26,8 +26,8 @@ class SearchSettings:
     support: int  # the fewest examples that a rule may have
     error_cost: float  # of covering a counter-example, where an example gains 1
     noise: float  # how much dearer a condition is among many counter-examples, where some part them by chance
-    beam: int = 4
-    conditions: int = 4  # in one rule
+    beam: int = 6
+    conditions: int = 5  # in one rule
     rules: int = 12  # for one kind of edit
     coincidence: int = 5  # examples that must all be in a shipped list before a rule is narrowed to it without need
 
@@ -35,7 +35,7 @@ class SearchSettings:
     def for_corpus(cls, sentences: int) -> "SearchSettings":
         """A few examples were chosen to show a rule. Many were gathered, and people cut only some of what they may."""
         support = max(1, ceil(sqrt(sentences) / 5))
-        return cls(support, 3, 0) if sentences < _FEW else cls(support, 0.6, 0.7)
+        return cls(support, 2, 0) if sentences < _FEW else cls(support, 0.6, 0.7)
 
 
 class FoundPattern(NamedTuple):
