@@ -8,10 +8,13 @@ import numpy as np
 from masc_dsl.patterns.attributes import LABELS, TESTABLE, values_of
 from masc_dsl.patterns.evaluator import Search
 from masc_dsl.patterns.form import On
-from masc_dsl.patterns.regexes import group_text
-from masc_dsl.trees.columns import Ints, Mask, follow
+from masc_dsl.patterns.paths import NO_NODES, mask_of
+from masc_dsl.patterns.regexes import group_texts
+from masc_dsl.trees.columns import Ints, Mask
 
 SlotValue = Callable[[Search, Ints, Ints], Ints]  # a value for each pair of source and target
+
+_UNTRIED = -2
 
 
 def itself(_search: Search, _sources: Ints, nodes: Ints) -> Ints:
@@ -51,9 +54,14 @@ class Group:
         attribute = TESTABLE[self.attribute]
         column = values_of(search.forest, self.on, self.attribute, self.key)
         rows = nodes if attribute.of_nodes or self.on == "deps" else search.forest.head_words[nodes]
-        ids, inverse = np.unique(column.ids[rows], return_inverse=True)
-        values = map(column.vocabulary.values.__getitem__, ids.tolist())
-        return search.numbers([group_text(self.source, self.whole, self.number, value) for value in values])[inverse]
+        ids, size = column.ids[rows], column.vocabulary.size
+        if self not in search.passing:
+            search.passing[self] = np.full(size, _UNTRIED)
+        captured: Ints = search.passing[self]
+        untried = (mask_of(ids, size)[:-1] & (captured == _UNTRIED)).nonzero()[0]
+        values = map(column.vocabulary.values.__getitem__, untried.tolist())
+        captured[untried] = search.numbers(group_texts(self.source, self.whole, self.number, values))
+        return captured[ids]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +78,11 @@ class Bind:
         table[self.slot] = values
         return agrees
 
+    def agreement(self, search: Search, table: Ints, nodes: Ints) -> tuple[Ints, Ints] | None:
+        """For a value that does not depend on the source."""
+        wanted = table[self.slot]
+        return (wanted, self.value_of(search, NO_NODES, nodes)) if wanted.min() >= 0 else None
+
 
 @dataclass(frozen=True, slots=True)
 class Refer:
@@ -84,6 +97,11 @@ class Refer:
         mine, theirs = self.value_of(search, sources, nodes), table[self.slot]
         if self.attribute:
             labels = LABELS[self.attribute].column(search.forest, "tree").ids
-            mine, theirs = labels[mine], follow(labels, theirs)
-        same: Mask = (mine == theirs) & (theirs >= 0)
+            mine, theirs = labels[mine], labels[theirs]
+        same: Mask = (mine == theirs) & (table[self.slot] >= 0)
         return ~same if self.negated else same
+
+    def agreement(self, search: Search, table: Ints, nodes: Ints) -> tuple[Ints, Ints] | None:
+        """For a link that is not negated."""
+        labels, earlier = LABELS[self.attribute or "label"].column(search.forest, "tree").ids, table[self.slot]
+        return (labels[earlier], labels[nodes]) if earlier.min() >= 0 else None

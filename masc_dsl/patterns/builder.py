@@ -8,6 +8,7 @@ import regex
 from lark import Token, Transformer, v_args
 
 from masc_dsl.diagnostics.suggestions import suggestion
+from masc_dsl.patterns.affixes import affixes
 from masc_dsl.patterns.attributes import ATTRIBUTES, keyed_attribute
 from masc_dsl.patterns.faults import Code
 from masc_dsl.patterns.form import (
@@ -157,7 +158,7 @@ class PatternBuilder(Transformer[Token, Any]):
 
     def regex(self, token: Token, *groups: Token) -> Regex:
         source = token[1:-1]
-        if not groups and spelled_out(source, whole=True) is not None:
+        if not groups and (spelled_out(source, True) is not None or affixes(source, True) or affixes(source, False)):
             return Regex(source, span_of(token))
         try:
             count = compile_java(source).groups

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -13,8 +13,10 @@ from masc_dsl.patterns.form import On
 from masc_dsl.patterns.paths import NO_NODES, NodeSet
 from masc_dsl.patterns.regexes import matching_values
 from masc_dsl.patterns.relations import graph_of
-from masc_dsl.trees.columns import Column, ColumnVocabulary, Mask
+from masc_dsl.trees.cells import SortedVocabulary
+from masc_dsl.trees.columns import Column, ColumnVocabulary, Mask, Selection
 from masc_dsl.trees.forest import Forest
+from masc_dsl.trees.spelling import basic_category
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _SPELLINGS = ("label", "word", "value", "text")  # the attributes that hold a word as it is spelt
@@ -27,7 +29,7 @@ def shared(kind: Callable[..., T], *fields: Any) -> T:
     return made
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def _made(kind: Callable[..., Any], *fields: Any) -> Any:
     return kind(*fields)
 
@@ -49,6 +51,10 @@ class Choices:
     whole: bool  # whether a regex must match all of a value
     comparisons: tuple[tuple[str, int], ...]
 
+    @cached_property
+    def is_spelled_out(self) -> bool:
+        return not (self.caseless or self.regexes or self.comparisons)
+
     def among(self, vocabulary: ColumnVocabulary) -> list[int]:
         numbers = vocabulary.find(self.exact) if self.exact else []
         for words in self.caseless:
@@ -61,6 +67,10 @@ class Choices:
                 number for number, value in enumerate(vocabulary.values) if COMPARISONS[sign](int(value), limit)
             ]
         return numbers
+
+
+def _with_category(category: str, labels: SortedVocabulary) -> list[int]:
+    return [number for number, label in labels.with_first_word(category) if basic_category(label) == category]
 
 
 def _common(values: dict[str, list[int]], words: frozenset[str]) -> Iterable[str]:
@@ -79,6 +89,11 @@ class Check:
     subpatterns: tuple[Subpattern, ...]
     reads_marks: bool  # `was:` marks may change, so an answer that depends on them is not remembered
 
+    @cached_property
+    def cost(self) -> int:
+        """0 for a word, which a forest often lacks; 2 for a named pattern, which must be searched for first."""
+        return 2 if self.subpatterns else int(self.negated or self.attribute not in (*_SPELLINGS[1:], "lemma"))
+
     def mask(self, forest: Forest) -> Mask | None:
         """None where no node passes."""
         if self.reads_marks or self not in forest.answers:
@@ -93,10 +108,12 @@ class Check:
             attribute = TESTABLE[self.attribute]
             if self.attribute == "was":
                 columns = [marked(forest, name) for name in self.choices.exact]
+            elif self._looks_up_categories(forest):
+                columns = [forest.labels]
             else:
                 columns = [attribute.column(forest, on)]
             for column in columns:
-                if (mask := self._passing(self.choices, column)) is not None:
+                if (mask := self._passing(self.choices, column, forest)) is not None:
                     masks.append(mask if attribute.of_nodes or on == "deps" else mask[np.append(forest.head_words, -1)])
             if self.attribute in _SPELLINGS and (named := self._named_as_in_source(self.choices, forest)) is not None:
                 masks.append(named)
@@ -120,34 +137,40 @@ class Check:
         mask[nodes] = True
         return mask
 
-    def _passing(self, choices: Choices, column: Column) -> Mask | None:
+    def _looks_up_categories(self, forest: Forest) -> bool:
+        """Among sorted labels, NP and NP-SBJ are found without working out the category of every word."""
+        is_spelled_out = self.attribute == "category" and self.choices is not None and self.choices.is_spelled_out
+        return is_spelled_out and isinstance(forest.labels.vocabulary, SortedVocabulary)
+
+    def _passing(self, choices: Choices, column: Column, forest: Forest) -> Mask | None:
         vocabulary = column.vocabulary
-        if (numbers := vocabulary.accepted.get(self)) is None:
-            numbers = vocabulary.accepted[self] = self._accepted(choices, vocabulary)
-        if not numbers:
-            return None
-        mask = np.zeros(len(column.ids) + 1, bool)
-        if len(numbers) == 1:
-            np.equal(column.ids, numbers[0], out=mask[:-1])
-        else:
-            passes = np.zeros(len(vocabulary.values), bool)
-            passes[numbers] = True
-            passes.take(column.ids, out=mask[:-1], mode="clip")
-        return mask
+        if self not in vocabulary.accepted:
+            if isinstance(vocabulary, SortedVocabulary) and self._looks_up_categories(forest):
+                numbers = [number for category in choices.exact for number in _with_category(category, vocabulary)]
+            else:
+                numbers = self._accepted(choices, vocabulary)
+            vocabulary.accepted[self] = Selection(numbers, vocabulary.size) if numbers else None
+        selection = vocabulary.accepted[self]
+        return selection and selection.mask(column)
 
     def _accepted(self, choices: Choices, vocabulary: ColumnVocabulary) -> list[int]:
         if self.feature is None:
             # An empty string is a missing value, which nothing matches. For spacing it is a real value: no space.
-            numbers, is_space = choices.among(vocabulary), self.attribute in ("before", "after")
-            return [number for number in numbers if is_space or vocabulary.values[number]]
+            numbers = choices.among(vocabulary)
+            missing = vocabulary.find(("",)) if numbers and self.attribute not in ("before", "after") else ()
+            return [number for number in numbers if number not in missing] if missing else numbers
         features = vocabulary.notes if self.attribute == "MISC" else vocabulary.features
         names, values = set(self.feature.among(features.names)), set(choices.among(features.values))
         return [number for number, name, value in features.rows if name in names and value in values]
 
 
 def everything(forest: Forest, on: On) -> NodeSet:
-    graph = graph_of(forest, on)
-    return forest.remember(("everything", on), lambda: NodeSet(graph.nodes, graph.size))
+    def build() -> NodeSet:
+        mask = np.ones(graph_of(forest, on).size + 1, bool)
+        mask[-1] = False
+        return NodeSet.where(mask)
+
+    return forest.remember(("everything", on), build)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,11 +179,19 @@ class Description:
     checks: tuple[Check, ...]
     negated: bool
 
+    @cached_property
+    def reads_marks(self) -> bool:
+        return any(check.reads_marks for check in self.checks)
+
+    @cached_property
+    def cost(self) -> int:
+        return max((check.cost for check in self.checks), default=1)
+
     def nodes(self, forest: Forest) -> NodeSet:
         found: NodeSet | None = forest.answers.get(self)
         if found is None:
             found = self._find(forest)
-            if not any(check.reads_marks for check in self.checks):
+            if not self.reads_marks:
                 forest.answers[self] = found
         return found
 
@@ -172,7 +203,7 @@ class Description:
             whole = everything(forest, self.on).mask
             mask = whole if mask is None else whole ^ mask
         size = graph_of(forest, self.on).size
-        return NodeSet(NO_NODES if mask is None else mask.nonzero()[0], size, mask)
+        return NodeSet(NO_NODES, size) if mask is None else NodeSet.where(mask)
 
     def _mask(self, forest: Forest) -> Mask | None:
         mask = None if self.checks else everything(forest, self.on).mask

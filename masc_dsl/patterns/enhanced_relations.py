@@ -26,7 +26,7 @@ from masc_dsl.patterns.paths import (
 )
 from masc_dsl.patterns.relations import Arguments, Route
 from masc_dsl.trees.columns import Ints, Mask
-from masc_dsl.trees.enhanced import Arcs, EnhancedForest
+from masc_dsl.trees.enhanced import Arcs, EnhancedForest, EnhancedGraph
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import MAX_DEPTH
 
@@ -95,17 +95,18 @@ class Departure(Traversal):
 class Codependents(Traversal):
     """To the nodes on one side that share a governor with the source."""
 
-    forest: EnhancedForest
+    graph: EnhancedGraph
+    arcs: Arcs
     side: int
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
-        graph = self.forest.deps
+        graph = self.graph
         furthest, edges = np.full(graph.size, -graph.size), targets.mask[graph.dependents]
         np.maximum.at(furthest, graph.governors[edges], graph.dependents[edges] * self.side)
         return mask_of(graph.dependents[furthest[graph.governors] > graph.dependents * self.side], graph.size)[sources]
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
-        arcs, size = self.forest.arcs, self.forest.deps.size
+        arcs, size = self.arcs, self.graph.size
         rows, up = Departure(arcs, size, ~arcs.is_down).pairs(sources, NodeSet(arcs.deps.nodes, arcs.deps.size))
         arriving = NodeSet(targets.mask[arcs.head].nonzero()[0], arcs.deps.size)
         positions, down = Departure(arcs, size, arcs.is_down).pairs(arcs.head[up], arriving)
@@ -172,8 +173,8 @@ DEPARTURES: dict[str, Route] = {
 }
 # These take one step. The relations in neither table follow the same route as in a tree.
 ENHANCED_ROUTES: dict[str, Route] = {
-    "$++": lambda forest, _: Codependents(_graphs(forest), 1),
-    "$--": lambda forest, _: Codependents(_graphs(forest), -1),
+    "$++": lambda forest, _: Codependents(_graphs(forest).deps, _graphs(forest).arcs, 1),
+    "$--": lambda forest, _: Codependents(_graphs(forest).deps, _graphs(forest).arcs, -1),
     "$+": _neighbour(1, shares_governor=True),
     "$-": _neighbour(-1, shares_governor=True),
     ".": _neighbour(1, shares_governor=False),

@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
-from masc_dsl.trees.columns import Ints, Mask, spread
+from masc_dsl.trees.columns import Ints, Mask, offsets, spread
 
 MAX_BINDINGS = 1_000_000
 NO_NODES = np.zeros(0, np.intp)
+_DENSE = 8  # where one node in so many is looked up, a table for every node is quicker than a search for each
 
 
 class TooManyRowsError(Exception):
@@ -19,16 +21,27 @@ class TooManyRowsError(Exception):
 class NodeSet:
     """Some nodes, in order and as a mask. The mask has a last, false entry, so that node -1 is in no set."""
 
-    __slots__ = ("_mask", "nodes", "size")
+    __slots__ = ("_mask", "_nodes", "count", "size")
 
-    def __init__(self, nodes: Ints, size: int, mask: Mask | None = None) -> None:
-        self.nodes, self.size, self._mask = nodes, size, mask
+    def __init__(self, nodes: Ints | None, size: int, mask: Mask | None = None) -> None:
+        """One of the two forms is enough. The other is made if it is asked for."""
+        self._nodes, self.size, self._mask = nodes, size, mask
+        self.count = int(np.count_nonzero(self.mask)) if nodes is None else len(nodes)
+
+    @classmethod
+    def where(cls, mask: Mask) -> "NodeSet":
+        return cls(None, len(mask) - 1, mask)
 
     @classmethod
     def of(cls, nodes: Ints, size: int) -> "NodeSet":
         """From nodes that may repeat and come in any order."""
-        mask = mask_of(nodes, size)
-        return cls(mask.nonzero()[0], size, mask)
+        return cls.where(mask_of(nodes, size))
+
+    @property
+    def nodes(self) -> Ints:
+        if self._nodes is None:
+            self._nodes = self.mask.nonzero()[0]
+        return self._nodes
 
     @property
     def mask(self) -> Mask:
@@ -64,6 +77,12 @@ def gather(found: list[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
     return np.concatenate(rows), np.concatenate(nodes)
 
 
+class Targets(Protocol):
+    """One target for each node, or -1: a column, or a `Step` that works them out."""
+
+    def __getitem__(self, nodes: Ints, /) -> Ints: ...
+
+
 class Traversal(ABC):
     """A way from source nodes, which may repeat and come in any order, to target nodes."""
 
@@ -75,11 +94,27 @@ class Traversal(ABC):
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
         """Each source's position in `sources`, beside each target that it leads to."""
 
+    def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
+        """Whether each source leads to the node beside it in `ends`."""
+        rows, found = self.pairs(sources, NodeSet.of(ends, size))
+        return mask_of(rows[found == ends[rows]], len(sources))[:-1]
+
+    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+        """All the nodes that lead to some target, if finding them is no more work than trying that many sources."""
+        return None
+
 
 class Reversible(Traversal):
     @abstractmethod
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
         """Which targets some source leads to."""
+
+    def image(self, sources: NodeSet) -> Mask | None:
+        """All the nodes that the sources lead to, if `reached` would have to find them anyway."""
+        return None
+
+    def reversed(self) -> Traversal:
+        return Reverse(self)
 
 
 class Same(Traversal):
@@ -90,12 +125,20 @@ class Same(Traversal):
         rows = targets.mask[sources].nonzero()[0]
         return rows, sources[rows]
 
+    def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
+        same: Mask = sources == ends
+        return same
+
+    def origins(self, targets: NodeSet, sources: int) -> Mask:
+        return targets.mask
+
 
 @dataclass(slots=True)
 class Hop(Reversible):
-    """To at most one node: the parent, say, or the next sister."""
+    """To at most one node: the parent, say, or the next sister. `back` undoes it, if one node alone leads to each."""
 
-    step: Ints
+    step: Targets
+    back: Targets | None = None
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
         return targets.mask[self.step[sources]]
@@ -104,21 +147,34 @@ class Hop(Reversible):
         return Same().pairs(self.step[sources], targets)
 
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
-        return mask_of(self.step[sources.nodes], sources.size)[targets]
+        return self.image(sources)[targets]
+
+    def image(self, sources: NodeSet) -> Mask:
+        return mask_of(self.step[sources.nodes], sources.size)
+
+    def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
+        return Same().holds(self.step[sources], ends, size)
+
+    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+        return Hop(self.back).image(targets) if self.back is not None and targets.count < sources else None
+
+    def reversed(self) -> Traversal:
+        return Reverse(self) if self.back is None else Hop(self.back, self.step)
 
 
 @dataclass(slots=True)
 class Walk(Reversible):
     """One step, taken again and again. `last` holds the nodes from which the last step may be taken."""
 
-    step: Ints
+    step: Targets
     fewest: int = 1
     most: int | None = None
     last: Mask | None = None
+    back: Targets | None = None  # as for a hop, in a walk without `last`
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
         leads = np.zeros(len(sources), bool)
-        self._walk(sources, lambda rows, nodes: leads.put(rows[targets.mask[nodes]], True))
+        self._walk(sources, lambda rows, nodes: leads.__setitem__(rows[targets.mask[nodes]], True))
         return leads
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
@@ -135,9 +191,28 @@ class Walk(Reversible):
         return gather(found)
 
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
+        return self.image(sources)[targets]
+
+    def image(self, sources: NodeSet) -> Mask:
         reached = np.zeros(sources.size + 1, bool)
-        self._walk(sources.nodes, lambda _, nodes: reached.put(nodes, True))
-        return reached[targets]
+        if (self.fewest, self.most) != (1, None) or self.last is not None:
+            self._walk(sources.nodes, lambda _, nodes: reached.__setitem__(nodes, True))
+        else:  # a walk ends where another has been
+            nodes, reached[-1] = sources.nodes, True
+            while len(nodes):
+                nodes = self.step[nodes]
+                nodes = nodes.compress(~reached[nodes])
+                reached[nodes] = True
+        reached[-1] = False
+        return reached
+
+    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+        return (
+            replace(self, step=self.back).image(targets) if self.back is not None and targets.count < sources else None
+        )
+
+    def reversed(self) -> Traversal:
+        return Reverse(self) if self.back is None else replace(self, step=self.back, back=self.step)
 
     def _walk(self, nodes: Ints, visit: Callable[[Ints, Ints], None]) -> None:
         rows, taken = np.arange(len(nodes)), 0
@@ -158,7 +233,10 @@ class NodeRange(Reversible):
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
         (low, high), nodes = self.bounds(sources), self._nodes(targets.nodes)
-        return np.concatenate((nodes, [targets.size]))[nodes.searchsorted(low)] < high
+        nodes = np.concatenate((nodes, [targets.size]))
+        if len(sources) * _DENSE < targets.size:
+            return nodes[nodes.searchsorted(low)] < high
+        return nodes.repeat(_gaps(nodes, -1))[low] < high
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
         (low, high), nodes = self.bounds(sources), self._nodes(targets.nodes)
@@ -169,10 +247,33 @@ class NodeRange(Reversible):
         low, high = self.bounds(sources.nodes)
         order = low.argsort(kind="stable")
         furthest = np.concatenate(([0], np.maximum.accumulate(high[order])))
-        return furthest[low[order].searchsorted(targets, "right")] > targets
+        if len(targets) * _DENSE < sources.size:
+            return furthest[low[order].searchsorted(targets, "right")] > targets
+        return furthest.repeat(_gaps(np.concatenate((low[order], [sources.size])), 0))[targets] > targets
+
+    def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
+        low, high = self.bounds(sources)
+        within: Mask = (low <= ends) & (ends < high)
+        return within if self.only is None else within & self.only[ends]
+
+    def agreeing(self, sources: Ints, wanted: Ints, targets: NodeSet, values: Ints) -> tuple[Ints, Ints]:
+        """The `pairs` in which the target's value is the one that the source wants. The others are never listed."""
+        (low, high), width = self.bounds(sources), targets.size + 1
+        keys = np.sort((values * width + targets.nodes)[slice(None) if self.only is None else self.only[targets.nodes]])
+        order = (wanted * width + low).argsort()  # sorted queries are several times as quick
+        low, high = ((wanted * width + bound)[order] for bound in (low, high))
+        rows, positions = in_ranges(keys.searchsorted(low), keys.searchsorted(high))
+        return order[rows], keys[positions] % width
 
     def _nodes(self, nodes: Ints) -> Ints:
         return nodes if self.only is None else nodes[self.only[nodes]]
+
+
+def _gaps(ascending: Ints, before: int) -> Ints:
+    """`np.diff` with `prepend`, which is slow for a short array."""
+    gaps = ascending - before
+    gaps[1:] = ascending[1:] - ascending[:-1]
+    return gaps
 
 
 @dataclass(slots=True)
@@ -184,10 +285,26 @@ class Reverse(Traversal):
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
         positions, origins = self.forward.pairs(targets.nodes, NodeSet.of(sources, targets.size))
+        if (sources[1:] > sources[:-1]).all():  # so each origin is one row, and the pairs need no grouping
+            if len(origins) * _DENSE < targets.size:
+                return sources.searchsorted(origins), targets.nodes[positions]
+            row_of = np.empty(targets.size + 1, np.intp)
+            row_of[sources] = np.arange(len(sources))
+            return row_of[origins], targets.nodes[positions]
         order = origins.argsort(kind="stable")
-        origins = origins[order]
-        rows, found = in_ranges(origins.searchsorted(sources), origins.searchsorted(sources, "right"))
+        if len(sources) * _DENSE < targets.size:
+            origins = origins[order]
+            rows, found = in_ranges(origins.searchsorted(sources), origins.searchsorted(sources, "right"))
+        else:
+            firsts = offsets(np.bincount(origins, minlength=targets.size))
+            rows, found = in_ranges(firsts[sources], firsts[sources + 1])
         return rows, targets.nodes[positions[order[found]]]
+
+    def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
+        return self.forward.holds(ends, sources, size)
+
+    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+        return self.forward.image(targets)
 
 
 @dataclass(slots=True)
@@ -198,10 +315,16 @@ class Sisters(Traversal):
     side: int
 
     def leads(self, sources: Ints, targets: NodeSet) -> Mask:
-        furthest = np.full(targets.size + 1, -targets.size)
-        np.maximum.at(furthest, self.parent[targets.nodes], targets.nodes * self.side)
-        furthest[-1] = -targets.size
-        return furthest[self.parent[sources]] > sources * self.side
+        furthest, edge = np.zeros(targets.size + 1, np.int32), 0 if self.side > 0 else targets.size
+        np.maximum.at(furthest, self.parent[targets.nodes], abs(targets.nodes - edge).astype(np.int32))
+        furthest[-1] = 0
+        leads: Mask = furthest[self.parent[sources]] > abs(sources - edge)
+        return leads
+
+    def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
+        parents = self.parent[sources]
+        holds: Mask = (parents == self.parent[ends]) & (parents >= 0) & ((ends - sources) * self.side > 0)
+        return holds
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
         rows, sisters = Reverse(Hop(self.parent)).pairs(self.parent[sources], targets)
@@ -219,6 +342,9 @@ class Either(Traversal):
 
     def pairs(self, sources: Ints, targets: NodeSet) -> tuple[Ints, Ints]:
         return gather([self.first.pairs(sources, targets), self.second.pairs(sources, targets)])
+
+    def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
+        return self.first.holds(sources, ends, size) | self.second.holds(sources, ends, size)
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal as OneOf
 from typing import NamedTuple
 
@@ -17,7 +18,17 @@ from masc_dsl.patterns.enhanced_relations import (
     arc_label,
     arrival,
 )
-from masc_dsl.patterns.evaluator import Binder, Condition, Every, Negated, NodeFinder, Optionally, Related, Some
+from masc_dsl.patterns.evaluator import (
+    Agreement,
+    Binder,
+    Condition,
+    Every,
+    Negated,
+    NodeFinder,
+    Optionally,
+    Related,
+    Some,
+)
 from masc_dsl.patterns.form import (
     AllOf,
     AnyOf,
@@ -50,6 +61,7 @@ class MatchPlan(NamedTuple):
     root: NodeFinder
     slots: dict[Slot, int]  # the lines of the table
     shown: list[Slot]  # those that are bound outside negation, in the order of the text
+    required: list[Description]  # what some node must fit; those that are likeliest to be absent come first
 
 
 class Planner:
@@ -81,13 +93,18 @@ class Planner:
             later.append(Negated(self._anywhere(either_node(clause.alternatives), first.on, clause.on)))
             self._filled = set(bound)
         if later:
-            root = NodeFinder(root.description, root.binders, root.conditions + later, consults=not root.exact)
-        return MatchPlan(root, self._slots, shown)
+            root = NodeFinder(root.description, root.binders, root.conditions + later, not root.exact, root.writes)
+        return MatchPlan(root, self._slots, shown, sorted(dict.fromkeys(root.required), key=attrgetter("cost")))
 
     def _anywhere(self, node: Node, source: On, on: On) -> Condition:
+        slot, target = self._slot_holding(node, on), self._node(node, on)
+        return Related(
+            source, None, target, slot=slot, binds_target=self._is_bound(node, on), agreement=_agreement(target)
+        )
+
+    def _slot_holding(self, node: Node, on: On) -> int | None:
         name = node.known_as or ""
-        slot = self._slots[on, name] if (on, name) in self._filled else None
-        return Related(source, None, self._node(node, on), slot=slot, binds_target=self._is_bound(node, on))
+        return self._slots[on, name] if (on, name) in self._filled else None
 
     def _node(self, node: Node, on: On, label: Test | None = None, by: Relation | None = None) -> NodeFinder:
         tests = [part for part in node.description if isinstance(part, Test)]
@@ -103,7 +120,7 @@ class Planner:
         description = self._description(tests + ([label] if label else []), on, node.negated and not references)
         conditions = [self._condition(part, on) for part in node.conjuncts]
         consults = bool(references) or any(bind.full for bind in binds)
-        return NodeFinder(description, [*binders, *binds], conditions, consults)
+        return NodeFinder(description, [*binders, *binds], conditions, consults, bool(binds))
 
     def _condition(self, constraint: Constraint, on: On) -> Condition:
         before = set(self._filled)
@@ -142,21 +159,19 @@ class Planner:
             through = self._description([part for part in via.description if isinstance(part, Test)], on, via.negated)
         elif label and kind.label == "path":
             through, label = self._description([label], on, False), None
-        target = self._node(relation.target, on, label, relation)
+        slot, target = self._slot_holding(relation.target, on), self._node(relation.target, on, label, relation)
         order = kind.order if self._optionals else None
         is_bound = self._is_bound(relation.target, on)
         route = ENHANCED_ROUTES.get(relation.symbol, kind.route) if self._enhanced else kind.route
-        return Related(on, route, target, relation.numbers, through, binds_target=is_bound, order=order)
+        return Related(on, route, target, relation.numbers, through, slot, is_bound, order, _agreement(target))
 
     def _over_arc(self, relation: Relation) -> Condition:
-        binders: list[Binder] = []
         binds = self._edge_names(relation, arc_label, arc_edge)
-        binders += binds
         labelled = shared(
             ArcDescription, "deps", (self._check(relation.label, "deps"),) if relation.label else (), False
         )
         arrives = Related("deps", arrival, self._node(relation.target, "deps"), binds_target=True)
-        arc = NodeFinder(labelled, binders, [arrives], consults=any(bind.full for bind in binds))
+        arc = NodeFinder(labelled, list(binds), [arrives], any(bind.full for bind in binds), bool(binds))
         order = RELATIONS["deps"][">"].order if self._optionals else None
         return Related("deps", DEPARTURES[relation.symbol], arc, relation.numbers, order=order)
 
@@ -201,7 +216,9 @@ class Planner:
         return self._slots.setdefault(slot, len(self._slots))
 
     def _description(self, tests: list[Test], on: On, negated: bool) -> Description:
-        return shared(Description, on, tuple(self._check(test, on) for test in tests), negated)
+        return shared(
+            Description, on, tuple(sorted([self._check(test, on) for test in tests], key=attrgetter("cost"))), negated
+        )
 
     def _check(self, test: Test, on: On) -> Check:
         own, used = [], []
@@ -232,6 +249,15 @@ class Planner:
                 case Comparison(operator, number):
                     comparisons.append((operator, number))
         return shared(Choices, frozenset(exact), tuple(caseless), tuple(regexes), whole, tuple(comparisons))
+
+
+def _agreement(target: NodeFinder) -> Agreement | None:
+    for binder in target.binders:
+        if isinstance(binder, Refer) and binder.attribute and not binder.negated:
+            return binder.agreement
+        if isinstance(binder, Bind) and binder.full and isinstance(binder.value_of, Group):
+            return binder.agreement
+    return None
 
 
 @lru_cache(maxsize=1024)

@@ -148,7 +148,7 @@ class RuleQuery:
 
     def bindings(self, forest: Forest, root: str | None = None) -> Bindings:
         """Sorted by tree, and then by the names in the order of the text. `root` is a name for the matched node."""
-        plan, search = self._plan(forest, every_name=True), Search(forest)
+        plan, search = self.plan(True, forest.is_enhanced), Search(forest)
         slots = ([(self.on, root)] if root else []) + plan.shown
         tables, cells = [], 0
         for roots, table in self._ways(plan, search):
@@ -165,7 +165,7 @@ class RuleQuery:
 
         A name that only the other tree binds stands for its head word, or for that word's leaf.
         """
-        plan = self._plan(forest, every_name=True)
+        plan = self.plan(True, forest.is_enhanced)
         own = {name for kind, name in plan.shown if kind == self.on}
         named = [
             line
@@ -180,7 +180,7 @@ class RuleQuery:
 
     def roots(self, forest: Forest) -> Ints:
         """The distinct matched roots, as the forest numbers them."""
-        plan, search = self._plan(forest, every_name=False), Search(forest)
+        plan, search = self.plan(False, forest.is_enhanced), Search(forest)
         if plan.root.exact:
             return self._candidates(plan, search)
         return np.concatenate([NO_NODES, *(without_repeats(roots) for roots, _ in self._ways(plan, search))])
@@ -203,15 +203,15 @@ class RuleQuery:
         mask = mask_of(roots, graph_of(forest, self.on).size)
         return mask if on == self.on else mask[np.append(forest.head_words, -1)]
 
-    def _plan(self, forest: Forest, every_name: bool) -> MatchPlan:
-        if (key := (every_name, forest.is_enhanced)) not in self._plans:
+    def plan(self, every_name: bool, enhanced: bool) -> MatchPlan:
+        if (key := (every_name, enhanced)) not in self._plans:
             self._plans[key] = Planner(self.words, self.patterns, self.first_only, *key).plan(*self.expanded)
         return self._plans[key]
 
     def _candidates(self, plan: MatchPlan, search: Search) -> Ints:
         try:
-            for description in plan.root.required:
-                if not len(description.nodes(search.forest).nodes):
+            for description in plan.required:
+                if not description.nodes(search.forest).count:
                     return NO_NODES
             return plan.root.candidates(search).nodes
         except TimeoutError:

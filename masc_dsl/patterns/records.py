@@ -61,7 +61,7 @@ class MatchField(NamedTuple):
         forest, on = sentences.forest, sentences.on
         if self.attribute == "text" and (on == "tree" or forest.respelled):
             return sentences.texts(nodes)
-        if self.attribute == "lemma" and not any(forest.column("lemma").vocabulary.values):
+        if self.attribute == "lemma" and forest.column("lemma").is_blank:
             return [None] * len(nodes)  # without finding the heads
         attribute, column = TESTABLE[self.attribute], values_of(forest, on, self.attribute, self.key)
         rows = nodes if attribute.of_nodes or on == "deps" else follow(forest.head_words, nodes)

@@ -2,10 +2,12 @@
 
 import re
 import time
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
 
+from masc_dsl.patterns.affixes import affixes
 from masc_dsl.trees.columns import ColumnVocabulary
 
 MAX_SECONDS = 2
@@ -143,6 +145,7 @@ def _code_point(escape: re.Match[str]) -> int | None:
     return ord("\x1b") if escape["one"] == "e" else None
 
 
+@lru_cache(maxsize=1024)
 def spelled_out(source: str, whole: bool) -> list[str] | None:
     """The strings that a regex such as ^(is|are)$ matches, which can be looked up. It may begin with `CASELESS`."""
     source = source.removeprefix(CASELESS)
@@ -157,6 +160,8 @@ def spelled_out(source: str, whole: bool) -> list[str] | None:
 
 def matching_values(source: str, whole: bool, vocabulary: ColumnVocabulary) -> list[int]:
     """The numbers of the values that the regex matches, whole or in part. Raises TimeoutError."""
+    if simple := affixes(source, whole):
+        return [number for affix in simple for number in affix.among(vocabulary).tolist()]
     if _WITHIN_A_LINE.fullmatch(source):
         text, starts = vocabulary.lines
         ends = [found.end() for found in _for_lines(source, whole).finditer(text, timeout=MAX_SECONDS)]
@@ -176,7 +181,7 @@ def _for_lines(source: str, whole: bool) -> "regex.Pattern[str]":
     return compile_java(f"(?m)\n{source[1:]}" if anchored else f"(?m)(?:{source}).*")
 
 
-def group_text(source: str, whole: bool, group: int, value: str) -> str | None:
+def group_texts(source: str, whole: bool, group: int, values: Iterable[str]) -> list[str | None]:
     compiled = compile_java(source)
-    found = (compiled.fullmatch if whole else compiled.search)(value, timeout=MAX_SECONDS)
-    return found[group] if found else None
+    test = compiled.fullmatch if whole else compiled.search
+    return [found[group] if (found := test(value, timeout=MAX_SECONDS)) else None for value in values]

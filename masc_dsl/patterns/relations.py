@@ -3,12 +3,13 @@
 A relation is one entry in `_TREGEX` or `_SEMGREX`. The matcher, `check`, `explain` and the editor read it there.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from masc_dsl.patterns import steps
 from masc_dsl.patterns.form import On
 from masc_dsl.patterns.paths import (
     Chain,
@@ -16,13 +17,13 @@ from masc_dsl.patterns.paths import (
     Hop,
     NodeRange,
     NodeSet,
-    Reverse,
     Reversible,
     Same,
     Sisters,
     Traversal,
     Walk,
 )
+from masc_dsl.patterns.steps import Formula, Step
 from masc_dsl.trees.columns import Ints, Mask, chain_ends, follow
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.graphs import Graph
@@ -35,6 +36,7 @@ class Arguments(NamedTuple):
     nodes: NodeSet | None
 
 
+# A forest keeps its traversals, so a traversal must not hold the forest, or a stream of them would fill the memory.
 Route = Callable[[Forest, Arguments], Traversal]
 ReversibleRoute = Callable[[Forest, Arguments], Reversible]
 Order = Callable[[Graph, Ints, Ints], tuple[Ints, ...]]  # for pairs of source and target, keys to sort the targets by
@@ -96,15 +98,49 @@ def same_tree(source: Graph, target: Graph) -> Traversal:
 
 
 def _reverse(route: ReversibleRoute) -> Route:
-    return lambda forest, given: Reverse(route(forest, given))
+    return lambda forest, given: route(forest, given).reversed()
 
 
-def _step(column: str) -> ReversibleRoute:
-    return lambda forest, _: Hop(getattr(forest.phrases, column))
+def _parent(forest: Forest, _: Arguments) -> Hop:
+    return Hop(forest.phrases.parent)
 
 
-def _walk(column: str) -> ReversibleRoute:
-    return lambda forest, _: Walk(getattr(forest.phrases, column))
+def _hop(forest: Forest, name: Hashable, step: Formula | None, back: Formula | None) -> Hop:
+    return forest.remember(name, lambda: Hop(Step(forest.phrases, step, back), Step(forest.phrases, back, step)))
+
+
+def _child(forest: Forest, position: int) -> Hop:
+    down = partial(steps.nth_child, position) if position > 0 else None
+    return _hop(forest, ("child", position), down, partial(steps.parent_of_nth, position))
+
+
+def _first_child(forest: Forest, _: Arguments) -> Hop:
+    return _child(forest, 1)
+
+
+def _last_child(forest: Forest, _: Arguments) -> Hop:
+    return _child(forest, -1)
+
+
+def _nth_child(forest: Forest, given: Arguments) -> Hop:
+    return _child(forest, *given.numbers)
+
+
+def _only_child(forest: Forest, _: Arguments) -> Hop:
+    return _hop(forest, "only child", steps.only_child, steps.parent_of_only)
+
+
+def _next_sister(forest: Forest, _: Arguments) -> Hop:
+    return _hop(forest, "next sister", steps.next_sister, None)
+
+
+def _walk(route: Callable[[Forest, Arguments], Hop]) -> ReversibleRoute:
+    return lambda forest, given: Walk((hop := route(forest, given)).step, back=hop.back)
+
+
+def _leftmost(forest: Forest, _: Arguments) -> Reversible:
+    phrases = forest.phrases
+    return NodeRange(lambda nodes: (nodes + 1, phrases.first_leaf[nodes] + 1))
 
 
 def _chain(route: Route) -> Route:
@@ -124,7 +160,8 @@ def _same(_forest: Forest, _: Arguments) -> Traversal:
 
 
 def _descendants(forest: Forest, _: Arguments, only: Mask | None = None) -> Reversible:
-    return NodeRange(lambda nodes: (nodes + 1, forest.phrases.end[nodes]), only)
+    phrases = forest.phrases
+    return NodeRange(lambda nodes: (nodes + 1, phrases.end[nodes]), only)
 
 
 def _leaves(forest: Forest, given: Arguments) -> Traversal:
@@ -142,8 +179,8 @@ def _next(forest: Forest, _: Arguments) -> Reversible:
 
     def bounds(nodes: Ints) -> tuple[Ints, Ints]:
         after = phrases.end[nodes]
-        goes_on = (after < phrases.size) & (phrases.parent.take(after, mode="clip") >= 0)
-        return after, np.where(goes_on, np.append(phrases.leaves, 0)[phrases.last_word[nodes] + 1] + 1, after)
+        goes_on = phrases.parent.take(after, mode="wrap") >= 0  # after the last tree, this is the top of the first
+        return after, (phrases.first_leaf.take(after, mode="clip") + 1) * goes_on
 
     return NodeRange(bounds)
 
@@ -152,12 +189,11 @@ def _opening_of_previous(forest: Forest, _: Arguments) -> Traversal:
     """The largest phrase that ends just before, and its leftmost descendants: what Tregex's `,+` steps to."""
     phrases = forest.phrases
 
-    def largest_before() -> Ints:
-        return phrases.previous_sister[chain_ends(np.where(phrases.previous_sister < 0, phrases.parent, -1))]
+    largest = phrases.previous_sister[chain_ends(np.where(phrases.previous_sister < 0, phrases.parent, -1))]
 
     def bounds(nodes: Ints) -> tuple[Ints, Ints]:
-        before = forest.remember("largest before", largest_before)[nodes]
-        return before, np.where(before < 0, -1, np.append(phrases.leaves, 0)[phrases.first_word[before]] + 1)
+        before = largest[nodes]
+        return np.maximum(before, 0), np.where(before < 0, 0, phrases.first_leaf[before] + 1)
 
     return NodeRange(bounds)
 
@@ -168,20 +204,6 @@ def _head(forest: Forest, _: Arguments) -> Reversible:
 
 def _heads(forest: Forest, _: Arguments) -> Reversible:
     return Walk(forest.head_child)
-
-
-def _nth_child(forest: Forest, given: Arguments) -> Reversible:
-    phrases, (position,) = forest.phrases, given.numbers
-
-    def children() -> Ints:
-        child = phrases.first_child if position > 0 else phrases.last_child
-        for _ in range(abs(position) - 1):
-            child = follow(phrases.next_sister if position > 0 else phrases.previous_sister, child)
-            if child.max() < 0:
-                break
-        return child
-
-    return Hop(forest.remember(("child", position), children))
 
 
 def _nth_leaf(forest: Forest, given: Arguments) -> Traversal:
@@ -216,12 +238,17 @@ def _neighbour(side: int, sharing: str) -> Route:
     return lambda forest, _: Hop(forest.remember((sharing, side), lambda: step(forest.deps)))
 
 
+def _earlier_words(forest: Forest, _: Arguments) -> Reversible:
+    deps = forest.deps
+    return NodeRange(lambda words: (deps.starts[deps.tree[words]], words))
+
+
 def _later_words(forest: Forest, _: Arguments) -> Reversible:
     deps = forest.deps
     return NodeRange(lambda words: (words + 1, deps.starts[deps.tree[words] + 1]))
 
 
-_children = _reverse(_step("parent"))
+_children = _reverse(_parent)
 _to_child = partial(RelationKind, direction="child", one_target=True, implies="< <<", inverse=">", similar="< <<")
 _to_parent = partial(RelationKind, direction="up", implies="> >>", similar="> >>")
 _to_descendant = partial(RelationKind, direction="down")
@@ -231,23 +258,23 @@ _in_word_order = partial(RelationKind, reads_heads=False)
 
 _TREGEX = {
     "<": _to_child("A is the parent of B", _children, similar="<< >", one_target=False),
-    ">": _to_parent("A is a child of B", _step("parent"), similar=">> <", one_target=True),
+    ">": _to_parent("A is a child of B", _parent, similar=">> <", one_target=True),
     "<<": _to_descendant("A dominates B", _descendants, similar=">>"),
     ">>": _to_ancestor("A is dominated by B", _reverse(_descendants), similar="<<"),
-    "<,": _to_child("B is the first child of A", _step("first_child")),
-    ">,": _to_parent("A is the first child of B", _reverse(_step("first_child"))),
-    "<-": _to_child("B is the last child of A", _step("last_child")),
-    ">-": _to_parent("A is the last child of B", _reverse(_step("last_child"))),
+    "<,": _to_child("B is the first child of A", _first_child),
+    ">,": _to_parent("A is the first child of B", _reverse(_first_child)),
+    "<-": _to_child("B is the last child of A", _last_child),
+    ">-": _to_parent("A is the last child of B", _reverse(_last_child)),
     "<i": _to_child("B is child number i of A; -1 is the last", _nth_child),
     ">i": _to_parent("A is child number i of B; -1 is the last", _reverse(_nth_child)),
-    "<:": _to_child("B is the only child of A", _step("only_child")),
-    ">:": _to_parent("A is the only child of B", _reverse(_step("only_child"))),
-    "<<,": _to_descendant("B is a leftmost descendant of A", _walk("first_child"), similar="<<", implies="<<"),
-    ">>,": _to_ancestor("A is a leftmost descendant of B", _reverse(_walk("first_child"))),
-    "<<-": _to_descendant("B is a rightmost descendant of A", _walk("last_child"), similar="<<", implies="<<"),
-    ">>-": _to_ancestor("A is a rightmost descendant of B", _reverse(_walk("last_child"))),
-    "<<:": _to_descendant("A dominates B through only children", _walk("only_child"), similar="<<", implies="<<"),
-    ">>:": _to_ancestor("B dominates A through only children", _reverse(_walk("only_child"))),
+    "<:": _to_child("B is the only child of A", _only_child),
+    ">:": _to_parent("A is the only child of B", _reverse(_only_child)),
+    "<<,": _to_descendant("B is a leftmost descendant of A", _leftmost, similar="<<", implies="<<"),
+    ">>,": _to_ancestor("A is a leftmost descendant of B", _reverse(_leftmost)),
+    "<<-": _to_descendant("B is a rightmost descendant of A", _walk(_last_child), similar="<<", implies="<<"),
+    ">>-": _to_ancestor("A is a rightmost descendant of B", _reverse(_walk(_last_child))),
+    "<<:": _to_descendant("A dominates B through only children", _walk(_only_child), similar="<<", implies="<<"),
+    ">>:": _to_ancestor("B dominates A through only children", _reverse(_walk(_only_child))),
     "<<<": _to_descendant("B is a leaf under A", _leaves),
     "<<<i": _to_descendant("B is leaf number i under A; -1 is the last", _nth_leaf),
     "<#": _to_child("B is the head child of A", _head),
@@ -257,7 +284,7 @@ _TREGEX = {
     "$": _to_sister("A is a sister of B", _either(_sisters("tree", 1), _sisters("tree", -1))),
     "$+": _to_sister(
         "B is the next sister of A",
-        _step("next_sister"),
+        _next_sister,
         similar="$++ $- .",
         one_target=True,
         implies="$++ $",
@@ -265,7 +292,7 @@ _TREGEX = {
     ),
     "$-": _to_sister(
         "B is the sister just before A",
-        _step("previous_sister"),
+        _reverse(_next_sister),
         similar="$-- $+ ,",
         one_target=True,
         implies="$-- $",
@@ -278,7 +305,7 @@ _TREGEX = {
     "..": RelationKind("B begins after A ends", _later, order=_outermost_first),
     ",,": RelationKind("B ends before A begins", _reverse(_later), order=_outermost_first),
     "<+": _to_descendant("A <+(C) B: A dominates B, with only C between them", _chain(_children), similar="<<"),
-    ">+": _to_ancestor("A >+(C) B: B dominates A, with only C between them", _chain(_step("parent"))),
+    ">+": _to_ancestor("A >+(C) B: B dominates A, with only C between them", _chain(_parent)),
     ".+": RelationKind("A .+(C) B: B follows A, with only C between them", _chain(_next)),
     ",+": RelationKind("A ,+(C) B: B precedes A, with only C between them", _chain(_opening_of_previous)),
     "==": RelationKind("A and B are the same node", _same, reflexive=True),
@@ -344,7 +371,7 @@ _SEMGREX = {
         "B is the word before A", _neighbour(-1, "tree"), similar="--", one_target=True, implies="--", inverse="."
     ),
     "..": _in_word_order("B is a later word than A", _later_words),
-    "--": _in_word_order("B is an earlier word than A", _reverse(_later_words)),
+    "--": _in_word_order("B is an earlier word than A", _earlier_words),
     "==": _in_word_order("A and B are the same word", _same, reflexive=True),
     ":": _in_word_order(
         "B is anywhere in the same sentence", lambda forest, _: same_tree(forest.deps, forest.deps), reflexive=True

@@ -210,5 +210,5 @@ def compile_pattern(
             raise PatternError(text, part.span, "unbound-name", reason)
     words, patterns = (rules.words, rules.patterns) if rules else ({}, {})
     query = RuleQuery([pattern], (), words, patterns, first_only=not each_optional)
-    query.check()
+    query.plan(every_name=False, enhanced=enhanced)
     return CompiledPattern(query, enhanced)

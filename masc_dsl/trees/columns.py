@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,21 +14,38 @@ Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 T = TypeVar("T", bound=Hashable)
 
+_LONG_COLUMN, _FEW_RUNS = 20_000, 6
+
 
 class ColumnVocabulary:
     """The distinct strings of a column."""
 
     def __init__(self, values: Sequence[str]) -> None:
         self.values = values
-        self.accepted: dict[Hashable, list[int]] = {}  # for each test made so far, the numbers of the values that pass
+        self.accepted: dict[Hashable, Selection | None] = {}  # for each test made so far, the values that pass
+
+    @cached_property
+    def size(self) -> int:
+        return len(self.values)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        return dict(zip(self.values, count()))
+        return dict(zip(self.values, range(len(self.values)), strict=True))
 
-    def find(self, strings: Iterable[str]) -> list[int]:
+    def find(self, strings: Collection[str]) -> list[int]:
         """The numbers of those that are here."""
         return [self.numbers[string] for string in strings if string in self.numbers]
+
+    @cached_property
+    def encoded(self) -> bytes:
+        """The values in UTF-8, each before a line break."""
+        return (self.lines[0][1:] + "\n" * bool(self.values)).encode(errors="surrogatepass")
+
+    @cached_property
+    def bounds(self) -> tuple[Ints, Ints]:
+        """Where each value starts and ends in `encoded`."""
+        ends = (np.frombuffer(self.encoded, np.uint8) == ord("\n")).nonzero()[0]
+        return np.concatenate(([0], ends + 1))[:-1], ends
 
     @cached_property
     def caseless_numbers(self) -> dict[str, list[int]]:
@@ -75,12 +91,55 @@ class Features(NamedTuple):
     rows: list[tuple[int, int, int]]  # the numbers of a morphology, of a feature in it, and of that feature's value
 
 
-@dataclass(frozen=True, slots=True)
+class Selection:
+    """Some values of a vocabulary, in the form that is quickest to look for in a column."""
+
+    def __init__(self, numbers: Sequence[int], size: int) -> None:
+        self._numbers, self._size = numbers, size
+
+    def mask(self, column: "Column") -> Mask:
+        """A flag for each row, and a last one that is false."""
+        mask = np.zeros(len(column) + 1, bool)
+        if len(self._numbers) == 1:
+            np.equal(column.codes, self._numbers[0], out=mask[:-1])
+        elif len(column) > _LONG_COLUMN and len(self._runs) <= _FEW_RUNS:
+            for first, last in self._runs:  # codes are unsigned, so those below the first wrap round
+                mask[:-1] |= column.codes == first if first == last else column.codes - first <= last - first
+        else:
+            self._flags.take(column.ids, out=mask[:-1], mode="clip")
+        return mask
+
+    @cached_property
+    def _flags(self) -> Mask:
+        flags = np.zeros(self._size, bool)
+        flags[self._numbers] = True
+        return flags
+
+    @cached_property
+    def _runs(self) -> list[tuple[int, int]]:
+        """The first and the last of each run of consecutive numbers."""
+        padded = np.concatenate(([False], self._flags, [False]))
+        edges = (padded[1:] != padded[:-1]).nonzero()[0]
+        return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
+
+
 class Column:
     """A string for each word or node, as its number in the vocabulary."""
 
-    ids: Ints
-    vocabulary: ColumnVocabulary
+    def __init__(self, ids: NDArray[Any], vocabulary: ColumnVocabulary) -> None:
+        self._given, self.vocabulary = ids, vocabulary
+
+    def __len__(self) -> int:
+        return len(self._given)
+
+    @cached_property
+    def ids(self) -> Ints:
+        return self._given.astype(np.intp, copy=False)
+
+    @cached_property
+    def codes(self) -> NDArray[Any]:
+        """The ids in the narrowest unsigned type, which is the quickest to compare."""
+        return self._given.astype(np.min_scalar_type(self.vocabulary.size), copy=False)
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Column":
@@ -91,8 +150,13 @@ class Column:
     def of_numbers(cls, numbers: Ints) -> "Column":
         return cls(numbers, ColumnVocabulary([str(number) for number in range(numbers.max(initial=0) + 1)]))
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether no value is given at all."""
+        return self.vocabulary.size < 2 and not any(self.vocabulary.values)
+
     def take(self, rows: Ints) -> "Column":
-        return Column(self.ids[rows], self.vocabulary)
+        return Column(self._given[rows], self.vocabulary)
 
     def map(self, change: Callable[[str], str]) -> "Column":
         changed = Column.of(map(change, self.vocabulary.values))
@@ -111,15 +175,15 @@ class Column:
         return Column(renumbered.take(self.ids), new)
 
     def is_in(self, strings: Iterable[str]) -> Mask:
-        wanted = np.zeros(len(self.vocabulary.values), bool)
-        wanted[self.vocabulary.find(strings)] = True
+        wanted = np.zeros(self.vocabulary.size, bool)
+        wanted[self.vocabulary.find(list(strings))] = True
         return wanted[self.ids]
 
     def at(self, row: int) -> str:
-        return self.vocabulary.values[self.ids.item(row)]
+        return self.vocabulary.values[self._given.item(row)]
 
     def strings(self, start: int, end: int) -> list[str]:
-        return list(map(self.vocabulary.values.__getitem__, self.ids[start:end].tolist()))
+        return list(map(self.vocabulary.values.__getitem__, self._given[start:end].tolist()))
 
 
 def value_in(pairs: str, *keys: str) -> str | None:
@@ -163,42 +227,3 @@ def chain_ends(step: Ints) -> Ints:
 def follow(step: Ints, nodes: Ints) -> Ints:
     """`step[nodes]`, where -1 stays -1."""
     return np.where(nodes < 0, -1, step[nodes]) if len(step) else nodes
-
-
-_KEY_BYTES, _SLOTS = 8, 2**17
-# What fills a key beyond a short cell. No UTF-8 text holds the byte FF, so cells that differ have keys that differ.
-_FILLING = np.array([2**64 - 256**size for size in range(_KEY_BYTES + 1)], np.uint64)
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
-
-
-class Cells:
-    """UTF-8 text, whose cells hold no line break."""
-
-    def __init__(self, data: bytes) -> None:
-        self.data = data + b"\n" * _KEY_BYTES
-
-    def column(self, starts: Ints, ends: Ints) -> Column:
-        """A cell of up to 8 bytes is hashed as one number. Longer cells, and those that collide, go through a dict."""
-        sizes, rows = ends - starts, np.arange(len(starts))
-        words = np.ndarray(len(self.data) - _KEY_BYTES + 1, "<u8", self.data, strides=1)
-        keys = words[starts] | _FILLING.take(sizes, mode="clip")
-        slots = (keys * _SCATTER // np.uint64(2**64 // _SLOTS)).view(np.int64)
-        is_long = sizes > _KEY_BYTES
-        slots[is_long] = -1
-        table = np.empty(_SLOTS + 1, np.int32)
-        table[slots] = rows
-        holders = table.take(slots).astype(np.intp)
-        others = (is_long | (keys.take(holders) != keys)).nonzero()[0]
-        bounds = map(slice, starts[others].tolist(), ends[others].tolist())
-        numbers, spellings = encode(map(self.data.__getitem__, bounds))
-        one_of_each = np.empty(len(spellings), np.intp)
-        one_of_each[numbers] = others
-        holders[others] = one_of_each[numbers]
-        distinct = (holders == rows).nonzero()[0]
-        rows[distinct] = np.arange(len(distinct))
-        return Column(rows.take(holders), ColumnVocabulary(self._strings(starts[distinct], sizes[distinct])))
-
-    def _strings(self, starts: Ints, sizes: Ints) -> list[str]:
-        lines = np.frombuffer(self.data, np.uint8)[spread(starts, sizes + 1)[1]]
-        lines[offsets(sizes + 1)[1:] - 1] = ord("\n")
-        return lines.tobytes().decode().split("\n")[:-1]

@@ -5,14 +5,15 @@ stays in the sentence's `ConlluBlock`, from which `conllu_writing` writes it aga
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from masc_dsl.trees.columns import Cells, Column, ColumnVocabulary, Ints, Mask, follow, offsets, owners, value_in
+from masc_dsl.trees.cells import Cells
+from masc_dsl.trees.columns import Column, ColumnVocabulary, Ints, Mask, follow, offsets, owners, value_in
 from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import Graph
 from masc_dsl.trees.tree import MAX_DEPTH, ConlluBlock, Scheme, Tree, Word
@@ -43,13 +44,13 @@ _SPACE_MEANINGS = {escape: space for space, escape in _SPACE_ESCAPES.items()}
 
 
 class ConlluReader:
-    """Reads a file a batch at a time. Its columns and its label scheme carry over from one batch to the next."""
+    """A file's columns and its label scheme carry over from one batch to the next."""
 
     suffixes: tuple[str, ...] = (".conllu", ".conllup", ".conll")
+    stored_fields: tuple[Field, ...] = tuple(COLUMN_OF)
 
-    def __init__(self) -> None:
-        self._columns: tuple[str, ...] = STANDARD_COLUMNS
-        self._first_with_heads: ConlluForest | None = None
+    def __init__(self, columns: Sequence[str] = STANDARD_COLUMNS, scheme: Scheme | None = None) -> None:
+        self._columns, self._scheme = tuple(columns), scheme
 
     @staticmethod
     def recognises(opening: str) -> bool:
@@ -61,12 +62,17 @@ class ConlluReader:
         return found.end() if found else 0
 
     def read(self, text: str) -> tuple["ConlluForest", list[TreeFault]]:
-        table = _ConlluTable(text.encode(errors="replace"), self._columns)
-        forest = ConlluForest(table, self._first_with_heads)
-        self._columns = table.layouts[-1]
-        if not self._first_with_heads and forest.has_deps and len(forest):
-            self._first_with_heads = forest
-        return forest, sorted(table.faults)
+        self._table = _ConlluTable(text.encode(errors="replace"), self._columns)
+        self._forest = ConlluForest(self._table, self._scheme)
+        return self._forest, sorted(self._table.faults)
+
+    def learnt(self) -> tuple[tuple[str, ...], Scheme | None]:
+        forest = self._forest
+        return self._table.layouts[-1], forest.scheme if forest.has_deps and len(forest) else self._scheme
+
+    def extents(self) -> list[int]:
+        has_one_layout = len(self._table.layouts) == 1
+        return self._table.extents(self._forest.first_lines).ravel().tolist() if has_one_layout else []
 
 
 def read_conllu(text: str) -> tuple["ConlluForest", list[TreeFault]]:
@@ -122,15 +128,15 @@ class _ConlluTable:
     def _bounds(self, lines: Ints, name: str) -> tuple[Ints, Ints]:
         """Where a column's cells start and end. They are empty where the file lacks that column."""
         positions = self._by_layout(lines, [each.index(name) if name in each else -1 for each in self.layouts])
-        cells = self._first_cell[lines] + np.maximum(positions, 0)
-        starts, ends = self._edges[cells] + 1, self._edges[cells + 1]
+        cells = self._first_cell.take(lines) + np.maximum(positions, 0)
+        starts, ends = self._edges.take(cells) + 1, self._edges[1:].take(cells)
         return starts, np.where(positions < 0, starts, ends) if (positions < 0).any() else ends
 
     def column(self, lines: Ints, name: str) -> Column:
         """`_` is the empty string, except as a word."""
         starts, ends = self._bounds(lines, name)
         if name != "FORM":
-            ends = np.where((ends - starts == 1) & (self._bytes[starts] == ord("_")), starts, ends)
+            ends = ends - ((ends - starts == 1) & (self._bytes.take(starts) == ord("_")))
         return self._cells.column(starts, ends)
 
     def cell(self, line: int, name: str) -> str:
@@ -146,11 +152,16 @@ class _ConlluTable:
         first, last = self._block_bounds[0][number], self._block_bounds[1][number]
         return ConlluBlock(self._text(first, last), self._layout_at(last))
 
+    def extents(self, lines: Ints) -> Ints:
+        """For each line, where its block starts and ends among the bytes."""
+        numbers, (firsts, lasts) = self.sentence_numbers(lines), self._block_bounds
+        return np.column_stack((self._line_starts[firsts[numbers]], self._line_starts[lasts[numbers] + 1] - 1))
+
     @cached_property
-    def _block_bounds(self) -> tuple[list[int], list[int]]:
+    def _block_bounds(self) -> tuple[Ints, Ints]:
         filled = (~self._blank).nonzero()[0]
         ends = self._sentence[filled].searchsorted(self._all_sentences, "right")
-        return filled[np.append(0, ends[:-1])].tolist(), filled[ends - 1].tolist()
+        return filled[np.append(0, ends)[:-1]], filled[ends - 1]
 
     @cached_property
     def _all_sentences(self) -> Ints:
@@ -237,6 +248,8 @@ class _ConlluTable:
     def _sound(self, lines: Ints, faulty: Mask, reason: Callable[[int], str]) -> Mask:
         """Note the first fault of each sentence, and tell which lines belong to the others."""
         rows = faulty.nonzero()[0]
+        if not len(rows):
+            return ~faulty
         sentences, firsts = np.unique(self._sentence[lines[rows]], return_index=True)
         self.faults += [TreeFault(int(lines[row]) + 1, reason(row)) for row in rows[firsts].tolist()]
         return ~np.isin(self._sentence[lines], sentences)
@@ -270,8 +283,8 @@ class _MultiwordToken(NamedTuple):
 
 
 class ConlluForest(Forest):
-    def __init__(self, table: _ConlluTable, earlier: "ConlluForest | None") -> None:
-        """`earlier` is the first batch of the same file that has heads."""
+    def __init__(self, table: _ConlluTable, earlier: Scheme | None) -> None:
+        """`earlier` is the scheme of the first batch of the same file that has heads."""
         self._table, self._earlier = table, earlier
         self._words, self._heads, self._token_lines = table.sound_lines()
         starts, is_empty = table.starts(self._words), not len(self._words)
@@ -284,7 +297,7 @@ class ConlluForest(Forest):
     @cached_property
     def scheme(self) -> Scheme:
         """One for the whole file."""
-        return self._earlier.scheme if self._earlier else label_scheme(self.column("dep"))
+        return self._earlier or label_scheme(self.column("dep"))
 
     def cells(self, name: str) -> Column:
         """Any column of the file, such as DEPS or MISC, for each word."""
@@ -298,9 +311,14 @@ class ConlluForest(Forest):
         lines = self._table.node_lines(self._words)
         return lines, np.isin(lines, self._words), self._table.starts(lines)
 
+    @property
+    def first_lines(self) -> Ints:
+        """The line of each sentence's first word."""
+        return self._words[self.word_starts[:-1]]
+
     @cached_property
     def ids(self) -> list[str]:
-        return [self._table.block(line).sent_id for line in self._words[self.word_starts[:-1]].tolist()]
+        return [self._table.block(line).sent_id for line in self.first_lines.tolist()]
 
     @staticmethod
     def field_from(cells: Callable[[str], Column], field: Field) -> Column:

@@ -9,7 +9,7 @@ pattern can follow an edge either way, so each edge gives two *arcs*: one down f
 """
 
 import re
-from collections.abc import Callable
+import weakref
 from dataclasses import replace
 from functools import cached_property
 
@@ -84,14 +84,14 @@ class EnhancedForest(Forest):
 
     is_enhanced = True
 
-    def __init__(self, basic: ConlluForest) -> None:
-        self.basic = basic
+    def __init__(self, forest: Forest) -> None:
+        self.basic = basic = _as_conllu(forest)
         self._lines, self._is_word, starts = basic.node_lines()
         super().__init__(starts, has_phrases=False, has_deps=True)
         self.numbers = basic.numbers
         self.node_ids = self._cells("ID")
         self.faults: list[TreeFault] = []
-        self.is_annotated = any(self._cells("DEPS").vocabulary.values)
+        self.is_annotated = not self._cells("DEPS").is_blank
         self._words_before = offsets(self._is_word)
         node_of_word = self._is_word.nonzero()[0]
         parent = np.full(len(self._lines), -1)
@@ -108,7 +108,7 @@ class EnhancedForest(Forest):
 
     @cached_property
     def arcs(self) -> Arcs:
-        return Arcs(self, self.deps, self._labels)
+        return Arcs(weakref.proxy(self), self.deps, self._labels)  # in a cycle, a batch would outlive its turn
 
     @cached_property
     def ids(self) -> list[str]:
@@ -183,15 +183,13 @@ class EnhancedForest(Forest):
         return replace(tree, words=tuple(words), block=None)
 
 
-def enhanced(forest: Forest, on_fault: Callable[[TreeFault], object] | None = None) -> EnhancedForest:
-    """The DEPS graphs of sentences from CoNLL-U. A faulty DEPS raises InputError, or goes to `on_fault`."""
+def enhanced(forest: Forest) -> EnhancedForest:
+    """The DEPS graphs of sentences from CoNLL-U. A faulty DEPS raises InputError."""
     if isinstance(forest, EnhancedForest):
         return forest
-    graphs = forest.remember("enhanced", lambda: EnhancedForest(_as_conllu(forest)))
+    graphs = forest.remember("enhanced", lambda: EnhancedForest(forest))
     for fault in graphs.faults:
-        if on_fault is None:
-            raise InputError(f"line {fault.line}: {fault.reason}")
-        on_fault(fault)
+        raise InputError(f"line {fault.line}: {fault.reason}")
     return graphs
 
 

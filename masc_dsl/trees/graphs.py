@@ -49,7 +49,8 @@ class PhraseGraph(Graph):
 
     @cached_property
     def has_children(self) -> Mask:
-        has_children: Mask = np.append(self.parent[1:], -1)[: self.size] == self.nodes
+        has_children: Mask = np.zeros(self.size, bool)
+        np.equal(self.parent[1:], self.nodes[:-1], out=has_children[:-1])
         return has_children
 
     @cached_property
@@ -61,6 +62,12 @@ class PhraseGraph(Graph):
     def leaves(self) -> Ints:
         """The node of each word."""
         return self.is_leaf.nonzero()[0]
+
+    @cached_property
+    def first_leaf(self) -> Ints:
+        """Where each node's leftmost descendants end, which in preorder follow it at once."""
+        childless = (~self.has_children).nonzero()[0]
+        return childless.repeat(np.diff(childless, prepend=-1))
 
     @cached_property
     def first_child(self) -> Ints:

@@ -48,19 +48,21 @@ def collins_heads(phrases: PhraseGraph, categories: Column) -> Ints:
     code = np.zeros(len(numbers), np.intp)
     code[categories.vocabulary.find(codes)] = [codes[category] for category in codes if category in numbers]
     code = code[categories.ids]
-    pair = code[phrases.parent], code
-    rank, size = ranks[pair], phrases.size
+    pair = code[phrases.parent] * len(ranks) + code
+    rank, size = ranks.take(pair), phrases.size
     best = np.full(size + 1, (_UNLISTED + 1) * size)
-    standing = rank * size + np.where(from_right[pair], size - 1 - phrases.nodes, phrases.nodes)
+    standing = rank * size + np.where(from_right.take(pair), size - 1 - phrases.nodes, phrases.nodes)
     np.minimum.at(best, phrases.parent, standing)
     heads = ((standing == best[phrases.parent]) & (phrases.parent >= 0)).nonzero()[0]
 
     # The head of "A and B" is A.
+    head_child = np.full(size, -1)
+    head_child[phrases.parent[heads]] = heads
+    heads = heads[heads - phrases.parent[heads] > 2]
     conjunction = phrases.previous_sister[heads]
     conjunct = follow(phrases.previous_sister, conjunction)
     moves = (rank[heads] < _UNLISTED) & (conjunct >= 0) & categories.is_in(("CC", "CONJP"))[conjunction]
     moves &= ~categories.is_in(_PUNCTUATION)[conjunct]
-    head_child = np.full(size, -1)
     head_child[phrases.parent[heads]] = np.where(moves, conjunct, heads)
     return head_child
 

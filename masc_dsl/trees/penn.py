@@ -9,7 +9,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from masc_dsl.trees.columns import Cells, Column, ColumnVocabulary, Ints
+from masc_dsl.trees.cells import Cells
+from masc_dsl.trees.columns import Column, ColumnVocabulary, Ints
 from masc_dsl.trees.forest import Field, Forest, TreeFault
 from masc_dsl.trees.graphs import PhraseGraph
 from masc_dsl.trees.spelling import EMPTY_TAGS, is_empty_element, unescape
@@ -50,6 +51,7 @@ _WORD_WITH_BRACKET = re.compile(
 
 class PennReader:
     suffixes: tuple[str, ...] = (".ptb", ".mrg", ".penn", ".psd", ".tree", ".trees", ".fid")
+    stored_fields: tuple[Field, ...] = ()  # the labels hold the words
 
     @staticmethod
     def recognises(opening: str) -> bool:
@@ -69,6 +71,12 @@ class PennReader:
 
     def read(self, text: str) -> tuple[Forest, list[TreeFault]]:
         return read_penn(text)
+
+    def learnt(self) -> tuple[()]:
+        return ()
+
+    def extents(self) -> tuple[()]:
+        return ()
 
 
 def read_penn(text: str) -> tuple[Forest, list[TreeFault]]:
@@ -137,19 +145,38 @@ class _PennTokens:
         tokens = is_node.nonzero()[0]
         depth = (self.level[tokens] - self.opens[tokens]).astype(np.int16)
         word_ends = (self._is_letter[:-1] > self._is_letter[1:]).nonzero()[0] + 1
-        spelled = Cells(self.data).column(self.offsets[(self.kinds == _LETTER).nonzero()[0]], word_ends)
-        ids, labels = spelled.ids, list(spelled.vocabulary.values)
-        if len(ids) < len(tokens):
-            labels += [] if "ROOT" in labels else ["ROOT"]
-            ids, named = np.full(len(tokens), labels.index("ROOT")), ids
-            ids[~self.unlabelled[tokens]] = named
         starts = np.append((depth == 0).nonzero()[0], len(depth))
-        return _PennForest(PhraseGraph(starts, parents_by_depth(depth)), Column(ids, ColumnVocabulary(labels)))
+        order = depth.argsort(kind="stable")
+        phrases = PhraseGraph(starts, parents_by_depth(depth, order))
+        phrases.end = self._subtree_ends(tokens, order)
+        return PennForest(phrases, self._labels(tokens, word_ends))
+
+    def _labels(self, tokens: Ints, word_ends: Ints) -> Column:
+        word_starts = self.offsets[(self.kinds == _LETTER).nonzero()[0]]
+        if len(word_starts) == len(tokens):
+            return Cells(self.data).column(word_starts, word_ends)
+        starts, ends = (np.full(len(tokens), len(self.data) + size) for size in (0, len("ROOT")))
+        is_labelled = ~self.unlabelled[tokens]
+        starts[is_labelled], ends[is_labelled] = word_starts, word_ends
+        return Cells(self.data + b"ROOT").column(starts, ends)
+
+    def _subtree_ends(self, tokens: Ints, by_depth: Ints) -> Ints:
+        """At each level, the nth closing bracket closes the nth opening one."""
+        closes = (self.kinds == _CLOSE).nonzero()[0]
+        levels = self.level[closes].astype(np.int16)
+        # Before the kth closing bracket, k + 1 + its level have opened. Each has a label; the other tokens are leaves.
+        counted = np.arange(len(closes))
+        nodes_before = closes - 2 * counted - 1 - levels
+        if self.unlabelled.any():
+            nodes_before += self.unlabelled.nonzero()[0].searchsorted(closes)
+        ends = np.arange(1, len(tokens) + 1)
+        ends[by_depth[self.opens[tokens][by_depth]]] = nodes_before[levels.argsort(kind="stable")]
+        return ends
 
 
-def parents_by_depth(depth: np.ndarray) -> Ints:
+def parents_by_depth(depth: np.ndarray, order: Ints | None = None) -> Ints:
     """Among the nodes of one depth, each shares its parent with the last that was a first child."""
-    order = depth.argsort(kind="stable")
+    order = depth.argsort(kind="stable") if order is None else order
     is_first = np.append(False, depth[1:] > depth[:-1])[order]
     parent = np.empty(len(depth), np.intp)
     parent[order] = np.append(-1, order[is_first] - 1)[is_first.cumsum()]
@@ -196,7 +223,7 @@ def _tree_ends(blocks: list[bytes]) -> list[int]:
     return ends
 
 
-class _PennForest(Forest):
+class PennForest(Forest):
     def __init__(self, phrases: PhraseGraph, labels: Column) -> None:
         super().__init__(phrases.word_starts, has_phrases=True, has_deps=False)
         self.phrases, self.labels = phrases, labels

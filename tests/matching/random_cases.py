@@ -61,16 +61,20 @@ def sentence(random):
 class Patterns:
     """Makes the clauses of one rule, whose later nodes may take or refer to the names of earlier ones."""
 
-    def __init__(self, random):
+    def __init__(self, random, with_words=True):
+        self.with_words = with_words  # whether attributes are tested, which brackets lack
         self.random, self.fresh = random, (f"n{number}" for number in count())
         self.names = []  # each with the tree that it was first bound in
+
+    def anew(self):
+        return Patterns(self.random, self.with_words)
 
     def chance(self, share):
         return self.random.random() < share
 
     def described(self, on):
         label = Is(*self.random.choice(LABEL_TESTS)) if on == "tree" and self.chance(0.7) else None
-        how_many = self.chance(0.15 if on == "tree" else 0.6) + self.chance(0.05)
+        how_many = self.chance(0.15 if on == "tree" else 0.6) + self.chance(0.05) if self.with_words else 0
         tests = tuple(Is(*self.random.choice(WORD_TESTS), self.chance(0.2)) for _ in range(how_many))
         return {"on": on, "label": label, "tests": tests, "negated": bool(label or tests) and self.chance(0.15)}
 

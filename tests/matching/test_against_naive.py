@@ -5,9 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from masc_dsl import Forest, compile_pattern
-from masc_dsl.patterns import paths
+from masc_dsl.patterns import evaluator, paths, steps
 from masc_dsl.patterns.parsing import parse_pattern
 from masc_dsl.patterns.query import RuleQuery
+from masc_dsl.trees import columns
+from masc_dsl.trees.penn import read_penn
 from matching import naive
 from matching.random_cases import Patterns, sentence
 
@@ -30,6 +32,24 @@ def test_a_pattern_has_the_naive_roots_and_bindings(on, random):
     assert len(matches) == len(expected)
     assert [match[:2] for match in matches] == sorted(match[:2] for match in matches)
     assert compile_pattern(str(pattern), on, True).count(trees) == len({match[:2] for match in expected})
+
+
+@pytest.mark.parametrize("on", ["tree", "deps", "brackets"])
+@settings(max_examples=200)
+@given(RANDOMS)
+def test_the_methods_for_large_forests_agree_too(on, random):
+    trees = random.sample(TREES, 4)
+    maker = Patterns(random, with_words=on != "brackets")
+    patterns = [maker.anew().node("deps" if on == "deps" else "tree") for _ in range(2)]
+    forest = read_penn("".join(tree.penn() for tree in trees))[0] if on == "brackets" else Forest.of(trees)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(evaluator, "_MANY", 0)
+        patch.setattr(evaluator, "_WORTH_AGREEING", 0)
+        patch.setattr(steps, "_SMALL", random.choice((-(10**6), 0)))
+        patch.setattr(columns, "_LONG_COLUMN", 0)
+        patch.setattr(paths, "_DENSE", random.choice((0, 10**6)))
+        for pattern in patterns:  # the second may use answers that the first left
+            assert set(found(pattern, forest)) == naive.find(pattern, trees), str(pattern)
 
 
 @pytest.mark.parametrize("on", ["tree", "deps"])

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from masc_dsl import InputError, Tree, read_treebank, stream_treebank
 from masc_dsl.trees import treebank
-from masc_dsl.trees.columns import Cells, offsets
+from masc_dsl.trees.cells import Cells
+from masc_dsl.trees.columns import offsets
 from masc_dsl.trees.conllu import read_conllu
 from masc_dsl.trees.penn import read_penn
 from matching.random_cases import sentence

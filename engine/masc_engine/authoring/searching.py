@@ -2,34 +2,24 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from masc_dsl.errors import InputError
 from masc_dsl.streams import name_of
-from masc_dsl.trees.enhanced import enhanced
-from masc_dsl.trees.forest import Field, Forest, TreeFault
-from masc_dsl.trees.tree import Tree
+from masc_dsl.trees.enhanced import EnhancedForest
+from masc_dsl.trees.forest import Field, Forest
 from masc_dsl.trees.treebank import stream_treebank, treebank_format
 from masc_engine.corpus.inputs import Input, list_inputs
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.records import NothingToReadError
-from masc_engine.jobs.batches import in_batches
-from masc_engine.jobs.dispatch import dispatch
 
 if TYPE_CHECKING:
     from masc_dsl.rules.model import RuleSet
-    from masc_engine.corpus.rows import SentenceRow
-    from masc_engine.parsing.parser import Parser
 
 log = logging.getLogger("masc")
 
-_SENTENCES_AT_ONCE = 256
 _ANNOTATIONS: dict[str, tuple[Field, str]] = {
     "lemma": ("lemma", "lemmas"),
     "tag": ("tag", "Penn Treebank tags (XPOS)"),
@@ -84,12 +74,12 @@ class Corpus:
         faults: list[InputError] = []
         unseen, total = [_ANNOTATIONS[need] for need in sorted(self.needs & _ANNOTATIONS.keys())], 0
         is_empty = True
-        for forest in stream_treebank(file, faults.append):
+        for forest in stream_treebank(file, faults.append, self.cache):
             yield from faults
             is_empty = is_empty and not faults and not len(forest)
             faults.clear()
             if len(forest):
-                unseen = [(field, noun) for field, noun in unseen if not any(forest.column(field).vocabulary.values)]
+                unseen = [(field, noun) for field, noun in unseen if forest.column(field).is_blank]
                 if lack := self._lack(forest, [noun for _, noun in unseen]):
                     raise InputError(f"{name_of(file)}: {lack}")
                 yield from _graphs(file, forest, is_first=not total) if self.enhanced else [forest]
@@ -110,38 +100,21 @@ class Corpus:
         return None
 
     def _parse(self, given: Input) -> Iterator[Forest | InputError]:
+        from masc_engine.authoring.parsed_forests import parsed_forests
         from masc_engine.corpus.rows import sentences_in
         from masc_engine.parsing.parser import Parser
 
         if self.enhanced:
             raise InputError(f"{name_of(given.path)}: {_NOT_ENHANCED}")
         parser = Parser(self.parser, self.cache)
-        job = partial(_parse_rows, parser.under(self.rules) if self.rules else parser, "ent" in self.needs)
-        batches = in_batches((row for row, _ in given.converted(sentences_in)), _SENTENCES_AT_ONCE)
-        done = 0
-        with closing(dispatch(job, batches, list, self.jobs)) as parsed:
-            for rows, results in parsed:
-                yield from (result for result in results if isinstance(result, InputError))
-                trees = {number: result for number, result in enumerate(results, done) if isinstance(result, Tree)}
-                forest = Forest.of(trees.values())
-                forest.numbers = np.array(list(trees), np.intp)
-                forest.ids = [
-                    row.id
-                    for number, row in enumerate(rows, done)
-                    if number in trees and not isinstance(row, InputError)
-                ]
-                done += len(results)
-                yield forest
+        parser = parser.under(self.rules) if self.rules else parser
+        rows = (row for row, _ in given.converted(sentences_in))
+        yield from parsed_forests(rows, parser, "ent" in self.needs, self.jobs)
 
 
 def _graphs(file: Path, forest: Forest, is_first: bool) -> Iterator[Forest | InputError]:
-    faults: list[TreeFault] = []
-    graphs = enhanced(forest, faults.append)
+    graphs = EnhancedForest(forest)
     if is_first and not graphs.is_annotated:
         raise InputError(f"{name_of(file)}: {_NOT_ENHANCED}")
-    yield from (InputError(f"{name_of(file)}:{fault.line}: {fault.reason}") for fault in faults)
+    yield from (InputError(f"{name_of(file)}:{fault.line}: {fault.reason}") for fault in graphs.faults)
     yield graphs
-
-
-def _parse_rows(parser: "Parser", entities: bool, rows: Sequence["SentenceRow"]) -> list[Tree]:
-    return parser.parse([row.sentence.text for row in rows], entities)
