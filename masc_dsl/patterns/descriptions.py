@@ -151,7 +151,7 @@ class Check:
                 numbers = self._accepted(choices, vocabulary)
             vocabulary.accepted[self] = Selection(numbers, vocabulary.size) if numbers else None
         selection = vocabulary.accepted[self]
-        return selection and selection.mask(column)
+        return selection.mask(column) if selection else None
 
     def _accepted(self, choices: Choices, vocabulary: ColumnVocabulary) -> list[int]:
         if self.feature is None:

@@ -180,7 +180,8 @@ class Column:
         return wanted[self.ids]
 
     def at(self, row: int) -> str:
-        return self.vocabulary.values[self._given.item(row)]
+        number: int = self._given.item(row)
+        return self.vocabulary.values[number]
 
     def strings(self, start: int, end: int) -> list[str]:
         return list(map(self.vocabulary.values.__getitem__, self._given[start:end].tolist()))

@@ -186,7 +186,7 @@ class _ConlluTable:
     def node_lines(self, words: Ints) -> Ints:
         """The lines of these words, and of the empty nodes among them."""
         rows = self._rows[np.isin(self._sentence[self._rows], self._sentence[words])]
-        return rows[self._numbers(rows, "ID") != _RANGE]
+        return rows.compress(self._numbers(rows, "ID") != _RANGE)
 
     def _filled(self, rows: Ints) -> Ints:
         """The lines of the sentences that have all their cells."""

@@ -103,7 +103,8 @@ class _StoredPhrases(PhraseGraph):
 
     @cached_property
     def end(self) -> Ints:
-        return self.nodes + self._to_end
+        end: Ints = self.nodes + self._to_end
+        return end
 
 
 def _phrases(entry: CacheEntry) -> PhraseGraph:

@@ -46,7 +46,9 @@ class AbsentLabels:
             self._unseen = {each: None for each in self._unseen if each[1] != attribute or each[2] not in present}
             if present != wanted:
                 ids = column.ids[forest.phrases.has_children] if attribute in LABELS else column.ids
-                self._seen[attribute].update(map(column.vocabulary.values.__getitem__, np.bincount(ids).nonzero()[0]))
+                self._seen[attribute].update(
+                    map(column.vocabulary.values.__getitem__, np.bincount(ids).nonzero()[0].tolist())
+                )
 
     def check_keys(self) -> None:
         """Raises PatternError for a key of a pattern, and MascError for any other."""
