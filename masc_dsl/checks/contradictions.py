@@ -182,7 +182,7 @@ def _entails(own: Constraint, other: Constraint, on: On, bound: set[str]) -> boo
 def _subject(test: Test) -> Hashable:
     """What a test looks at: `pos` and `tag` are one thing."""
     feature = test.feature.text if isinstance(test.feature, Literal) else test.feature
-    return feature or ATTRIBUTES.get(test.attribute, test.attribute)
+    return (test.attribute == "MISC", feature) if feature else ATTRIBUTES.get(test.attribute, test.attribute)
 
 
 def _spelling(test: Test) -> frozenset[Hashable]:

@@ -13,6 +13,7 @@ from masc_dsl.diagnostics.suggestions import closest, one_slip_apart, suggestion
 from masc_dsl.errors import Diagnostic, Place
 from masc_dsl.patterns import form
 from masc_dsl.patterns.attributes import ATTRIBUTES, FEATURES
+from masc_dsl.patterns.open_keys import open_key
 from masc_dsl.patterns.regexes import MAX_SECONDS, compile_java, spelled_out
 from masc_dsl.phrasing import either
 from masc_dsl.rules.model import RuleSet
@@ -80,6 +81,11 @@ def unknown_kinds(declared: Iterable[LabelList]) -> Iterator[Diagnostic]:
 
 def unknown_values(embedded: Embedded, vocabulary: ParserVocabulary, scheme: str) -> Iterator[Diagnostic]:
     for test in embedded.pattern.every(form.Test):
+        if test.attribute == "MISC":
+            continue
+        if (key := open_key(test)) and key not in vocabulary.attributes:
+            advice = suggestion(key, {*ATTRIBUTES, *vocabulary.attributes}) or "check its spelling"
+            yield report("unknown-feature", embedded.place(test), feature=key, advice=advice)
         attribute = test.feature.text if isinstance(test.feature, form.Literal) else test.attribute
         known = vocabulary.dependencies[scheme] if attribute == "dep" else vocabulary.values_of(attribute)
         for value in test.values if known else ():

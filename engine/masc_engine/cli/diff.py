@@ -46,7 +46,7 @@ def diff(
     """
     job = DiffJob.load(old, new, parsing.chosen(), ratio)
     comparison = job.empty_result()
-    status = gather(job, read_sources(inputs, column), comparison.add, jobs)
+    status = gather(job, read_sources(inputs, column, parsing.cache), comparison.add, jobs)
     rows = [Row(group.fields(change), "") for group in comparison.groups for change in group.changes[:examples]]
     if comparison.old_gold and comparison.new_gold:
         scores = {"old": comparison.old_gold.means, "new": comparison.new_gold.means}

@@ -48,7 +48,9 @@ def stats(
     """
     job = StatsJob.load(rules, parsing.chosen(), examples, ratio)
     total = job.empty_result()
-    status = gather(job, read_sources(inputs, column), lambda part: total.add(part) if part else None, jobs)
+    status = gather(
+        job, read_sources(inputs, column, parsing.cache), lambda part: total.add(part) if part else None, jobs
+    )
     rows = (Row(fields, "") for fields in total.rows())
     return conclude(status, total, rows, _text(total, Screen.of(output.output)), output, report)
 

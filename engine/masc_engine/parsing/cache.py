@@ -16,14 +16,13 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from platformdirs import user_cache_path
-
+from masc_dsl.cache import DEFAULT_MEGABYTES, cache_folder, cache_limit
 from masc_dsl.errors import InputError
+from masc_dsl.trees.column_cache import keep_within_limit
 from masc_dsl.trees.tree import Tree, Word
 from masc_engine.parsing.notices import notice_once
 from masc_engine.parsing.protocol import Request
 
-DEFAULT_MEGABYTES = 1000
 _HEADER = struct.Struct("<III")  # the checksum, and how many words and nodes there are
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _word = partial(tuple.__new__, Word)  # twice as fast as `Word._make`
@@ -59,6 +58,7 @@ class ParseCache:
             database.executemany("INSERT OR REPLACE INTO trees VALUES (?, ?)", rows)
             while _size(database) > _limit() and _drop_oldest(database):
                 pass
+        keep_within_limit()
 
     def _key(self, request: Request) -> bytes:
         return blake2b(ascii((self.signature, *request)).encode(), digest_size=16).digest()
@@ -80,14 +80,14 @@ def clear() -> None:
 
 
 def _file() -> Path:
-    return Path(os.environ.get("MASC_CACHE") or user_cache_path("masc-dsl")) / "parses-2.sqlite"
+    return cache_folder() / "parses-2.sqlite"
 
 
 def _limit() -> int:
     megabytes = os.environ.get("MASC_CACHE_MB") or str(DEFAULT_MEGABYTES)
     if not megabytes.isdecimal():
         notice_once(f"MASC_CACHE_MB: {megabytes!r} is not a whole number, so {DEFAULT_MEGABYTES} is used")
-    return (int(megabytes) if megabytes.isdecimal() else DEFAULT_MEGABYTES) * 1_000_000
+    return cache_limit()
 
 
 @contextmanager

@@ -33,14 +33,14 @@ class InputSentence:
         return cls(name, Sentence.alone(given.text, name), given)
 
 
-def read_sources(paths: Iterable[str | Path], column: str | None = None) -> Items[InputSentence]:
+def read_sources(paths: Iterable[str | Path], column: str | None = None, cache: bool = False) -> Items[InputSentence]:
     inputs = list_inputs(paths, column)
-    return Items(lambda: in_turn(inputs, _sources))
+    return Items(lambda: in_turn(inputs, lambda each: _sources(each, cache)))
 
 
-def _sources(each: Input) -> Iterator[tuple[InputSentence | InputError, float]]:
+def _sources(each: Input, cache: bool) -> Iterator[tuple[InputSentence | InputError, float]]:
     if not each.tree and treebank_format(each.path):
-        return ((source, 0.0) for source in _read_trees(each.path))
+        return ((source, 0.0) for source in _read_trees(each.path, cache))
     rows = each.converted(sentences_in)
     return ((row if isinstance(row, InputError) else _with_gold(row), share) for row, share in rows)
 
@@ -52,9 +52,9 @@ def _with_gold(row: SentenceRow) -> InputSentence:
     return InputSentence(row.id, row.sentence, None, tuple(each for each in texts if each and isinstance(each, str)))
 
 
-def _read_trees(file: Path) -> Iterator[InputSentence | InputError]:
+def _read_trees(file: Path, cache: bool) -> Iterator[InputSentence | InputError]:
     faults: list[InputError] = []
-    for forest in stream_treebank(file, faults.append):
+    for forest in stream_treebank(file, faults.append, cache):
         for number, tree in zip(forest.numbers.tolist(), forest, strict=True):
             yield InputSentence.of(tree, f"{file.name}:{number + 1}")
     yield from faults
