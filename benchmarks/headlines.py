@@ -1,6 +1,7 @@
 """Quality and speed of headlines and of HMM Hedge, by the independent scorer.
 
     headlines.py rouge    DUC 2003, with the salience of words fitted on the other folds of its topics
+    headlines.py sample   100 of its last 150 stories, which the rules were not developed on, to be labelled
     headlines.py hedge    HMM Hedge on the Google development set
     headlines.py speed    both, through the command line with an empty cache
 
@@ -9,6 +10,7 @@ Needs MASC_DATA, MASC_TOOLS and MASC_CORPORA.
 
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -20,7 +22,13 @@ from masc_engine import Compressing, Document, Headlining, split_sentences
 from masc_engine.training.headlines import fit_salience
 
 FOLDS = 3
-VARIANTS = {"trimmer": {}, "trimmer, no topics": {"topics": False}, "hmm": {"compressor": "hmm"}}
+VARIANTS = {
+    "trimmer": {},
+    "trimmer, topics": {"topics": True},
+    "hmm": {"compressor": "hmm"},
+    "hmm, topics": {"compressor": "hmm", "topics": True},
+}
+UNREAD, SAMPLED, OPENING, SEED = 150, 100, 6, 16
 
 
 def rows_of(path):
@@ -58,6 +66,15 @@ def form(headline):
     return "a label" if headline.candidate and "label" in headline.candidate.rules else "topics"
 
 
+def sample(stories, _):
+    """JSON Lines, each with a headline and the sentences that it could have come from."""
+    rows = random.Random(SEED).sample(rows_of(stories)[-UNREAD:], SAMPLED)
+    documents = [Document(row["id"], row["text"]) for row in rows]
+    for document, written in zip(documents, Headlining.load()(documents), strict=True):
+        opening = " ".join(sentence.text for sentence in split_sentences(document)[:OPENING])
+        print(json.dumps({"id": document.id, "headline": written.text, "opening": opening}))
+
+
 def hedge(_, sentences):
     rows = rows_of(sentences)
     for count in (1, 32):
@@ -82,9 +99,9 @@ def speed(stories, sentences):
 if __name__ == "__main__":
     if not os.environ.keys() >= {"MASC_DATA", "MASC_TOOLS", "MASC_CORPORA"}:
         sys.exit("Skipped: MASC_DATA, MASC_TOOLS and MASC_CORPORA do not name the folders of corpora and scorers.")
-    if sys.argv[1:] not in (["rouge"], ["hedge"], ["speed"]):
+    if sys.argv[1:] not in (["rouge"], ["sample"], ["hedge"], ["speed"]):
         sys.exit(__doc__)
-    {"rouge": rouge, "hedge": hedge, "speed": speed}[sys.argv[1]](
+    {"rouge": rouge, "sample": sample, "hedge": hedge, "speed": speed}[sys.argv[1]](
         Path(os.environ["MASC_CORPORA"], "headline_duc2003.jsonl"),
         Path(os.environ["MASC_DATA"], "compression_google_dev.jsonl"),
     )

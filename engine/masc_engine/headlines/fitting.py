@@ -26,7 +26,7 @@ from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate, Span
 from masc_engine.runtime.finishing import finish
 
-_WIDTH = 80  # combinations that the search holds
+_WIDTH = 48  # combinations that the search holds
 _MOST_SAVED = 18  # bytes, by the repairs of one sentence
 _ROUNDS = (1, 2, 2, 4, 8)  # drafts of each sentence that are finished together
 _TYPED_QUOTE = re.compile("``|''")
@@ -173,4 +173,5 @@ def _without_full_stop(candidate: Candidate) -> Candidate:
             pieces.append(last._replace(end=last.start + len(rest)))
     elif last != ".":
         return candidate
-    return replace(candidate, text=candidate.text[:-1].rstrip(), pieces=tuple(pieces))
+    shorter = replace(candidate, text=candidate.text[:-1].rstrip(), pieces=tuple(pieces))
+    return _without_full_stop(shorter) if pieces[-1:] == ["."] else shorter

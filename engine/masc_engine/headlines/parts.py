@@ -63,7 +63,7 @@ class LeadBatch:
         settings = self._settings
         return [
             settings.news * (at in news)
-            - settings.scene * (at in scenes or (at in sequels and sentence.position > 0))
+            - settings.scene * ((at in scenes) + (at in sequels and sentence.position > 0))
             - (settings.later + settings.position * sentence.position if sentence.position else 0)
             for at, sentence in enumerate(self._sentences)
         ]
@@ -74,9 +74,9 @@ class LeadBatch:
         return tuple({at for at, _ in self._found(sign)} for sign in signs)
 
     def _is_background(self, at: int) -> bool:
-        """In the present tense of a headline, such a sentence would pass for news."""
-        news, scenes, _ = self._signs
-        return self._sentences[at].position > 0 and at in scenes and at not in news
+        """A later sentence with no news of its own. In a headline's present tense, it would pass for news."""
+        news, scenes, sequels = self._signs
+        return self._sentences[at].position > 0 and (at in scenes or at in sequels) and at not in news
 
     def clauses(self, drafter: Drafter | None, limits: Sequence[int]) -> list[list[Part]]:
         """For each sentence, its best clause within each limit. Without a drafter, the rules' cuts combine freely."""
@@ -142,6 +142,7 @@ class LeadBatch:
         ]
 
     def _scorers(self, as_first: bool) -> list[HeadlineScorer]:
+        """A later sentence that may replace the first is weighed as if it were the first."""
         outlines = self._batch.outlines
         return [
             HeadlineScorer(outline, words, self._salience, self._settings)

@@ -30,7 +30,7 @@ class HeadlineSettings:
     essential: float = 0.5  # the charge for one that takes what the pattern `essential` finds
     news: float = 0.9  # the gain of a sentence in which the pattern `news` is found
     scene: float = 0.8  # the charge for one in which `scene` is
-    later: float = 0.7  # the charge for any sentence but the first
+    later: float = 0.8  # the charge for any sentence but the first
     position: float = 0.1  # and for each sentence that stands before it
     label: float = 1.8  # the charge for a noun phrase in place of a clause
 

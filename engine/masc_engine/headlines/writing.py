@@ -122,17 +122,24 @@ class Headlining:
             if opening is story.lead[0]:
                 story.opens_with_news = standing > 0
         if last_resorts:
-            labels = batch.labels([not clauses for clauses in found], self.limit)
+            labels = batch.labels([self._needs_label(*each) for each in chosen], self.limit)
             for (story, _), own, topics in zip(chosen, labels, batch.topics(), strict=True):
                 story.labels += own
                 story.topics += topics
+
+    @staticmethod
+    def _needs_label(story: _Materials, opening: LeadSentence) -> bool:
+        """A phrase of the first sentence may beat a later clause. One of a later sentence is the last resort."""
+        is_first = opening is story.lead[0]
+        return not any(not is_first or clause.candidate.sentence is opening.sentence for clause in story.clauses)
 
     def _choose(self, story: _Materials) -> Headline:
         heads = story.clauses + story.labels
         head = max(heads, key=lambda part: part.candidate.score, default=None)
         if self.topics:
             rivals = [each for each in heads if head and each.candidate.sentence == head.candidate.sentence]
-            best = max((compose(each, story.topics, self.limit) for each in rivals or [None]), key=attrgetter("worth"))
+            composed = [compose(each, story.topics, self.limit) for each in rivals]
+            best = max(composed or [compose(None, story.topics, self.limit)], key=attrgetter("worth"))
         else:
             names = [topic for topic in story.topics if topic.size <= self.limit]
             best = compose(head, [max(names, key=attrgetter("worth"))] if names and not head else [], self.limit)
