@@ -49,8 +49,7 @@ def aligned(left, right, rules):
     """Before any clash is looked for: two reports of one event align, even where they give different dates."""
     found = Alignment()
     for phrase in Aligner(left, right, rules).phrases:
-        if phrase.aligned.constituents:
-            found.add(phrase.aligned)
+        found.add(phrase.aligned)
     return found
 
 

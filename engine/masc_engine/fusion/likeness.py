@@ -26,6 +26,7 @@ class LikenessSettings:
     kindred_cosine: float = 0.25
     similar_cosine: float = 0.45  # where the sentences differ throughout
     close_cosine: float = 0.62  # where they differ in little else
+    interchangeable_cosine: float = 0.7
     reworded: int = 7  # salient words that only one of the two has, from which they differ throughout
     common: int = 2  # salient words that both have, from which they are about the same matter
     common_share: float = 0.25  # or so much of the shorter one's
@@ -81,11 +82,14 @@ class Likeness:
             return False
         if test.context is ContextTable.COREFERENT:
             return True  # such a rule is tried only where the rest of the table's meaning holds
-        if not self.are_unmatched(word, other) or word not in self._left.salient or other not in self._right.salient:
+        salient = (word in self._left.salient) + (other in self._right.salient)
+        if not salient or not self.are_unmatched(word, other):
             return False
-        if test.context is ContextTable.KINDRED:
-            return self._are_kindred(word, other) and self.cosine(word, other) >= SETTINGS.kindred_cosine
-        return self._are_similar(word, other)
+        if test.context is ContextTable.KINDRED:  # a slight word, such as "take", is kindred to a great many
+            is_kindred = salient == 2 and self._are_kindred(word, other)
+            return is_kindred and self.cosine(word, other) >= SETTINGS.kindred_cosine
+        least = SETTINGS.interchangeable_cosine if test.context is ContextTable.INTERCHANGEABLE else 0
+        return self._are_similar(word, other) and self.cosine(word, other) >= least
 
     def is_listed(self, test: TableTest, word: int, other: int, forward: bool) -> bool:
         keys = self._left.keys[word], self._right.keys[other]

@@ -84,8 +84,7 @@ class Side:
     @cached_property
     def needs_same_role(self) -> bool:
         """Whether it is tried only on words that are left over in the same role. Less would be too little ground."""
-        weak = ContextTable.COREFERENT, ContextTable.SIMILAR
-        return self.relates_words and any(where.context in weak for where in self.wheres)
+        return self.relates_words and any(where.context not in (None, ContextTable.KINDRED) for where in self.wheres)
 
     @cached_property
     def aligns_roots(self) -> bool:

@@ -31,5 +31,6 @@ class ContextTable(Hook):
     """Tables for `where a b in NAME`. Besides what each lists, it holds pairs that are found in the two sentences."""
 
     KINDRED = "kindred", "Words that can mean the same in WordNet, and that the encoder finds alike here."
-    SIMILAR = "similar", "Words that the encoder finds much alike, in sentences that are worded differently throughout."
+    SIMILAR = "similar", "Words that the encoder finds much alike, where more than these two words differs."
+    INTERCHANGEABLE = "interchangeable", "As `similar`, for words that the encoder finds almost the same."
     COREFERENT = "coreferent", "Words left over in the same role. The first is the name, which a fusion prefers."
