@@ -2,10 +2,13 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from wordfreq import iter_wordlist, zipf_frequency
 
+from masc_dsl.rules.loading import load_rules
+from masc_engine.hooks.alignment import AlignmentList
 from masc_engine.lexicon import words
 
 _RAREST = 2.8  # on the Zipf scale; rarer words would double the tables, which every run reads
@@ -33,7 +36,12 @@ def derived() -> Iterator[tuple[str, str]]:
 
 
 def _is_doer(*pair: str) -> bool:
-    return max(pair, key=len).endswith(("er", "or", "ee", "ist", "able", "ible"))
+    return max(pair, key=len).endswith(_doer_endings())
+
+
+@cache
+def _doer_endings() -> tuple[str, ...]:
+    return tuple(load_rules("alignment").words[AlignmentList.DOER_ENDING])
 
 
 def main(folder: Path) -> None:

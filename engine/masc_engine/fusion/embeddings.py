@@ -13,11 +13,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from masc_dsl.trees.tree import Tree
-from masc_engine.fusion.primitives import terms_of
+from masc_engine.fusion.primitives import NEAR, Term
 from masc_engine.learning.encoder import DIMENSIONS, Vectors, unit_rows, word_vectors
 from masc_engine.text.arrays import Floats, Ints
 
 PREFIX = "encoder, "  # of the features' names
+_GAP = np.zeros((NEAR, DIMENSIONS), np.float32)  # between two sentences, as terms are numbered
 
 
 @dataclass(frozen=True)
@@ -43,18 +44,21 @@ class _Matches(NamedTuple):
 
 
 class EmbeddedPassages:
-    def __init__(self, passages: Sequence[Sequence[Tree]], rarities: Mapping[str, float]) -> None:
+    def __init__(
+        self, passages: Sequence[Sequence[Tree]], terms: Sequence[Sequence[Term]], rarities: Mapping[str, float]
+    ) -> None:
         numbers = {stem: number for number, stem in enumerate(rarities)}
         self._stems: list[Ints] = []
         self._words: list[Vectors] = []
         self._rarities = np.zeros((len(passages), SETTINGS.most_terms))
         whole, rare = np.zeros((2, len(passages), DIMENSIONS), np.float32)
         for at, trees in enumerate(passages):
-            encoded = [(word_vectors([word.text for word in tree.words]), terms_of([tree])) for tree in trees]
-            stems = [term.stem for _, terms in encoded for term in terms][: SETTINGS.most_terms]
-            words = np.vstack([vectors[[term.at for term in terms]] for vectors, terms in encoded])[: len(stems)]
+            encoded = [word_vectors([word.text for word in tree.words]) for tree in trees]
+            own = terms[at][: SETTINGS.most_terms]
+            stems = [term.stem for term in own]
+            words = np.vstack([part for vectors in encoded for part in (vectors, _GAP)])[[term.at for term in own]]
             weights = self._rarities[at, : len(stems)] = np.array([rarities[stem] for stem in stems])
-            whole[at] = _mean(np.vstack([vectors for vectors, _ in encoded]), 1e-9)
+            whole[at] = _mean(np.vstack(encoded), 1e-9)
             rare[at] = weights @ words / max(weights.sum(), 1e-9)
             self._stems.append(np.array([numbers[stem] for stem in stems], np.intp))
             self._words.append(words)
@@ -74,7 +78,7 @@ class EmbeddedPassages:
         shares = [(each.nearest * each.rarity).sum(axis=1) / each.rarity.sum(axis=1).clip(1e-9) for each in sides]
 
         def weighed(values: list[Floats]) -> Floats:
-            sums: Floats = sum((own * each.rarity).sum(axis=1) for own, each in zip(values, sides, strict=True))
+            sums: Floats = np.add(*((own * each.rarity).sum(axis=1) for own, each in zip(values, sides, strict=True)))
             return sums
 
         close = [(each.nearest - SETTINGS.chance_cosine).clip(0) for each in sides]

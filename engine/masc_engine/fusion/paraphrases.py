@@ -124,7 +124,7 @@ def _sides(rule: Rule, tables: Mapping[str, Table]) -> Iterator[Side]:
         crossed = all(own.intersection(shared) for own in roots)
         starts = [None, *(name for name in shared if crossed and name in roots[0] | roots[1])]
     for at in starts:
-        pair = []
+        pair: list[Side] = []
         for query, own in zip(queries, roots, strict=True):
             absorbed, others = _absorbed(query, aligned), tuple(name for name in shared if name != at)
             is_plain = not absorbed and len(query.names) == 1 and own == set(query.names)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from masc_dsl.rules.loading import load_rules
+from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.tree import Tree
+from masc_engine.hooks.alignment import AlignmentClass
 from masc_engine.lexicon.words import derivations, synonyms, verb_classes
 from masc_engine.text.terms import STOP_STEMS, stem
 
 NEAR = 5  # words; as far apart as the two members of a composite feature may be
-_NOUNS = ("NOUN", "PROPN")
 
 
 class Term(NamedTuple):
@@ -24,17 +26,25 @@ class Term(NamedTuple):
     governor: str  # the stem of the nearest content word above it
 
 
-def terms_of(trees: Sequence[Tree]) -> list[Term]:
+def terms_of(passages: Sequence[Sequence[Tree]]) -> list[list[Term]]:
+    """For each passage. Its words are numbered on from sentence to sentence, with a gap of `NEAR` between two."""
+    trees = [tree for passage in passages for tree in passage]
+    heads = load_rules("alignment").patterns[AlignmentClass.PHRASE_HEAD].heads(Forest.of(trees)) if trees else ()
+    remaining = iter(heads)
+    return [_terms(passage, remaining) for passage in passages]
+
+
+def _terms(trees: Sequence[Tree], phrase_heads: Iterator[bool]) -> list[Term]:
     terms, offset = [], 0
     for tree in trees:
         words = tree.words
         stems = [_content_stem(word.text) for word in words]
         for at, word in enumerate(words):
+            heads = bool(next(phrase_heads))
             if stems[at]:
                 above = word.head
                 while above >= 0 and not stems[above]:
                     above = words[above].head
-                heads = word.pos in _NOUNS and word.dep not in ("compound", "nmod")
                 governor = stems[above] if above >= 0 else ""
                 terms.append(
                     Term(offset + at, word.text.lower(), stems[at], word.lemma.lower(), word.pos, heads, governor)

@@ -29,7 +29,7 @@ class Passages:
         from wordfreq import get_frequency_dict
 
         self.size = len(passages)
-        terms = [terms_of(trees) for trees in passages]
+        terms = terms_of(passages)
         self._present = {
             kind: _incidence([dict.fromkeys(items(own)) for own in terms]) for kind, items in ITEMS.items()
         }
@@ -46,7 +46,7 @@ class Passages:
         self._units = {kind: _unit_rows(each, self._rarities[kind]) for kind, each in self._present.items()}
         self._units[_BLENDED[0]] = _unit_rows(self._present["stem"], self._rarities["stem"] * self._in_english)
         rarities = dict(zip(commonest, self._rarities["stem"].tolist(), strict=False))  # less the spare column
-        self._embedded = EmbeddedPassages(passages, rarities) if encodes else None
+        self._embedded = EmbeddedPassages(passages, terms, rarities) if encodes else None
 
     @cached_property
     def close_pairs(self) -> tuple[Ints, Ints]:

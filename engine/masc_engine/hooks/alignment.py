@@ -10,6 +10,10 @@ class AlignmentClass(Hook):
     FUNCTION_WORD = "function-word", "A word that is aligned, but does not count as shared content."
     SLIGHT = "slight", "A content word so common that sharing it shows nothing."
     PREDICATE = "predicate", "A verb from which alignment starts."
+    PHRASE_HEAD = (
+        "phrase-head",
+        "The head of a noun phrase, for the classifier of themes, in the shipped file only.",
+    )
     PARTICLE = "verb-particle", "A word that makes one meaning with its verb, and is looked up with it."
 
 
@@ -25,6 +29,7 @@ class AlignmentList(Hook):
 
     UPWARD = "upward", "Words for a rise. Each is the opposite of each in `downward`."
     DOWNWARD = "downward", "Words for a fall."
+    DOER_ENDING = "doer-ending", "Endings of the words that are left out when `derived.tsv` is made."
 
 
 class ContextTable(Hook):
