@@ -20,7 +20,7 @@ from masc_engine.training.labelled_cuts import LabelledCut, read_labelled_cuts
 
 LABELS = Path(__file__).parents[2] / "benchmarks/data/model_labelled_cuts.jsonl"
 BRIDGE = "The bridge, which opened in 1937, carries six lanes."
-FIRE = "The ministry was warned, but a fire destroyed its archive."
+ARREST = "Police arrested the driver and seized the car."
 JOB = TrainingJob("a test", Parser())
 
 
@@ -76,9 +76,9 @@ def test_the_corpus_knows_which_words_need_something_after_them():
 
 
 def test_the_default_makes_only_cuts_of_low_risk_and_may_make_none():
-    bridge, fire = Compressing.load(candidates=9)([BRIDGE, FIRE])
+    bridge, arrest = Compressing.load(candidates=9)([BRIDGE, ARREST])
     assert bridge.text == "The bridge carries six lanes." and 0 < bridge.ranked[0].risk.total <= Caution().low_risk
-    assert fire.text == FIRE and len(fire.candidates) > 1
+    assert arrest.text == ARREST and len(arrest.candidates) > 1
 
 
 def test_a_ratio_is_missed_sooner_than_a_limit_on_risk():
@@ -89,7 +89,7 @@ def test_a_ratio_is_missed_sooner_than_a_limit_on_risk():
 
 def test_a_sentence_gets_the_same_risk_in_any_company():
     job = Compressing.load()
-    assert job([BRIDGE])[0].ranked[0].risk == job([FIRE, BRIDGE])[1].ranked[0].risk
+    assert job([BRIDGE])[0].ranked[0].risk == job([ARREST, BRIDGE])[1].ranked[0].risk
 
 
 def test_an_author_sees_a_risky_rule_act_and_sees_its_risk(rules):
@@ -104,8 +104,8 @@ def test_a_rule_that_is_excused_from_the_guards_acts_wherever_it_matches(rules):
 
 
 def test_an_own_rule_frees_no_shipped_rule_from_the_limits(rules):
-    mine = rules('use brief\ntrim long-word\n  deps {lemma:ministry}=x\n  replace word x with "department"\n')
-    assert compress(FIRE, rules=mine).text == FIRE.replace("ministry", "department")
+    mine = rules('use brief\ntrim long-word\n  deps {lemma:driver}=x\n  replace word x with "motorist"\n')
+    assert compress(ARREST, rules=mine).text == ARREST.replace("driver", "motorist")
 
 
 def test_the_trace_shows_the_risk(cli):

@@ -31,7 +31,7 @@ class Caution:
     # Where a ratio or the user's own ranker says how much is to go
     misleading: float = 0.08  # the most of each that those cuts may come to
     broken: float = 0.12
-    aversion: float = 0.5  # what a sure fault costs, where the ranker's best score is 1
+    aversion: float = 1.0  # what a sure fault costs, where the ranker's best score is 1
     # A rule that the user chose is taken at its word, unless its cut is likelier faulty than sound.
     benefit_of_doubt: float = 0.5
 
