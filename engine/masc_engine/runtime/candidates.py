@@ -20,17 +20,19 @@ class Span(NamedTuple):
     end: int
 
 
-FaultKind = Literal["flaw", "blemish", "unfit"]
+FaultKind = Literal["flaw", "blemish", "unfit", "misleading"]
 
 
 class Fault(NamedTuple):
     """A reason why a candidate reads badly out of its document.
 
-    A blemish costs it a little. A flaw bars it while sound candidates will do. An unfit one is the last resort.
+    A blemish costs it a little. A flaw bars it while sound candidates will do. An unfit one is the last resort,
+    and a misleading one is never taken.
     """
 
     kind: FaultKind
     pattern: str  # that found it
+    reason: str = ""  # a plain sentence, for traces
 
 
 class Fact(NamedTuple):
