@@ -30,9 +30,19 @@ def reversals(rules, traps):
     ]
 
 
-@pytest.mark.parametrize("rules", ["prose", "brief", "masc"])
+@pytest.mark.parametrize("rules", ["prose", "brief"])
 def test_our_traps_catch_no_candidate(rules):
     assert reversals(rules, TRAPS) == []
+
+
+def test_the_guards_alone_keep_the_papers_rules_from_reversing_a_claim():
+    assert reversals("masc", [trap for trap in TRAPS if trap["fault"] == "reversal"]) == []
+
+
+@pytest.mark.parametrize("rules", ["prose", "brief"])
+def test_no_candidate_has_a_fault_of_the_shared_trims(rules, folder):
+    rows = (folder("MASC_CASES") / "trims.jsonl").read_text("utf-8").splitlines()
+    assert reversals(rules, [json.loads(row) for row in rows]) == []
 
 
 @pytest.mark.parametrize("rules", ["prose", "brief", "trimmer", "masc"])

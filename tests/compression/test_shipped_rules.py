@@ -24,3 +24,8 @@ def test_each_rule_is_explained_and_tested_and_each_trim_leaves_something_alone(
 def test_the_reference_is_that_of_the_rule_files():
     made = runpy.run_path(str(DOCS / "make_rules.py"))["page"]()
     assert (DOCS / "rules.md").read_text("utf-8") == made, "run: python docs/make_rules.py"
+
+
+def test_the_shipped_guards_let_everyday_rules_through(cli):
+    done = cli("check", "--strict", Path(__file__).with_name("everyday.trim"))
+    assert done.returncode == 0, done.stdout + done.stderr
