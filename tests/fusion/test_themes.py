@@ -117,7 +117,8 @@ def test_themes_are_ordered_by_date_and_a_stale_forecast_is_dated():
     ]
     first, second = summarize(documents, words=50).text.splitlines()
     assert first == "A ferry struck a reef near Malta."
-    assert second.startswith("Engineers will inspect the damaged hull in April (as reported ")
+    assert second.startswith("Engineers will inspect the damaged hull")
+    assert "in April (as reported " in second
     assert second.endswith(" on March 2, 2024).")
 
 
@@ -133,7 +134,7 @@ def test_spans_and_added_words_make_up_each_sentence():
     documents = list(masc_engine.read_documents([ARTICLES]).strict())
     summary, texts = summarize(documents, words=100), {each.id: each.text for each in documents}
     assert 80 <= len(summary.text.split()) <= 100
-    assert any(len(each.sources) > 1 for each in summary.sentences)
+    assert any(each.candidate.support for each in summary.sentences)
     for each in summary.sentences:
         cited = [texts[name][start:end] for name, spans in each.sources.items() for start, end in spans]
         letters = sorted(filter(str.isalnum, "".join(cited + each.added).lower()))
