@@ -22,7 +22,7 @@ def rules(tmp_path):
 
 
 def test_candidates_are_distinct_and_ranked():
-    compression = compress(BRIDGE, candidates=8)
+    compression = compress(f"However, t{BRIDGE[1:]}", candidates=8)
     assert len(set(compression.candidates)) == 8 and compression.candidates[0] == compression.text
     assert compression.text.endswith("bridge carries six lanes.") or "over the river" in compression.text
     scores = [candidate.score for candidate in compression.ranked]

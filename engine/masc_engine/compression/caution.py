@@ -74,8 +74,7 @@ class CautiousScores(WordScores):
         if cut.rule in self._trust.rules:
             return self._doubt(cut) * self._words
         risk = self._assessor.of_words(cut.dropped)
-        weight = self._caution.aversion if self._follows_ranker else 1 / self._caution.price
-        return (weight * risk.total + _UNSAFE * (not self._is_low(risk))) * self._words
+        return (self._cost(risk) + _UNSAFE * (not self._is_low(risk))) * self._words
 
     def rate(self, draft: Draft) -> float:
         cuts = effective(draft.cuts)
@@ -83,14 +82,20 @@ class CautiousScores(WordScores):
         doubts = [self._doubt(cut) for cut in cuts if cut.rule in self._trust.rules]
         risk = self._assessor.of_cuts(general)
         if self._follows_ranker:
-            cost = self._caution.aversion * (risk.total + sum(doubt for doubt in doubts if doubt > 0))
+            cost = self._cost(risk) + self._caution.aversion * sum(doubt for doubt in doubts if doubt > 0)
             merit = self.fit(draft.shown, draft.length) - cost
         else:
             saved = len(WordSet.union(cut.dropped for cut in general)) / self._words
-            merit = saved - risk.total / self._caution.price - sum(doubts)
+            merit = saved - self._cost(risk) - sum(doubts)
         if doubts and not self.target:
             merit += 1  # who tries a rule sees it act
         return merit if self._is_low(risk) else merit - _UNSAFE
+
+    def _cost(self, risk: Risk) -> float:
+        """Within the limits, the user's own ranker has the last word."""
+        if self._trust.ranker:
+            return 0.0
+        return risk.total * (self._caution.aversion if self.target else 1 / self._caution.price)
 
     def _is_low(self, risk: Risk) -> bool:
         if self._follows_ranker:
