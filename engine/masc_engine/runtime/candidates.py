@@ -20,6 +20,20 @@ class Span(NamedTuple):
     end: int
 
 
+class Frame(NamedTuple):
+    """What stands before and after a candidate's own words, however they are edited: its speaker, or a rebuttal."""
+
+    before: tuple[Span | str, ...] = ()
+    after: tuple[Span | str, ...] = ()
+
+    def around(self, text: str, pieces: tuple[Span | str, ...]) -> tuple[str, tuple[Span | str, ...]]:
+        before, after = (
+            [each if isinstance(each, str) else each.sentence.text[each.start : each.end] for each in side]
+            for side in self
+        )
+        return " ".join([*before, text, *after]), (*self.before, *pieces, *self.after)
+
+
 FaultKind = Literal["flaw", "blemish", "unfit", "misleading"]
 
 
@@ -85,6 +99,7 @@ class Candidate:
     faults: tuple[Fault, ...] = ()
     facts: frozenset[Fact] = frozenset()
     presupposed: frozenset[str] = frozenset()  # the stems of what it takes as known, as "the crash" does a crash
+    frame: Frame = Frame()  # `text` and `pieces` include it
     support: tuple[str, ...] = ()  # the other documents that say the same
 
     @classmethod

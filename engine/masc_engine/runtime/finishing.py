@@ -44,7 +44,7 @@ def revise(candidate: Candidate, mender: Mender, replaced: Replacements, more: S
     kept = candidate.kept - WordSet.union(cut.dropped for cut in more)
     edit = mender.apply(kept, (*candidate.cuts, *more), {**candidate.replaced, **replaced})
     text, pieces = mender.write(edit)
-    cited = tuple(_cited(piece, candidate.sentence) for piece in pieces)
+    text, cited = candidate.frame.around(text, tuple(_cited(piece, candidate.sentence) for piece in pieces))
     cuts_made = (*candidate.cuts, *more)
     return replace(candidate, text=text, pieces=cited, kept=edit.kept, cuts=cuts_made, replaced=edit.replaced)
 
