@@ -99,7 +99,7 @@ class Candidate:
     faults: tuple[Fault, ...] = ()
     facts: frozenset[Fact] = frozenset()
     presupposed: frozenset[str] = frozenset()  # the stems of what it takes as known, as "the crash" does a crash
-    frame: Frame = Frame()  # `text` and `pieces` include it
+    frame: Frame = field(default_factory=Frame)  # `text` and `pieces` include it
     support: tuple[str, ...] = ()  # the other documents that say the same
 
     @classmethod
