@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from masc_dsl.editing.matches import Match, words_of
 from masc_dsl.editing.outline import Outline
-from masc_dsl.editing.templates import Tables, Writing, written
+from masc_dsl.editing.templates import Dates, Tables, Writing, written
 from masc_dsl.rules.model import Delete, Despite, Keep, Rule
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
@@ -43,17 +43,19 @@ def length_after(kept: WordSet, made: Iterable[Cut]) -> int:
     return len(kept) + sum(cut.writing.extra_words for cut in made if cut.writing)
 
 
-def cuts(rule: Rule, match: Match, outline: Outline, tables: Tables, kept: WordSet | None = None) -> Iterator[Cut]:
+def cuts(
+    rule: Rule, match: Match, outline: Outline, tables: Tables, kept: WordSet | None = None, dates: Dates | None = None
+) -> Iterator[Cut]:
     """A cut for each of the rule's options, unless it would change nothing, or drop everything or half a word.
 
-    `kept` is what earlier cuts have left, with its marks.
+    `kept` is what earlier cuts have left, with its marks. Without `dates`, a template that asks for one gives no cut.
     """
     content = outline.content if kept is None else kept & outline.content
     for edits, writes in zip_longest(rule.options, rule.writes, fillvalue=()):
         effects = [_effect(edit, match, outline) for edit in edits]
         dropped, writing = WordSet.union(words for words, _ in effects) & content, None
         if writes:
-            if not (result := written(writes, match, outline, kept or outline.whole, dropped, tables)):
+            if not (result := written(writes, match, outline, kept or outline.whole, dropped, tables, dates)):
                 continue
             dropped, writing = result
         touched, changed = (writing.touched, writing.changed) if writing else (dropped, NO_WORDS)

@@ -11,7 +11,7 @@ mended around it just as if the phrase were still there.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from masc_dsl.editing import agreement, punctuation
@@ -29,9 +29,12 @@ from masc_dsl.editing.outline import Outline
 from masc_dsl.editing.wording import Piece, Run, capitalised, has_own_capital, text_of
 from masc_dsl.rules.model import (
     Append,
+    CountedDate,
+    DateItem,
     Inflected,
     Insert,
     Item,
+    NamedDate,
     NewText,
     PairedWord,
     Replace,
@@ -43,6 +46,8 @@ from masc_dsl.rules.model import (
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
 Tables = Mapping[str, frozenset[tuple[str, str]]]
+# Spells the date that an item asks for, given the words of its target. None where there is no single answer.
+Dates = Callable[[DateItem, Sequence[str]], str | None]
 Pieces = tuple[Piece, ...]
 
 
@@ -58,27 +63,35 @@ class Writing(NamedTuple):
     extra_words: int = 0  # printed, beyond the one for each word that stays in place
 
 
-class _UnpairedError(Exception):
-    """A table lacks the word, so the match gives no edit."""
+class _UnfilledError(Exception):
+    """A table lacks the word, or the date is not known, so the match gives no edit."""
 
 
 def written(
-    writes: Sequence[Write], match: Match, outline: Outline, kept: WordSet, dropped: WordSet, tables: Tables
+    writes: Sequence[Write],
+    match: Match,
+    outline: Outline,
+    kept: WordSet,
+    dropped: WordSet,
+    tables: Tables,
+    dates: Dates | None = None,
 ) -> tuple[WordSet, Writing | None] | None:
     """All the words that leave their place, and what is written, if anything. None if the templates cannot be filled.
 
     `kept` is what earlier edits have left, and `dropped` is what the rule's own `delete` and `keep` take.
     """
     try:
-        return _Writer(match, outline, kept, dropped, tables).write(writes)
-    except _UnpairedError:
+        return _Writer(match, outline, kept, dropped, tables, dates).write(writes)
+    except _UnfilledError:
         return None
 
 
 class _Writer:
-    def __init__(self, match: Match, outline: Outline, kept: WordSet, dropped: WordSet, tables: Tables) -> None:
+    def __init__(
+        self, match: Match, outline: Outline, kept: WordSet, dropped: WordSet, tables: Tables, dates: Dates | None
+    ) -> None:
         self._match, self._outline, self._tree, self._tables = match, outline, outline.tree, tables
-        self._kept, self._dropped = kept, dropped
+        self._kept, self._dropped, self._dates = kept, dropped, dates
         self._in_place: dict[int, Pieces] = {}
         self._before: dict[int, Pieces] = defaultdict(tuple)
         self._after: dict[int, Pieces] = defaultdict(tuple)
@@ -242,6 +255,8 @@ class _Writer:
                 return [text if as_subject is None else in_case(text, as_subject)] if text.strip() else []
             case PairedWord():
                 return [self._partner(item)] if item.target.name in self._match else []
+            case CountedDate() | NamedDate():
+                return self._date(item)
             case Inflected():
                 return self._inflected(item, subject)
             case Target():
@@ -257,7 +272,14 @@ class _Writer:
         for key in " ".join(self._tree.words[at].text for at in words), head.text, head.lemma:
             if key.lower() in table:
                 return table[key.lower()]
-        raise _UnpairedError
+        raise _UnfilledError
+
+    def _date(self, item: DateItem) -> list[Piece]:
+        """A date with a comma in it needs another at its end."""
+        words = self._replaced_words(item.target) & self._outline.content if isinstance(item, NamedDate) else NO_WORDS
+        if not self._dates or not (date := self._dates(item, [self._tree.words[at].text for at in words])):
+            raise _UnfilledError
+        return [date, ","] if "," in date else [date]
 
     def _inflected(self, item: Inflected, subject: Agreement | None) -> list[Piece]:
         pieces = self._pieces(item.item)

@@ -82,16 +82,37 @@ class PairedWord:
 
 
 @dataclass(frozen=True, slots=True)
+class CountedDate:
+    """`@day-1`, `@month`: the date that lies so many units after that of the sentence's document."""
+
+    unit: str  # "day", "week", "month" or "year"
+    steps: int
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class NamedDate:
+    """`@last x`: the date that x names, as "Monday" or "March 5" do, counted from that of the sentence's document."""
+
+    side: str  # "last", "next", "previous" or "following"
+    target: Target
+    place: Place
+
+
+DateItem = CountedDate | NamedDate
+
+
+@dataclass(frozen=True, slots=True)
 class Inflected:
     """`"use" like v`: the item, with its first word inflected as v's head word was."""
 
-    item: NewText | Target | PairedWord
+    item: NewText | Target | PairedWord | DateItem
     like: Target
 
 
 # A `Target` gives those words as they were before the rule. A new kind of item needs a class here, a line in
 # `plain_item` of trim.lark with its method in syntax/clauses.py, and a case in `targets_of` below.
-Item = NewText | Target | PairedWord | Inflected
+Item = NewText | Target | PairedWord | DateItem | Inflected
 Template = tuple[Item, ...]
 
 
@@ -129,9 +150,9 @@ def targets_of(part: Edit | Item) -> tuple[Target, ...]:
     match part:
         case Target():
             return (part,)
-        case NewText():
+        case NewText() | CountedDate():
             inner = ()
-        case PairedWord() | SetFeature():
+        case PairedWord() | NamedDate() | SetFeature():
             inner = (part.target,)
         case Inflected():
             inner = part.item, part.like

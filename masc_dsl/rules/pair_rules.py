@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.diagnostics.suggestions import suggestion
 from masc_dsl.errors import Diagnostic
-from masc_dsl.rules.model import DIFFERENCE_KINDS, Inflected, Insert, PairedWord, Replace, Rule, Target
+from masc_dsl.rules.model import DIFFERENCE_KINDS, DateItem, Inflected, Insert, PairedWord, Replace, Rule, Target
 from masc_dsl.rules.syntax.statements import RuleText
 
 SECOND_SIDES = {"clash": "against", "graft": "donor"}
@@ -26,8 +26,9 @@ def pair_faults(rule: Rule, text: RuleText) -> Iterator[Diagnostic]:
     elif rule.same:
         yield from _side_faults(rule, set(rule.query.names), set(rule.same.names))
     for item in (item for write in _writes(rule) for item in write.template):
-        if isinstance(item, Inflected | PairedWord):
-            word, place = ("like", item.like.place) if isinstance(item, Inflected) else ("in", item.place)
+        if isinstance(item, Inflected | PairedWord | DateItem):
+            word = "like" if isinstance(item, Inflected) else "in" if isinstance(item, PairedWord) else "@"
+            place = item.like.place if isinstance(item, Inflected) else item.place
             advice = "it copies the donor's words as they are, so write a name or a string"
             yield report("misplaced-clause", place, word=word, kind=rule.kind, advice=advice)
 

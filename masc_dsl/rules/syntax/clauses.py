@@ -16,6 +16,8 @@ from masc_dsl.errors import Identifier, Place, RuleError
 from masc_dsl.patterns.form import On
 from masc_dsl.rules.model import (
     Append,
+    CountedDate,
+    DateItem,
     Delete,
     Differ,
     Edit,
@@ -25,6 +27,7 @@ from masc_dsl.rules.model import (
     Item,
     Keep,
     Kind,
+    NamedDate,
     NewText,
     Order,
     PairedWord,
@@ -251,7 +254,14 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def paired_word(self, target: Target, table: Token) -> PairedWord:
         return PairedWord(target, str(table), self._place(table))
 
-    def inflected(self, item: NewText | Target | PairedWord, like: Token) -> Inflected:
+    def counted_date(self, written: Token) -> CountedDate:
+        unit = written.rstrip("+-0123456789")
+        return CountedDate(unit.removeprefix("@"), int(written.removeprefix(unit) or 0), self._place(written))
+
+    def named_date(self, side: Token, target: Target) -> NamedDate:
+        return NamedDate(side.removeprefix("@"), target, self._place(side))
+
+    def inflected(self, item: NewText | Target | PairedWord | DateItem, like: Token) -> Inflected:
         return Inflected(item, self._target(like))
 
     def targets(self, *targets: Target) -> tuple[Target, ...]:

@@ -20,6 +20,8 @@ _WORD = re.compile(r'[\w-]+(?<!-)|"|[^\w\s"]+|\S')
 _TERMINALS = {
     "$END": "the end of the line",
     "NAME": "a name",
+    "DATE_UNIT": "a date such as `@day-1`",
+    "DATE_SIDE": "one such as `@last x`",
     "STRING": 'text in quotes `"..."`',
     "PATTERN": "a pattern",
     "WORD": "a word",
