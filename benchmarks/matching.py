@@ -133,25 +133,27 @@ def against_treesearch(path, cases):
     print(f"  with its own reading, {(reading + searching) * 1000:.1f} ms, ours is {ratio:.1f} times as fast")
 
 
-def grep_at_scale(path, pattern):
-    """The command itself, on copies of a treebank."""
+def grep_at_scale(path, patterns, copies=330):
+    """The command itself, on copies of a treebank: with an empty cache, and then with other patterns."""
     text = path.read_text("utf-8")
-    print(f"masc-dsl grep '{pattern}'")
-    for copies in 17, 165:
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".ptb") as file:
+    print(f"masc-dsl grep over {text.count(chr(10)) * copies:,} trees")
+    with tempfile.TemporaryDirectory() as folder:
+        trees, rules = Path(folder, "trees.ptb"), Path(folder, "all.trim")
+        with trees.open("w", encoding="utf-8") as file:
             file.writelines([text] * copies)
-            file.flush()
-            for flags in ["--count"], []:
-                command = [Path(sys.executable).with_name("masc-dsl"), "grep", pattern, file.name, *flags]
-                started = time.perf_counter()
-                with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-                    child.stdout.readline()
-                    first = time.perf_counter() - started
-                    lines = 1 + sum(1 for _ in child.stdout)
-                    usage = os.wait4(child.pid, 0)[2]
-                shown = "counted" if flags else f"{lines:,} lines, the first after {first:.2f} s"
-                spent = f"{usage.ru_utime + usage.ru_stime:5.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
-                print(f"  {text.count(chr(10)) * copies:7,} trees: {spent}; {shown}")
+        rules.write_text("".join(f"pattern p{number} = {each}\n" for number, each in enumerate(patterns)), "utf-8")
+        runs = {
+            "no cache": [patterns[0], "--no-cache"],
+            "no cache, all the patterns": ["--patterns", rules, "--no-cache"],
+            "first search": [patterns[0]],
+            **{f"again, pattern {number + 1}": [patterns[number]] for number in (1, 6, 18)},
+            "again, all the patterns": ["--patterns", rules],
+        }
+        for title, arguments in runs.items():
+            command = [Path(sys.executable).with_name("masc-dsl"), "grep", *arguments, trees, "--count"]
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"MASC_CACHE": folder}) as child:
+                usage = os.wait4(child.pid, 0)[2]
+            print(f"  {title:28} {usage.ru_utime + usage.ru_stime:5.1f} s, {usage.ru_maxrss / 1024:.0f} MB")
 
 
 def with_names(pattern, on):
@@ -229,7 +231,7 @@ def main():
     if "treesearch" in parts:
         against_treesearch(ewt, deps_cases)
     if "grep" in parts:
-        grep_at_scale(gum, tree_cases[1]["pattern"])
+        grep_at_scale(gum, [case["pattern"] for case in tree_cases])
     return None
 
 

@@ -1,7 +1,7 @@
 """Patterns of many kinds, each timed: `python benchmarks/pattern_kinds.py [tuned|aside] [--tgrep] [--slowest]`.
 
 Each template is filled three times with labels drawn by a fixed seed. Every third template is set aside: the matcher
-was never profiled on those. Needs MASC_DATA. It runs on any version, and equal digests mean equal matches.
+was never profiled on those. Needs MASC_DATA. Between two versions, equal digests mean equal matches.
 """
 
 import hashlib

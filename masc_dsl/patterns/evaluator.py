@@ -8,6 +8,7 @@
    and this pass skips it.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -56,8 +57,10 @@ Agreement = Callable[[Search, Ints, Ints], tuple[Ints, Ints] | None]
 class Question:
     """What `sift` asks, whatever names are bound. Equal parts of any patterns share one, and so its answer."""
 
-    def __init__(self, *parts: Hashable) -> None:
-        self.reads_marks: bool = any(getattr(part, "reads_marks", False) for part in parts)
+    __slots__ = ("reads_marks",)
+
+    def __init__(self, _form: Hashable, *parts: "Question | Description | None") -> None:
+        self.reads_marks: bool = True in [part.reads_marks for part in parts if part]
 
     def answers(self, search: Search) -> dict[Hashable, Any]:
         return search.passing if self.reads_marks else search.forest.answers
@@ -80,7 +83,7 @@ def distinct(table: Ints) -> Ints:
     else:
         order = np.lexsort(table[::-1])
     table = table.take(order, axis=1)
-    repeats = (table[:, 1:] == table[:, :-1]).all(axis=0)
+    repeats: Mask = (table[:, 1:] == table[:, :-1]).all(axis=0)
     return table.compress(np.concatenate(([True], ~repeats)), axis=1) if repeats.any() else table
 
 
@@ -102,7 +105,11 @@ class Condition(ABC):
         """Descriptions that some node must fit. If no node of a forest does, the search is skipped."""
         return []
 
-    def origins(self, search: Search, sources: int) -> Mask | None:
+    def breadth(self, search: Search) -> float:
+        """How many nodes it leads to. The narrowest condition is tried first."""
+        return math.inf
+
+    def origins(self, search: Search, sources: int) -> NodeSet | None:
         """`sift` for every node at once, if that is no more work than for so many sources."""
         return None
 
@@ -130,7 +137,7 @@ class NodeFinder:
         own = [description] if description.checks else []
         self.required = own + [each for condition in conditions for each in condition.required()]
         self._sieves = _in_sifting_order(conditions)
-        self.question = shared(Question, description, *[condition.question for condition in self._sieves])
+        self.question = shared(Question, "node", description, *[condition.question for condition in self._sieves])
 
     def candidates(self, search: Search) -> NodeSet:
         if not self._sieves and not self.question.reads_marks:
@@ -144,11 +151,11 @@ class NodeFinder:
     def _sifted(self, search: Search) -> NodeSet:
         """Among many nodes, start from the relations that lead to fewer."""
         found, sieves = self.description.nodes(search.forest), self._sieves
-        if found.count > _MANY:
+        if found.count > _MANY and found.size > 10 * _MANY:
             sieves = []
-            for condition in self._sieves:
+            for condition in sorted(self._sieves, key=lambda each: each.breadth(search)):
                 if found.count and (origins := condition.origins(search, found.count)) is not None:
-                    found = NodeSet.where(found.mask & origins)
+                    found = found.common(origins)
                 else:
                     sieves.append(condition)
         return NodeSet(_narrow(search, found.nodes, sieves), found.size) if sieves and found.count else found
@@ -168,7 +175,8 @@ class NodeFinder:
 
 def _in_sifting_order(conditions: list[Condition]) -> list[Condition]:
     """A relation that must hold leaves fewer nodes than a negation or a choice does."""
-    return sorted((each for each in conditions if each.question), key=lambda each: not isinstance(each, Related))
+    sieves = [each for each in conditions if each.question]
+    return sorted(sieves, key=lambda each: type(each) is not Related) if len(sieves) > 1 else sieves
 
 
 def _narrow(search: Search, nodes: Ints, conditions: list[Condition]) -> Ints:
@@ -205,8 +213,8 @@ class Related(Condition):
 
     def __post_init__(self) -> None:
         self.exact, self.idle, self.writes = self.target.exact, self.target.idle, self.target.writes
-        self._way = shared(Question, self.on, self.route or self.target.description.on, self.numbers, self.through)
-        self._leads = self.question = shared(Question, self._way, self.target.question)
+        self._way = shared(Question, (self.on, self.route or self.target.description.on, self.numbers), self.through)
+        self._leads = self.question = shared(Question, "leads", self._way, self.target.question)
 
     def required(self) -> list[Description]:
         return self.target.required
@@ -222,18 +230,27 @@ class Related(Condition):
             answers[self._way] = path
         return path
 
-    def origins(self, search: Search, sources: int) -> Mask | None:
+    def breadth(self, search: Search) -> float:
+        return self.target.candidates(search).count
+
+    def origins(self, search: Search, sources: int) -> NodeSet | None:
         answers = self._leads.answers(search)
-        origins: Mask | None = answers.get(self._leads)
+        origins: NodeSet | None = answers.get(self._leads)
         if origins is None and (targets := self.target.candidates(search)).count:
             origins = answers[self._leads] = self.path(search).origins(targets, sources)
         return origins
 
     def sift(self, search: Search, nodes: Ints) -> Mask:
-        if (origins := self.origins(search, len(nodes))) is not None:
-            return origins[nodes]
-        targets = self.target.candidates(search)
-        return self.path(search).leads(nodes, targets) if targets.count else np.zeros(len(nodes), bool)
+        answers = self._leads.answers(search)
+        origins: NodeSet | None = answers.get(self._leads)
+        if origins is None:
+            if not (targets := self.target.candidates(search)).count:
+                return np.zeros(len(nodes), bool)
+            path = self.path(search)
+            if (origins := path.origins(targets, len(nodes))) is None:
+                return path.leads(nodes, targets)
+            answers[self._leads] = origins
+        return origins.mask[nodes]
 
     def _pairs(self, search: Search, nodes: Ints, table: Ints) -> tuple[Ints, Ints]:
         """Pairs that the target's binders would reject for certain are not listed, where there would be many."""
@@ -306,7 +323,7 @@ class Some(_Junction):
         self.question = shared(Question, "some", *questions) if all(questions) else None
 
     def sift(self, search: Search, nodes: Ints) -> Mask:
-        return reduce(np.logical_or, (part.sift(search, nodes) for part in self.parts))
+        return reduce(np.logical_or, [part.sift(search, nodes) for part in self.parts])
 
     def join(self, search: Search, nodes: Ints, table: Ints) -> Joined:
         ways, cells = [], 0

@@ -11,6 +11,7 @@ from masc_dsl.trees.columns import Ints, Mask, offsets, spread
 
 MAX_BINDINGS = 1_000_000
 NO_NODES = np.zeros(0, np.intp)
+_LARGE, _SPARSE = 20_000, 30
 _DENSE = 8  # where one node in so many is looked up, a table for every node is quicker than a search for each
 
 
@@ -34,8 +35,16 @@ class NodeSet:
 
     @classmethod
     def of(cls, nodes: Ints, size: int) -> "NodeSet":
-        """From nodes that may repeat and come in any order."""
+        """From nodes that may repeat and come in any order. Sorting a few is quicker than reading a long mask."""
+        if size > _LARGE and len(nodes) * _SPARSE < size:
+            return cls(without_repeats(nodes), size)
         return cls.where(mask_of(nodes, size))
+
+    def common(self, other: "NodeSet") -> "NodeSet":
+        fewer, more = (self, other) if self.count < other.count else (other, self)
+        if fewer._nodes is None:
+            return NodeSet.where(fewer.mask & more.mask)
+        return NodeSet(fewer.nodes.compress(more.mask[fewer.nodes]), self.size)
 
     @property
     def nodes(self) -> Ints:
@@ -58,9 +67,9 @@ def mask_of(nodes: Ints, size: int) -> Mask:
 
 
 def without_repeats(numbers: Ints) -> Ints:
-    """In order. `np.unique` takes several times as long."""
+    """In order, and without -1. `np.unique` takes several times as long."""
     numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1).nonzero()[0]]
+    return numbers.compress(_gaps(numbers, -1) > 0)
 
 
 def in_ranges(lows: Ints, highs: Ints) -> tuple[Ints, Ints]:
@@ -99,7 +108,7 @@ class Traversal(ABC):
         rows, found = self.pairs(sources, NodeSet.of(ends, size))
         return mask_of(rows[found == ends[rows]], len(sources))[:-1]
 
-    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+    def origins(self, targets: NodeSet, sources: int) -> NodeSet | None:
         """All the nodes that lead to some target, if finding them is no more work than trying that many sources."""
         return None
 
@@ -109,7 +118,7 @@ class Reversible(Traversal):
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
         """Which targets some source leads to."""
 
-    def image(self, sources: NodeSet) -> Mask | None:
+    def image(self, sources: NodeSet) -> NodeSet | None:
         """All the nodes that the sources lead to, if `reached` would have to find them anyway."""
         return None
 
@@ -129,8 +138,8 @@ class Same(Traversal):
         same: Mask = sources == ends
         return same
 
-    def origins(self, targets: NodeSet, sources: int) -> Mask:
-        return targets.mask
+    def origins(self, targets: NodeSet, sources: int) -> NodeSet:
+        return targets
 
 
 @dataclass(slots=True)
@@ -147,15 +156,15 @@ class Hop(Reversible):
         return Same().pairs(self.step[sources], targets)
 
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
-        return self.image(sources)[targets]
+        return self.image(sources).mask[targets]
 
-    def image(self, sources: NodeSet) -> Mask:
-        return mask_of(self.step[sources.nodes], sources.size)
+    def image(self, sources: NodeSet) -> NodeSet:
+        return NodeSet.of(self.step[sources.nodes], sources.size)
 
     def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
         return Same().holds(self.step[sources], ends, size)
 
-    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+    def origins(self, targets: NodeSet, sources: int) -> NodeSet | None:
         return Hop(self.back).image(targets) if self.back is not None and targets.count < sources else None
 
     def reversed(self) -> Traversal:
@@ -191,9 +200,9 @@ class Walk(Reversible):
         return gather(found)
 
     def reached(self, sources: NodeSet, targets: Ints) -> Mask:
-        return self.image(sources)[targets]
+        return self.image(sources).mask[targets]
 
-    def image(self, sources: NodeSet) -> Mask:
+    def image(self, sources: NodeSet) -> NodeSet:
         reached = np.zeros(sources.size + 1, bool)
         if (self.fewest, self.most) != (1, None) or self.last is not None:
             self._walk(sources.nodes, lambda _, nodes: reached.__setitem__(nodes, True))
@@ -204,9 +213,9 @@ class Walk(Reversible):
                 nodes = nodes.compress(~reached[nodes])
                 reached[nodes] = True
         reached[-1] = False
-        return reached
+        return NodeSet.where(reached)
 
-    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+    def origins(self, targets: NodeSet, sources: int) -> NodeSet | None:
         return (
             replace(self, step=self.back).image(targets) if self.back is not None and targets.count < sources else None
         )
@@ -303,7 +312,7 @@ class Reverse(Traversal):
     def holds(self, sources: Ints, ends: Ints, size: int) -> Mask:
         return self.forward.holds(ends, sources, size)
 
-    def origins(self, targets: NodeSet, sources: int) -> Mask | None:
+    def origins(self, targets: NodeSet, sources: int) -> NodeSet | None:
         return self.forward.image(targets)
 
 

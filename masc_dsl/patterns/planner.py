@@ -191,7 +191,7 @@ class Planner:
     def _variables(self, tests: list[Test], on: On) -> list[Bind]:
         binds = []
         for test in tests:
-            for regex in (value for value in test.values if isinstance(value, Regex) and not test.negated):
+            for regex in [value for value in test.values if isinstance(value, Regex) and not test.negated]:
                 for number, variable in regex.groups:
                     key = test.feature.text if isinstance(test.feature, Literal) else None
                     group = Group(on, test.attribute, key, regex.source, _is_whole(test), number)
@@ -221,6 +221,8 @@ class Planner:
         )
 
     def _check(self, test: Test, on: On) -> Check:
+        if not test.feature and len(test.values) == 1 and isinstance(value := test.values[0], Literal):
+            return _literal_check(on, test.attribute, value.text, test.negated)
         own, used = [], []
         for value in test.values:
             if isinstance(value, Reference) and value.name not in self._words:
@@ -249,6 +251,13 @@ class Planner:
                 case Comparison(operator, number):
                     comparisons.append((operator, number))
         return shared(Choices, frozenset(exact), tuple(caseless), tuple(regexes), whole, tuple(comparisons))
+
+
+@lru_cache(maxsize=4096)
+def _literal_check(on: On, attribute: str, text: str, negated: bool) -> Check:
+    """Half of all tests are such, and planning is much of the cost of a short run."""
+    choices = shared(Choices, frozenset([text]), (), (), attribute not in LABELS, ())
+    return shared(Check, on, attribute, choices, negated, None, (), attribute == "was")
 
 
 def _agreement(target: NodeFinder) -> Agreement | None:

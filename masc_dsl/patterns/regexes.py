@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 import regex
 
@@ -161,7 +162,7 @@ def spelled_out(source: str, whole: bool) -> list[str] | None:
 def matching_values(source: str, whole: bool, vocabulary: ColumnVocabulary) -> list[int]:
     """The numbers of the values that the regex matches, whole or in part. Raises TimeoutError."""
     if simple := affixes(source, whole):
-        return [number for affix in simple for number in affix.among(vocabulary).tolist()]
+        return list(chain.from_iterable(affix.among(vocabulary).tolist() for affix in simple))
     if _WITHIN_A_LINE.fullmatch(source):
         text, starts = vocabulary.lines
         ends = [found.end() for found in _for_lines(source, whole).finditer(text, timeout=MAX_SECONDS)]

@@ -105,12 +105,18 @@ def _parent(forest: Forest, _: Arguments) -> Hop:
     return Hop(forest.phrases.parent)
 
 
-def _hop(forest: Forest, name: Hashable, step: Formula | None, back: Formula | None) -> Hop:
-    return forest.remember(name, lambda: Hop(Step(forest.phrases, step, back), Step(forest.phrases, back, step)))
+def _hop(forest: Forest, name: Hashable, step: Formula | None, back: Formula) -> Hop:
+    """Without `step`, it is found by undoing `back`."""
+
+    def build() -> Hop:
+        forwards = Step(forest.phrases, step or partial(steps.inverse, back), is_costly=not step)
+        return Hop(forwards, Step(forest.phrases, back))
+
+    return forest.remember(name, build)
 
 
 def _child(forest: Forest, position: int) -> Hop:
-    down = partial(steps.nth_child, position) if position > 0 else None
+    down = partial(steps.nth_child, position) if position > 0 else steps.last_child if position == -1 else None
     return _hop(forest, ("child", position), down, partial(steps.parent_of_nth, position))
 
 
@@ -131,16 +137,20 @@ def _only_child(forest: Forest, _: Arguments) -> Hop:
 
 
 def _next_sister(forest: Forest, _: Arguments) -> Hop:
-    return _hop(forest, "next sister", steps.next_sister, None)
+    return _hop(forest, "next sister", steps.next_sister, steps.previous_sister)
 
 
 def _walk(route: Callable[[Forest, Arguments], Hop]) -> ReversibleRoute:
     return lambda forest, given: Walk((hop := route(forest, given)).step, back=hop.back)
 
 
+def _first_leaf(forest: Forest) -> Step:
+    return forest.remember("first leaf", lambda: Step(forest.phrases, steps.first_leaf))
+
+
 def _leftmost(forest: Forest, _: Arguments) -> Reversible:
-    phrases = forest.phrases
-    return NodeRange(lambda nodes: (nodes + 1, phrases.first_leaf[nodes] + 1))
+    first_leaf = _first_leaf(forest)
+    return NodeRange(lambda nodes: (nodes + 1, first_leaf[nodes] + 1))
 
 
 def _chain(route: Route) -> Route:
@@ -175,25 +185,25 @@ def _later(forest: Forest, _: Arguments) -> Reversible:
 
 def _next(forest: Forest, _: Arguments) -> Reversible:
     """The nodes that begin at the next word are consecutive, down to that word's leaf."""
-    phrases = forest.phrases
+    phrases, first_leaf = forest.phrases, _first_leaf(forest)
 
     def bounds(nodes: Ints) -> tuple[Ints, Ints]:
         after = phrases.end[nodes]
-        goes_on = phrases.parent.take(after, mode="wrap") >= 0  # after the last tree, this is the top of the first
-        return after, (phrases.first_leaf.take(after, mode="clip") + 1) * goes_on
+        following = after % phrases.size  # after the last tree, the top of the first
+        return after, (first_leaf[following] + 1) * (phrases.parent[following] >= 0)
 
     return NodeRange(bounds)
 
 
 def _opening_of_previous(forest: Forest, _: Arguments) -> Traversal:
     """The largest phrase that ends just before, and its leftmost descendants: what Tregex's `,+` steps to."""
-    phrases = forest.phrases
+    phrases, first_leaf = forest.phrases, _first_leaf(forest)
 
     largest = phrases.previous_sister[chain_ends(np.where(phrases.previous_sister < 0, phrases.parent, -1))]
 
     def bounds(nodes: Ints) -> tuple[Ints, Ints]:
         before = largest[nodes]
-        return np.maximum(before, 0), np.where(before < 0, 0, phrases.first_leaf[before] + 1)
+        return np.maximum(before, 0), np.where(before < 0, 0, first_leaf[np.maximum(before, 0)] + 1)
 
     return NodeRange(bounds)
 

@@ -106,6 +106,7 @@ class CompiledPattern:
     def __init__(self, query: RuleQuery, enhanced: bool = False) -> None:
         self.query, self.enhanced = query, enhanced
         self.pattern = query.clauses[0]
+        self._needs, self._reads_heads = query.needs, query.reads_heads
         self._keys = OpenKeys(query.tests)
 
     def __repr__(self) -> str:
@@ -153,12 +154,12 @@ class CompiledPattern:
 
     def _forest(self, trees: Tree | Iterable[Tree]) -> Forest:
         forest = trees if isinstance(trees, Forest) else Forest.of(trees)
-        if "tree" in self.query.needs and not forest.has_phrases and len(forest):
+        if "tree" in self._needs and not forest.has_phrases and len(forest):
             raise InputError('these sentences have no phrase trees; search them with Semgrex, and on="deps"')
-        if "deps" in self.query.needs and not forest.has_deps and len(forest):
+        if "deps" in self._needs and not forest.has_deps and len(forest):
             if forest.has_phrases:
                 raise InputError('these sentences have no dependencies; search them with Tregex, and on="tree"')
-            if self.query.reads_heads:
+            if self._reads_heads:
                 raise InputError("these sentences have no dependencies; test words and their order alone")
         if self.enhanced and len(forest):
             forest = enhanced_graphs(forest)

@@ -24,11 +24,17 @@ class Cells:
 
     def __init__(self, data: bytes) -> None:
         self.data = data + b"\n" * _KEY_BYTES
-        self._eights = np.ndarray(len(self.data) - _KEY_BYTES + 1, "<u8", self.data, strides=1)
+        # Typed as bytes, since numpy is slow to gather numbers that are not aligned.
+        self._eights = np.ndarray(len(self.data) - _KEY_BYTES + 1, "V8", self.data, strides=1)
 
-    def column(self, starts: Ints, ends: Ints) -> Column:
+    def column(self, starts: Ints, ends: Ints, blank: bytes = b"") -> Column:
+        """A cell that holds just `blank` counts as empty."""
         sizes = ends - starts
-        holders = self._holders(starts, sizes)
+        keys = self._keys(starts, sizes)
+        if blank:
+            blanks = (keys == np.uint64(int.from_bytes(blank.ljust(_KEY_BYTES, b"\xff"), "little"))).nonzero()[0]
+            keys[blanks], sizes[blanks] = _FILLING[0], 0
+        holders = self._holders(starts, sizes, keys)
         distinct = (holders == np.arange(len(starts))).nonzero()[0]
         distinct = distinct[self.openings(starts[distinct], sizes[distinct]).argsort()]
         numbers = np.empty(len(starts), np.intp)
@@ -39,16 +45,16 @@ class Cells:
 
     def openings(self, starts: Ints, sizes: Ints) -> Keys:
         """The first 8 bytes of each cell, as numbers that sort as the texts do."""
-        openings: Keys = (self._eights[starts] & ~_FILLING.take(sizes, mode="clip")).byteswap()
+        openings: Keys = (self._eights[starts].view("<u8") & ~_FILLING.take(sizes, mode="clip")).byteswap()
         return openings
 
     def _keys(self, starts: Ints, sizes: Ints) -> Keys:
-        keys: Keys = self._eights[starts] | _FILLING.take(sizes, mode="clip")
+        keys: Keys = self._eights[starts].view("<u8") | _FILLING.take(sizes, mode="clip")
         return keys
 
-    def _holders(self, starts: Ints, sizes: Ints) -> Ints:
+    def _holders(self, starts: Ints, sizes: Ints, keys: Keys) -> Ints:
         """For each cell, the one that stands for all with its text. A cell of up to 8 bytes is its own key."""
-        keys, long = self._keys(starts, sizes), (sizes > _KEY_BYTES).nonzero()[0]
+        long = (sizes > _KEY_BYTES).nonzero()[0]
         if not len(long):
             return _one_for_each(keys)
         # A long cell's key is a hash of its pieces, so its pieces are then compared with its holder's.
@@ -109,14 +115,14 @@ class SortedVocabulary(ColumnVocabulary):
         if len(strings) > _FEW or "numbers" in vars(self):
             return super().find(strings)
         texts, (starts, ends) = [string.encode(errors="surrogatepass") for string in strings], self.bounds
-        firsts, lasts = self._between(texts, b"\0")
+        firsts, lasts = self._between(texts, texts)
         near = ((text, number) for text, *run in zip(texts, firsts, lasts, strict=True) for number in range(*run))
         return [number for text, number in near if self.data[starts.item(number) : ends.item(number)] == text]
 
     def with_first_word(self, word: str) -> list[tuple[int, str]]:
         """The values that begin so and go on with no letter, such as S and S-TPC but not SBAR; and their numbers."""
         text, (starts, ends) = word.encode(errors="surrogatepass"), self.bounds
-        (first,), (end,) = self._between([text], b"\xff")
+        (first,), (end,) = self._between([text], [text + b"\xff" * _KEY_BYTES])
         following = np.frombuffer(self.data, np.uint8).take(starts[first:end] + len(text), mode="clip")
         numbers = (~_IS_LETTER.take(following)).nonzero()[0] + first
         values = map(self.data.__getitem__, map(slice, starts[numbers].tolist(), ends[numbers].tolist()))
@@ -124,15 +130,10 @@ class SortedVocabulary(ColumnVocabulary):
             (n, value.decode()) for n, value in zip(numbers.tolist(), values, strict=True) if value.startswith(text)
         ]
 
-    def _between(self, texts: list[bytes], filler: bytes) -> tuple[list[int], list[int]]:
-        """For each text, the run of values whose first 8 bytes lie between it and it padded with the filler."""
-        lowest, highest = (
-            np.frombuffer(b"".join([text[:_KEY_BYTES].ljust(_KEY_BYTES, pad) for text in texts]), ">u8").astype(
-                np.uint64
-            )
-            for pad in (b"\0", filler)
-        )
-        return self._openings.searchsorted(lowest).tolist(), self._openings.searchsorted(highest, "right").tolist()
+    def _between(self, lowest: list[bytes], highest: list[bytes]) -> tuple[list[int], list[int]]:
+        """The run of values between each pair of texts, by their first 8 bytes."""
+        low, high = np.array([lowest, highest], "S8").view(">u8").astype(np.uint64)
+        return self._openings.searchsorted(low).tolist(), self._openings.searchsorted(high, "right").tolist()
 
     @cached_property
     def _openings(self) -> Keys:

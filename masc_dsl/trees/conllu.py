@@ -134,10 +134,7 @@ class _ConlluTable:
 
     def column(self, lines: Ints, name: str) -> Column:
         """`_` is the empty string, except as a word."""
-        starts, ends = self._bounds(lines, name)
-        if name != "FORM":
-            ends = ends - ((ends - starts == 1) & (self._bytes.take(starts) == ord("_")))
-        return self._cells.column(starts, ends)
+        return self._cells.column(*self._bounds(lines, name), blank=b"" if name == "FORM" else b"_")
 
     def cell(self, line: int, name: str) -> str:
         columns = self._layout_at(line)
@@ -186,7 +183,8 @@ class _ConlluTable:
     def node_lines(self, words: Ints) -> Ints:
         """The lines of these words, and of the empty nodes among them."""
         rows = self._rows[np.isin(self._sentence[self._rows], self._sentence[words])]
-        return rows.compress(self._numbers(rows, "ID") != _RANGE)
+        lines: Ints = rows[self._numbers(rows, "ID") != _RANGE]
+        return lines
 
     def _filled(self, rows: Ints) -> Ints:
         """The lines of the sentences that have all their cells."""

@@ -64,12 +64,6 @@ class PhraseGraph(Graph):
         return self.is_leaf.nonzero()[0]
 
     @cached_property
-    def first_leaf(self) -> Ints:
-        """Where each node's leftmost descendants end, which in preorder follow it at once."""
-        childless = (~self.has_children).nonzero()[0]
-        return childless.repeat(np.diff(childless, prepend=-1))
-
-    @cached_property
     def first_child(self) -> Ints:
         return np.where(self.has_children, self.nodes + 1, -1)
 

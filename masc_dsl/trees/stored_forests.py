@@ -1,7 +1,7 @@
 """A forest as an entry of the column cache, and the forest that stands in for it in a later search."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -107,8 +107,16 @@ class _StoredPhrases(PhraseGraph):
         return end
 
 
+@lru_cache(maxsize=2)
+def _counting(bits: int) -> Ints:
+    """Batches share the numbers of their nodes, since fresh memory costs as much as a search."""
+    numbers = np.arange(2**bits)
+    numbers.flags.writeable = False
+    return numbers
+
+
 def _phrases(entry: CacheEntry) -> PhraseGraph:
-    starts, nodes = _wide(entry, "starts"), np.arange(len(entry.arrays["to_parent"]))
+    starts, nodes = _wide(entry, "starts"), _counting((size := len(entry.arrays["to_parent"])).bit_length())[:size]
     parent = nodes - entry.arrays["to_parent"]
     parent[starts[:-1][np.diff(starts) > 0]] = -1
     phrases = _StoredPhrases(starts, parent)

@@ -46,6 +46,9 @@ def test_the_methods_for_large_forests_agree_too(on, random):
         patch.setattr(evaluator, "_MANY", 0)
         patch.setattr(evaluator, "_WORTH_AGREEING", 0)
         patch.setattr(steps, "_SMALL", random.choice((-(10**6), 0)))
+        patch.setattr(paths, "_LARGE", 0)
+        patch.setattr(paths, "_SPARSE", random.choice((0, 10)))
+        patch.setattr(steps, "_FEW", random.choice((0, 10**6)))
         patch.setattr(columns, "_LONG_COLUMN", 0)
         patch.setattr(paths, "_DENSE", random.choice((0, 10**6)))
         for pattern in patterns:  # the second may use answers that the first left
