@@ -26,8 +26,8 @@ _UNSAFE = 10_000.0  # is taken from an unsafe candidate's score; far more than a
 @dataclass(frozen=True)
 class Caution:
     # Where the risk alone chooses
-    low_risk: float = 0.12  # the most that the cuts of the general rules may come to
-    price: float = 0.6  # the risk that it would be worth to save all of a sentence's words
+    low_risk: float = 0.14  # the most that the cuts of the general rules may come to
+    price: float = 0.8  # the risk that it would be worth to save all of a sentence's words
     # Where a ratio or the user's own ranker says how much is to go
     misleading: float = 0.08  # the most of each that those cuts may come to
     broken: float = 0.12
