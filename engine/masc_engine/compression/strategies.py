@@ -87,7 +87,14 @@ class StrategyRun:
         found: list[list[Cut]] = [[] for _ in drafts]
         for at, match in sorted(matches(rule.query, forest, outlines), key=lambda pair: _rank(rule, pair[1])):
             if rule.kind == "mcr" or not found[at]:
-                offered = cuts(rule, match, outlines[at], self._batch.rules.pairs, mended[at].kept)
+                offered = cuts(
+                    rule,
+                    match,
+                    outlines[at],
+                    self._batch.rules.pairs,
+                    mended[at].kept,
+                    self._batch.calendar(mended[at].sentence),
+                )
                 found[at] += [cut for cut in offered if self._batch.allows(drafts[at], cut)]
         return found
 

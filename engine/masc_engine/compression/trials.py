@@ -1,5 +1,6 @@
 """What one rule, or a whole rule set, makes of some sentences: the ground of tests and explanations."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,8 +8,11 @@ from typing import NamedTuple
 from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.compression.trimming import MAX_CANDIDATES, Trimmer
+from masc_engine.corpus.documents import Document, Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch
+
+TEST_DATE = datetime.date(2021, 3, 10)  # a Wednesday; the dates in templates are counted from it
 
 
 class Trial(NamedTuple):
@@ -21,7 +25,8 @@ def outputs(rules: RuleSet, rule: Rule | None, trees: Sequence[Tree], parser: Pa
     """Run a trim or an MCR alone, with the guards and repairs. Any other rule acts only within the whole set."""
     if rule and rule.kind in ("trim", "mcr"):
         rules = replace(rules, rules=(rule, *rules.of_kind("guard", "repair")), strategies=())
-    batch = Batch(rules, trees, parser)
+    sentences = [Sentence(Document("", tree.text, TEST_DATE), tree.text, 0, len(tree.text)) for tree in trees]
+    batch = Batch(rules, trees, parser, sentences)
     families = Trimmer(MAX_CANDIDATES).candidates(batch)
     matched = {at for at, _, _ in batch.matches(rule)} if rule and rule.kind != "repair" else range(len(trees))
     offered = batch.cuts([rule] if rule else [])

@@ -23,6 +23,7 @@ from masc_dsl.trees.word_sets import WordSet
 from masc_engine.corpus.documents import Document, Sentence
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.rulebook import needs
+from masc_engine.text.dates import Calendar
 
 # A longer sentence is seldom one sentence, and its parse is not to be trusted: it stays untrimmed.
 MAX_WORDS = 200
@@ -145,6 +146,10 @@ class Batch:
             self._menders[sentence] = Mender(self.outlines[sentence])
         return self._menders[sentence]
 
+    def calendar(self, sentence: int) -> Calendar | None:
+        """What fills the dates in templates."""
+        return Calendar.of(self.sentences[sentence].document.date)
+
     def findings(self, name: str) -> list[list[Finding]]:
         """For each sentence, the matches of named patterns in which this name is bound."""
         if name not in self._findings:
@@ -205,7 +210,7 @@ class Batch:
         offered: list[list[Cut]] = [[] for _ in self.outlines]
         for rule in rules:
             for at, match, outline in self.matches(rule):
-                offered[at] += cuts(rule, match, outline, self.rules.pairs)
+                offered[at] += cuts(rule, match, outline, self.rules.pairs, dates=self.calendar(at))
         return offered
 
     def allows(self, draft: Draft, cut: Cut) -> bool:

@@ -1,10 +1,12 @@
 """A chosen candidate, with the reasons that traces and reports show."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from masc_engine.fusion.results import Difference, Fusion
 from masc_engine.runtime.candidates import Candidate
+from masc_engine.text.dates import Period, Precision
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,18 @@ class Choice:
     shares: Mapping[str, float] = field(default_factory=dict)  # each feature's part of the score
     rivals: tuple[Rival, ...] = ()
     step: int = 0  # at which a greedy method took it, from 1
+    event: Period | None = field(default=None, kw_only=True)  # when what it tells happened, if its source says so
+
+    @property
+    def date(self) -> datetime.date | None:
+        """The day of its event, where that is known; otherwise the day of its report."""
+        is_a_day = self.event and self.event.precision is Precision.DAY
+        return self.event.start if self.event and is_a_day else self.candidate.sentence.document.date
+
+    @property
+    def support(self) -> list[str]:
+        """The other documents that say the same."""
+        return list(self.candidate.support)
 
     @property
     def text(self) -> str:
