@@ -45,6 +45,9 @@ def _details(fusion: Fusion) -> Iterator[tuple[str, Text]]:
     for at, (source, links) in enumerate(alignments[:_SHOWN]):
         pairs = Text(" ").join(_pair(fusion, link) for link in links)
         yield "" if at else "aligns", Text.assemble((f"{fusion.sentences[source].document.id}: ", "dim"), pairs)
+    aligned = {fusion.basis, *(link.source for link in fusion.links)}
+    if fusion.candidate and (apart := [each for at, each in enumerate(fusion.sentences) if at not in aligned]):
+        yield "apart", Text(", ".join(each.document.id for each in apart) + " did not align", "dim")
     for difference in fusion.differences:
         yield "differ", Text(str(difference), "yellow")
 

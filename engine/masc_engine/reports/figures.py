@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _CONTEXT = 14  # words of the document on either side of a sentence
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n[ \t]")
 _BARS = 10
+_COLOURS = 6  # that parts.css has for sources
+_UNALIGNED = "did not align"
 
 
 class Bar(NamedTuple):
@@ -79,14 +81,43 @@ def borrowed(candidate: Candidate) -> dict[Sentence, list[tuple[int, int]]]:
     return found
 
 
-def alignments(fusion: "Fusion") -> Iterator[tuple[Sentence, list[tuple[int, int]], list[str]]]:
-    """Each sentence that aligns with the basis, with those ranges and the paraphrases used; all, if none was fused."""
+def origins(candidate: Candidate) -> Iterator[tuple[str, Sentence | None]]:
+    """The candidate's text in stretches, each with the sentence that it is from; None for spaces and added words."""
+    at = 0
+    for piece in candidate.pieces:
+        start = len(candidate.text) - len(candidate.text[at:].lstrip())
+        end = start + (piece.end - piece.start if isinstance(piece, Span) else len(piece.strip()))
+        if start > at:
+            yield candidate.text[at:start], None
+        yield candidate.text[start:end], piece.sentence if isinstance(piece, Span) else None
+        at = end
+    if at < len(candidate.text):
+        yield candidate.text[at:], None
+
+
+def colour(sentence: Sentence, fusions: Sequence["Fusion"]) -> int:
+    """By its place among the sentences of the themes."""
+    sentences = [each for fusion in fusions for each in fusion.sentences]
+    return (sentences.index(sentence) if sentence in sentences else len(sentences)) % _COLOURS
+
+
+class ThemeMember(NamedTuple):
+    sentence: Sentence
+    part: str  # that it has in the fusion; empty if nothing was fused
+    aligned: list[tuple[int, int]]  # the ranges that align with the basis
+    rules: list[str]  # the paraphrases by which they do
+
+
+def members(fusion: "Fusion") -> list[ThemeMember]:
+    """The basis first, and those that do not align with it last."""
+    found = []
     for number, sentence in enumerate(fusion.sentences):
         links = [link for link in fusion.links if link.source == number]
-        if links or not fusion.candidate:
-            words = [fusion.trees[number].words[link.other] for link in links]
-            rules = dict.fromkeys(rule for link in links for rule in link.rules)
-            yield sentence, [(word.start, word.end) for word in words], list(rules)
+        words = [fusion.trees[number].words[link.other] for link in links]
+        rules = list(dict.fromkeys(rule for link in links for rule in link.rules))
+        part = "" if not fusion.candidate else "basis" if number == fusion.basis else "aligned" if links else _UNALIGNED
+        found.append(ThemeMember(sentence, part, [(word.start, word.end) for word in words], rules))
+    return sorted(found, key=lambda each: (each.part != "basis", each.part == _UNALIGNED))
 
 
 def file_name(path: str) -> str:
