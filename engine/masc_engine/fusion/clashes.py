@@ -187,7 +187,7 @@ class _Finder:
             for clash in filter(None, clashes) if all(clashes) else ():
                 if (left.words[word].head, right.words[clash.other].head) in overlap.matches:
                     self._weigh_alone(clash)
-                elif overlap.closeness >= CLOSE:
+                elif overlap.closeness >= CLOSE and not overlap.is_rewrite:
                     self.clashes.contest(clash)
 
     def between_stances(self) -> None:
@@ -229,6 +229,9 @@ class _Finder:
         clash = self._rules.of_rivals(word, other)
         if not clash or self._have_one_value(clash):
             return None
+        if word in self._left.classes.preposition and other in self._right.classes.preposition:
+            objects = product(self._left.children[word], self._right.children[other])  # off the coast, on Tuesday
+            return clash if any(self._aligner.align(*pair) for pair in objects) else None
         return clash if clash.kind != "who" or self._overlap.name_different_things(word, other) else None
 
     def _between_partners(self, found: Alignment) -> Iterator[Clash]:

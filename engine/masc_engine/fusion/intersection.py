@@ -122,7 +122,12 @@ class Intersection:
                 for each in self.comparisons
             )
         tops = [at for at in dropped if basis.words[at].head not in dropped]
-        return not dropped & self.aligned & basis.salient and all(self._is_done_without(at, True) for at in tops)
+        if dropped & self.aligned & basis.salient:
+            return False
+        return all(
+            self._is_done_without(at, True) if at in basis.classes.narrowing else basis.words[at].head in self.shared
+            for at in tops
+        )
 
     def _is_done_without(self, word: int, by_same_word: bool = False) -> bool:
         """The other source must have nothing of its own in that place, unless this is a mere time."""

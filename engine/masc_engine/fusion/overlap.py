@@ -9,7 +9,7 @@ PARALLEL = 0.6  # of each sentence's words: two that share so many differ on pur
 CLOSE = 0.4
 # Two sentences with so many words in common, and so many apart, are two reports of one event: where they have
 # different nouns or verbs in one place, that is a choice of words. Names, numbers and opposites still clash.
-_TOGETHER, _APART = 4, 5
+_TOGETHER, _APART = 4, 4
 
 
 class Overlap:
@@ -48,10 +48,16 @@ class Overlap:
         theirs = self.right.outline.subtrees[other]
         # Where one of the two recurs within the phrase of the other, as "king" does in "the brother of the king".
         inside = [(a, b) for a, b in self.matches if a in ours and b in theirs and (a == word or b == other)]
+        if inside and self.is_rewrite:
+            return False
         if inside:
             is_mutual = len({a == word for a, _ in inside}) == 2  # coal with gas, and gas with coal
             return is_mutual or all(a in self.left.classes.owner or b in self.right.classes.owner for a, b in inside)
         is_swap = word in self.matched_left and other in self.matched_right
+        if is_swap and self.is_rewrite:  # then each must be a subject or object in the other sentence too
+            is_swap = any(a == word and b in self.right.classes.participant for a, b in self.matches) and any(
+                b == other and a in self.left.classes.participant for a, b in self.matches
+            )
         return is_swap or not self.may_corefer(WordSet.of(word), WordSet.of(other))
 
 

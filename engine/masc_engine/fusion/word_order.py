@@ -1,9 +1,13 @@
 """Clashes that show in the order of the words of two parallel sentences, which no error of the parser can spoil."""
 
 from difflib import SequenceMatcher
+from itertools import product
 
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.fusion.overlap import PARALLEL, Overlap
+
+_MUCH_IN_COMMON = 5  # salient words
+_SHORT = 3  # words on both sides together
 
 
 def contested_by_order(overlap: Overlap) -> WordSet:
@@ -26,17 +30,37 @@ def _replaced(overlap: Overlap) -> WordSet:
         if change == "replace":
             own = WordSet.of(*ours[first:stop]) - overlap.matched_left - left.classes.spare
             rival = WordSet.of(*theirs[other_first:other_stop]) - overlap.matched_right - right.classes.spare
-            if (
-                bool(own & left.classes.predicate) != bool(rival & right.classes.predicate)
-                and len(rival) + len(own) > 3
-            ):
-                continue  # a clause and a phrase are two further details, and no rivals
+            if not _are_of_one_kind(overlap, own, rival):
+                continue
             is_one_for_one = len(own) == len(rival) == 1 and not overlap.is_rewrite
             if rival & right.content and not overlap.may_corefer(own & left.content, rival & right.content):
                 found |= own & left.content
             elif is_one_for_one and own & left.classes.preposition and rival & right.classes.preposition:
                 found |= own
     return found
+
+
+def _are_of_one_kind(overlap: Overlap, own: WordSet, rival: WordSet) -> bool:
+    """A clause and a phrase, a time and a place, or "in trucks" and "at dawn", are two details and no rivals."""
+    left, right = overlap.left.classes, overlap.right.classes
+    if bool(own & left.time_word) != bool(rival & right.time_word):
+        return False
+    if own.issubset(left.amount) and rival.issubset(right.amount):
+        return False  # the clash rules compare their values
+    if not own or not rival or (own.issubset(left.proper_name) and rival.issubset(right.proper_name)):
+        return True
+    if len(overlap.left.salient & overlap.matched_left) >= _MUCH_IN_COMMON:  # then it is mostly a choice of words
+        keys = product((overlap.left.keys[at] for at in own), [overlap.right.keys[at] for at in rival])
+        return any(overlap.rules.kept_apart(*pair) for pair in keys)
+    if own & left.proper_name and rival & right.proper_name:
+        return True
+    head, other = overlap.left.words[own.last].head, overlap.right.words[rival.last].head
+    if head in left.preposition and other in right.preposition and overlap.left.keys[head] != overlap.right.keys[other]:
+        return False
+    if len(own) + len(rival) <= _SHORT:
+        return True
+    are_two_phrases = own.first in left.preposition and rival.first in right.preposition
+    return not are_two_phrases and bool(own & left.predicate) == bool(rival & right.predicate)
 
 
 def _joins_the_other_way(overlap: Overlap, word: int, other: int) -> bool:
