@@ -48,7 +48,9 @@ def test_the_shipped_clashes_hold_beside_a_users_trims(rules):
 def test_each_word_is_cited_to_its_own_sentence():
     row = masc_engine.fuse([*ARREST, "Police arrested a man."], union=True).fields()
     texts = dict(zip(["s1", "s2", "s3"], [*ARREST, "Police arrested a man."], strict=True))
-    cited = {each["document"]: " ".join(texts[each["document"]][a:b] for a, b in each["spans"]) for each in row["sources"]}
+    cited = {
+        each["document"]: " ".join(texts[each["document"]][a:b] for a, b in each["spans"]) for each in row["sources"]
+    }
     assert "at the airport" in cited["s1"]
     assert "on Monday" in cited["s2"]
     assert "s3" in row["support"]
@@ -72,7 +74,9 @@ def test_a_document_that_disputes_a_number_is_no_support():
 def test_the_differences_between_two_sentences(other, sides):
     rules, texts = load_fusion_rules(), ["A surge flooded 400 homes on Monday.", other]
     pair = rules.analyse([Sentence.alone(text) for text in texts], Parser().parse(texts), Parser())
-    found = [(each.kind, *(side["text"] for side in each.fields()["sides"])) for each in differences_between(*pair, rules)]
+    found = [
+        (each.kind, *(side["text"] for side in each.fields()["sides"])) for each in differences_between(*pair, rules)
+    ]
     assert found == sides
 
 
@@ -83,5 +87,7 @@ def test_the_report_shows_the_part_of_each_source():
 
 
 def test_the_report_of_a_summary_shows_what_was_left_unsaid():
-    stories = [f"The ferry struck a reef near Malta. The captain {deed} the ship." for deed in ("left", "did not leave")]
+    stories = [
+        f"The ferry struck a reef near Malta. The captain {deed} the ship." for deed in ("left", "did not leave")
+    ]
     assert "did not leave the ship”" in report_html(masc_engine.summarize(stories, method="fusion"))
