@@ -42,6 +42,7 @@ from masc_engine.runtime.batch import Batch
 from masc_engine.runtime.candidates import Span
 from masc_engine.selection.coverage.method import Coverage
 
+SET = ("strays", "pronoun", "unnamed")
 UNREAD = slice(25, None)  # of the clusters of DUC 2006
 
 
@@ -89,7 +90,7 @@ def rated_prunings(part):
         tried, features, scores = job.intersections([next(remaining) for _ in row.sentences], "group"), [], []
         for found in tried:
             basis, at, merit = found.basis, numbers[found.basis], Merit(found, richest_of(tried))
-            cuts = usable(offered[at], found, rules)
+            cuts = usable(offered[at], found, rules, given=True)
             worth = WordScores(basis.outline, found.values(), None).worth
             for kept, made in combine(basis.outline.content, cuts, (), basis.guards, worth, 24).items():
                 if not kept & found.barred:
@@ -100,7 +101,7 @@ def rated_prunings(part):
 
 
 def weights():
-    """Those with the best expected score, held near the present ones, which also serve short sentences."""
+    """Those with the best expected score. The weights that make a fusion prefer names and drop strays are held."""
     groups = [(np.array([[each[name] for name in WEIGHTS] for each in own]), y) for own, y in rated_prunings("train")]
     present = np.array(list(WEIGHTS.values()))
 
@@ -111,7 +112,8 @@ def weights():
             value, slope = value - chances @ scores, slope - features.T @ (chances * (scores - chances @ scores))
         return value, slope
 
-    print(dict(zip(WEIGHTS, minimize(loss, present, jac=True).x.round(1).tolist(), strict=True)))
+    bounds = [(value, value) if name in SET else (None, None) for name, value in WEIGHTS.items()]
+    print(dict(zip(WEIGHTS, minimize(loss, present, jac=True, bounds=bounds).x.round(1).tolist(), strict=True)))
 
 
 def summaries():

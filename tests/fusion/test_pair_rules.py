@@ -22,7 +22,7 @@ def rules(tmp_path):
 
 
 def test_a_users_clash_makes_a_difference(rules):
-    group = ["The lamp glowed red on Monday.", "The lamp glowed green on Monday."]
+    group = ["The signal was red on Monday.", "The signal was green on Monday."]
     mine = rules("clash colour\n  deps {word:red}=one\n  against {word:green}=two\n  differ one two as whether\n")
     assert masc_engine.fuse(group).differences == ()
     assert [each.kind for each in masc_engine.fuse(group, rules=mine).differences] == ["whether"]

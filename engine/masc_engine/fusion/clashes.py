@@ -237,7 +237,10 @@ class _Finder:
     def _between_partners(self, found: Alignment) -> Iterator[Clash]:
         for word, (other, _) in found.links.items() if found.constituents else ():
             clashes = list(self._rules.of_same_word(word, other))
-            if clashes and (word not in self._left.classes.predicate or self._is_same_claim(word, other)):
+            guessed = self._rules.of_rivals(word, other) if word in found.inferred else None
+            if guessed and guessed.kind == "whether":  # a rule knows better than the encoder
+                yield guessed
+            elif clashes and (word not in self._left.classes.predicate or self._is_same_claim(word, other)):
                 yield from clashes
             elif self._deny_different_things(word, other):
                 self.clashes.contested = self.clashes.contested.plus(word)

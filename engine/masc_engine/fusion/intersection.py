@@ -111,33 +111,36 @@ class Intersection:
             return False
         return all(map(self._is_done_without, tops))
 
-    def does_without(self, dropped: WordSet) -> bool:
+    def does_without(self, dropped: WordSet, given: bool) -> bool:
         """Whether another document shows that the words can go: it makes the claim, or has their head, without them."""
         basis = self.basis
         if sources := dropped & basis.classes.source:
             phrases = WordSet.union(basis.outline.subtrees[at] for at in sources)
             return any(
                 (basis.classes.predicate - dropped) & (each.shared.left - each.clashes.barred)
-                and (phrases & each.clashes.barred or not sources & each.matched)
+                and (phrases & each.clashes.barred or not each.right.classes.source)
                 for each in self.comparisons
             )
         tops = [at for at in dropped if basis.words[at].head not in dropped]
         if dropped & self.aligned & basis.salient:
             return False
-        return all(
-            self._is_done_without(at, True) if at in basis.classes.narrowing else basis.words[at].head in self.shared
-            for at in tops
-        )
+        return all(self._has_head_alone(at, given) for at in tops)
 
-    def _is_done_without(self, word: int, by_same_word: bool = False) -> bool:
+    def _has_head_alone(self, word: int, given: bool) -> bool:
+        """A reworded head may need a phrase that the other word does not, so it must be the same word."""
+        basis, head = self.basis, self.basis.words[word].head
+        if word not in basis.classes.narrowing:
+            return head in self.shared
+        is_same = any(basis.keys[head] in each.right.by_key and head in each.matched for each in self.comparisons)
+        return is_same and (given or self._is_done_without(word))
+
+    def _is_done_without(self, word: int) -> bool:
         """The other source must have nothing of its own in that place, unless this is a mere time."""
         basis, head = self.basis, self.basis.words[word].head
         is_time = (basis.outline.subtrees[word] & basis.content).issubset(basis.classes.time_word)
         for each in self.comparisons:
             if head in each.shared.links:
                 partner, other = each.shared.links[head][0], each.right
-                if by_same_word and other.keys[partner] != basis.keys[head]:
-                    continue
                 beside = WordSet.of(*(child for child in other.children[partner] if (child > partner) == (word > head)))
                 if is_time or (beside & other.classes.narrowing).issubset(each.shared.right):
                     return True

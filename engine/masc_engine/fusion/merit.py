@@ -10,20 +10,18 @@ from masc_dsl.trees.word_sets import WordSet
 from masc_engine.fusion.intersection import Intersection
 from masc_engine.runtime.candidates import NO_RISK, Risk
 
-# Fitted on the training part of PyrFus, by `benchmarks/fusion.py weights`.
+# Fitted on the training part of PyrFus by `benchmarks/fusion.py weights`; "strays", "pronoun" and "unnamed" are set.
 WEIGHTS: Mapping[str, float] = {
-    "precision": 4.5,  # the share of its content that the others have
-    "recall": 8.0,  # what it has of that, against the richest basis
-    "unshared": -0.7,  # its content words that they lack
+    "precision": 5.8,  # the share of its content that the others have
+    "recall": 10.3,  # what it has of that, against the richest basis
+    "unshared": -1.5,  # its content words that they lack
     "strays": -2.0,  # those again, where a verb is confirmed and so little that is shared goes unseen
-    "aligned": 0.0,  # the share of its content that they have in the same phrase
-    "length": 0.0,
-    "phrasing": 3.0,  # the share of its word pairs that they have too
-    "basis length": -7.0,  # as a logarithm: a short sentence has less to go wrong
-    "gaps": -3.0,  # cuts from its middle
+    "phrasing": 3.3,  # the share of its word pairs that they have too
+    "basis length": -10.3,  # as a logarithm: a short sentence has less to go wrong
+    "gaps": -2.1,  # cuts from its middle
     "pronoun": -5.0,  # as its subject
     "unnamed": -4.0,  # a pronoun or description, where another sentence has the name
-    "risk": -4.0,  # of its cuts
+    "risk": -3.6,  # of its cuts
 }
 
 
@@ -55,8 +53,6 @@ class Merit:
             "recall": shared / (self._richest + 0.5),
             "unshared": len(content) - described - shared,
             "strays": (len(content) - described - shared) * bool(self._found.confirmed & basis.classes.predicate),
-            "aligned": len(content & self._found.aligned) / (len(content) or 1),
-            "length": len(kept),
             "phrasing": fmean(sum(pair in own for pair in pairs) for own in self._their_pairs) / (len(pairs) or 1),
             "basis length": log(len(basis.outline.content) or 1),
             "gaps": sum(bool(basis.outline.content.after(a).before(b)) for a, b in pairwise(kept)),

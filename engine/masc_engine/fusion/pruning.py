@@ -113,7 +113,7 @@ def _drafts(
     def is_safe(cut: Cut) -> bool:
         return found.may_cut(cut.dropped) and harm_of(assessor.of_cuts([cut])) < _MOST_RISK
 
-    cuts = [cut for cut in usable(offered, found, batch.rules) if goal.is_bold or is_safe(cut)]
+    cuts = [cut for cut in usable(offered, found, batch.rules, goal.is_bold) if goal.is_bold or is_safe(cut)]
     ways = combine(found.basis.outline.content, cuts, required, batch.guards[at], goal.worth, _WIDTH)
     allowed = (kept for kept in ways if not kept & found.barred)
     best = sorted(allowed, key=goal.merit.of if goal.by_merit else goal.worth, reverse=True)[:_ASSESSED]
@@ -123,10 +123,12 @@ def _drafts(
     return drafts[:_DRAFTS]
 
 
-def usable(offered: Sequence[Cut], found: Intersection, rules: RuleSet) -> list[Cut]:
+def usable(offered: Sequence[Cut], found: Intersection, rules: RuleSet, given: bool) -> list[Cut]:
     """Some trims are sound only where another document does without what they cut."""
     wary = {rule.name for rule in rules.of_kind("trim", "mcr") if FusionRole.UNSHARED in rule.query.names}
-    return [cut for cut in offered if found.comparisons and (cut.rule not in wary or found.does_without(cut.dropped))]
+    return [
+        cut for cut in offered if found.comparisons and (cut.rule not in wary or found.does_without(cut.dropped, given))
+    ]
 
 
 def misread(prunings: Sequence[Pruned], rules: FusionRules, parser: Parser) -> list[bool]:
