@@ -144,7 +144,7 @@ class _Finder:
         disputed = [each for each in clashes if each.kind in ("number", "whether")]
         times = [each for each in clashes if each.kind == "when"]
         if times and len(times) == len(clashes):  # the day is all that they differ in
-            disputed = times if self._is_evident(phrase, times) and self._is_dated_event(phrase) else []
+            disputed = times if self._is_evident(phrase, times) and self._is_dated_event(phrase, times) else []
         elif is_other or not self._is_evident(phrase, disputed):
             disputed = []
         for clash in clashes:
@@ -264,9 +264,11 @@ class _Finder:
             return True
         return overlap.closeness >= max(CLOSE if has_verb else PARALLEL, _FOR_NUMBERS[min(numbers, 2)])
 
-    def _is_dated_event(self, phrase: AlignedPhrase) -> bool:
-        """Two reports may well have someone say a thing on two days."""
-        left = self._left
+    def _is_dated_event(self, phrase: AlignedPhrase, times: list[Clash]) -> bool:
+        """Two reports may well have someone say a thing on two days, and Thursday may well be October 29."""
+        left, right = self._left, self._right
+        if any((each.word in left.classes.day_name) != (each.other in right.classes.day_name) for each in times):
+            return False
         return phrase.word in left.classes.predicate & left.salient and self._overlap.closeness >= CLOSE
 
     def _is_unsure(self, clash: Clash) -> bool:

@@ -61,6 +61,7 @@ class Intersection:
     def backing(self) -> list[float]:
         """For each word, the share of the other sentences that have it, or one that may mean the same."""
         votes = Counter(word for each in self.comparisons for word in each.matched | each.related)
+        votes.update(word for word, rivals in self.rival_numbers.items() for _ in rivals)  # given both ways
         return [votes[at] / (len(self.comparisons) or 1) for at in range(len(self.basis.words))]
 
     @cached_property

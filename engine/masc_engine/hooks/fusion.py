@@ -20,6 +20,7 @@ class WordClass(Hook):
     PROPER_NAME = "proper-name", "A word of a name. It may corefer with a description."
     IDENTIFYING = "identifying", "A word that picks a thing out."
     TIME_WORD = "time-word", "A word of a date or time."
+    DAY_NAME = "day-name", "A day that is not given by its date. It is never reported as differing from a date."
     AMOUNT = "amount", "A number that counts something."
     COUNTING = "counting", "A number or article that is quoted with the noun after it."
     SINGLE = "single", "An article that counts one."
