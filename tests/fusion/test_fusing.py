@@ -75,7 +75,7 @@ def test_phrases_that_share_a_subject_become_conjuncts(fuse):
         "The council opened three shelters.",
         "The council opened three shelters in the town.",
     )
-    assert fusion.text == "The council opened three shelters and closed the bridge."
+    assert fusion.text == "The council closed the bridge and opened three shelters."
     assert set(fusion.candidate.sources) == {"s1", "s3"}
 
 

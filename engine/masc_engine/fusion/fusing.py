@@ -84,7 +84,7 @@ class Fusing:
         tried = [self.intersections(theme, purpose) for theme in analysed]
         pruned = prune(tried, self.rules.rule_set, self.parser, purpose, self.union)
         given = purpose == "group"
-        found = [[one for each in own for one in pruned[each] if _shares_enough(one, given)] for own in tried]
+        found = [_fit([one for each in own for one in pruned[each]], own, given) for own in tried]
         if not given:
             found = self._proofread(found)
         return [self._fusions(*each, purpose) for each in zip(analysed, tried, found, strict=True)]
@@ -165,6 +165,14 @@ def _central(theme: Sequence[FusionSentence], purpose: Purpose) -> list[FusionSe
     return [
         theme[at] for at in sorted(ranked[: LIMITS.bases_of_group if purpose == "group" else LIMITS.bases_of_theme])
     ]
+
+
+def _fit(prunings: list[Pruned], tried: Sequence[Intersection], given: bool) -> list[Pruned]:
+    """Where a given group has no clash, one basis that shares enough shows that all of them tell of one thing."""
+    fit = [each for each in prunings if _shares_enough(each, given)]
+    if not given or not fit or any(each.barred for each in tried):
+        return fit
+    return [each for each in prunings if each in fit or any(each.intersection.backing[at] for at in each.kept)]
 
 
 def _shares_enough(pruned: Pruned, given: bool) -> bool:

@@ -116,10 +116,7 @@ class Grafter:
         for rule in (rule for rule in self._grafts if rule.differ and rule.differ.kind == dispute.kind):
             assert rule.differ
             one, two = rule.differ.first.name, rule.differ.second.name
-            links = donor.comparison.shared.links
-            for ours, theirs in joint_matches(
-                rule, self._basis, source, self._rules, lambda a, b, links=links: links.get(a, (-1,))[0] == b
-            ):
+            for ours, theirs in joint_matches(rule, self._basis, source, self._rules, donor.comparison.shared.has_link):
                 is_it = (ours.get(one), theirs.get(two)) == (dispute.word, dispute.other)
                 if is_it and (filled := self._filled(rule, ours, theirs, donor, report)):
                     self._apply(filled, source)
@@ -157,9 +154,9 @@ class Grafter:
             if all(ours[name] in self._kept for name in shared if name in ours) and self._place(rule, edit, ours):
                 places[tuple(theirs.items())].append(ours)
         choose = min if isinstance(edit, Insert) and edit.side == "before" else max
-        for theirs, options in places.items():
+        for phrase, options in places.items():
             ours = choose(options, key=lambda each: self._place(rule, edit, each).last)
-            if filled := self._filled(rule, ours, dict(theirs), donor, CitedReport()):
+            if filled := self._filled(rule, ours, dict(phrase), donor, CitedReport()):
                 yield filled
 
     def _place(self, rule: Rule, edit: Insert | Replace, ours: Names) -> WordSet:

@@ -11,6 +11,7 @@ from pathlib import Path
 from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.loading import load_beneath, load_rules
 from masc_dsl.rules.model import Rule, RuleSet
+from masc_dsl.rules.shipped import is_shipped
 from masc_engine.fusion.analysis import FusionRules, FusionSentence
 from masc_engine.hooks.alignment import AlignmentTable
 from masc_engine.hooks.fusion import WordClass
@@ -19,7 +20,10 @@ Names = Mapping[str, int]  # one match of one side: the word of each name
 
 
 def load_fusion_rules(given: str | Path | RuleSet | None = None) -> FusionRules:
-    """The shipped clashes and grafts hold beside a user's rules, as guards do, unless replaced or left out."""
+    """The shipped clashes and grafts hold beside a user's rules, as guards do, unless replaced or left out.
+
+    The first clash to match decides, so a user's come first.
+    """
     if given is None:
         return FusionRules.load()
     own = given if isinstance(given, RuleSet) else load_rules(given)
@@ -27,7 +31,8 @@ def load_fusion_rules(given: str | Path | RuleSet | None = None) -> FusionRules:
     defined = {rule.key for rule in book.rules}
     missing = [rule for rule in load_beneath("fusion", own).of_kind("clash", "graft") if rule.key not in defined]
     classes = {name: book.patterns[name] for name in WordClass}
-    return FusionRules(replace(book, rules=tuple(_reading(classes, rule) for rule in (*book.rules, *missing))))
+    ordered = sorted((*book.rules, *missing), key=lambda rule: rule.kind == "clash" and is_shipped(rule.place.file))
+    return FusionRules(replace(book, rules=tuple(_reading(classes, rule) for rule in ordered)))
 
 
 def _reading(classes: Mapping[WordClass, RuleQuery], rule: Rule) -> Rule:

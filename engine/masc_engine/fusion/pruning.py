@@ -141,7 +141,7 @@ def misread(prunings: Sequence[Pruned], rules: FusionRules, parser: Parser) -> l
         return []
     patterns = FusionPattern.SENTENCE, FusionPattern.VERB_OR_SUBJECT
     sound, anew = (rules.find(pattern, trees, parser) for pattern in patterns)
-    return [not (whole and _agree(*each)) for whole, *each in zip(sound, prunings, trees, anew, strict=True)]
+    return [not (whole and agrees) for whole, agrees in zip(sound, map(_agree, prunings, trees, anew), strict=True)]
 
 
 def _agree(pruned: Pruned, anew: Tree, verbs_and_subjects: WordSet) -> bool:
