@@ -8,7 +8,7 @@ from masc_dsl.trees.tree import Word
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.topic import TermIndex
 from masc_engine.text.arrays import Flags, Floats, Ints, firsts, total
-from masc_engine.text.terms import WORD_CLASSES, stems
+from masc_engine.text.terms import TERM_LISTS, WORD_CLASSES, stems
 
 _SUBJECT = 0.45  # of the topicality of the most topical term
 _WIDESPREAD = 0.55  # of the documents
@@ -30,12 +30,13 @@ class CommonGround:
             return False
         if stems(word.text)[-1] in WORD_CLASSES["speaker"]:
             return self._documents == 1
-        if word.tag.startswith("NNP"):
+        if word.tag.lower() in TERM_LISTS["name-tag"]:
             return self.is_prominent(word) or bool(index.rarity[term] < _FAMOUS)
-        if word.tag == "NN" and self._plural[term] > _SEVERAL:
+        is_singular = word.tag.lower() in TERM_LISTS["singular-tag"]
+        if is_singular and self._plural[term] > _SEVERAL:
             return False
         if not self._is_one_story:
-            return word.tag == "NN" and bool(self._subjects[term] and self._plural[term] < _SEVERAL / 3)
+            return is_singular and bool(self._subjects[term] and self._plural[term] < _SEVERAL / 3)
         return bool(self._subjects[term]) or self._is_widespread(self._definite_spread[term])
 
     def is_prominent(self, name: Word) -> bool:
@@ -83,9 +84,9 @@ class CommonGround:
 
     @cached_property
     def _plural(self) -> Floats:
-        forms = self._index.forms
+        plural, singular = tuple(TERM_LISTS["plural-ending"]), tuple(TERM_LISTS["singular-ending"])
         return self._index.share_of_uses(
-            [each.endswith("s") and not each.endswith(("ss", "us", "is")) for each in forms]
+            [each.endswith(plural) and not each.endswith(singular) for each in self._index.forms]
         )
 
     @cached_property

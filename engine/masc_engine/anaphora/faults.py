@@ -14,7 +14,7 @@ from masc_engine.anaphora.common_ground import CommonGround
 from masc_engine.hooks.anaphora import Role
 from masc_engine.runtime.batch import AnalysedSentence
 from masc_engine.runtime.candidates import Candidate, Fact, Fault, FaultKind
-from masc_engine.text.terms import stems
+from masc_engine.text.terms import TERM_LISTS, stems
 
 _BLEMISH_LEANING = 0.4
 _KINDS: dict[Role, FaultKind] = {Role.FLAW: "flaw", Role.BLEMISH: "blemish"}
@@ -71,7 +71,7 @@ class FaultFinder:
         effects: list[Fault | str] = [Fault("unfit", fault.pattern)] if is_unfit else []
         if Role.KNOWN not in match or not self._common_ground.knows(known := words[match[Role.KNOWN].head]):
             effects.append(fault)
-        elif fault.kind == "flaw" and known.pos == "NOUN":
+        elif fault.kind == "flaw" and known.tag.lower() in TERM_LISTS["noun-tag"]:
             effects.append(stems(known.text)[-1])
         for trigger in (_Trigger(at, effect) for effect in effects):
             self._antecedents[trigger] = self._antecedents.get(trigger, NO_WORDS) | antecedents

@@ -1,7 +1,7 @@
 """Phrases of one sentence, made ready to stand in another."""
 
 from masc_dsl.editing.matches import Match
-from masc_dsl.editing.wording import Run
+from masc_dsl.editing.wording import Run, has_own_capital
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.runtime.batch import AnalysedSentence
 
@@ -15,9 +15,7 @@ def phrase(source: AnalysedSentence, words: WordSet) -> Run:
     """From the first of the words to the last, cited from their sentence. A capital that only opened it is lowered."""
     content = source.outline.content
     first, last = (words & content).first, (words & content).last
-    word = source.tree.words[first]
-    is_name = word.tag.startswith("NNP") or (word.ent and word.tag != "DT")
-    opened = first == content.first and not is_name
+    opened = first == content.first and not has_own_capital(source.tree, first)
     return Run(source.tree, first, last + 1, source.sentence, False if opened else None)
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from importlib.resources import files
 
 import snowballstemmer
 
+from masc_dsl.rules.loading import load_rules
 from masc_engine.text.spelling import plain_characters
 
 TOKEN = re.compile(r"([^\W_]+)")
@@ -28,12 +28,12 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, tokens(text)))
 
 
-def _word_classes() -> dict[str, frozenset[str]]:
-    rows = (line.split("\t") for line in (files(__package__) / "data/word_classes.tsv").read_text("utf-8").splitlines())
-    return {name: frozenset(stems(words)) for name, words in rows}
-
-
-WORD_CLASSES = _word_classes()  # the stems of the stop words, by their kind
+TERM_LISTS = load_rules("terms").words
+WORD_CLASSES = {  # the stems of the stop words, by their kind
+    name.removeprefix("stop-"): frozenset(map(stem, words))
+    for name, words in TERM_LISTS.items()
+    if name.startswith("stop-")
+}
 STOP_STEMS = frozenset[str]().union(*WORD_CLASSES.values())
 
 

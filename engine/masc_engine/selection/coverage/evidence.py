@@ -17,7 +17,6 @@ from masc_engine.text.terms import WORD_CLASSES
 Columns = Iterator[tuple[str, Floats]]
 
 _USUAL_SIZE = 25_000  # tokens; the counts of a larger cluster are scaled down to those that the model has seen
-_ENDINGS = ("ed", "ing", "s", "ly")
 
 
 class Evidence:
@@ -124,7 +123,7 @@ class Evidence:
             "capital": [form[0].isupper() for form in index.forms],
             "number": [form[0].isdigit() for form in index.forms],
             "year": [len(form) == 4 and form.isdigit() for form in index.forms],
-        } | {ending: [form.endswith(ending) for form in index.forms] for ending in _ENDINGS}
+        } | {ending: [form.endswith(ending) for form in index.forms] for ending in syntax.LABELS["endings"]}
         for name, shape in shapes.items():
             yield name, index.share_of_uses(shape)
         for name, members in WORD_CLASSES.items():

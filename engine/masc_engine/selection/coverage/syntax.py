@@ -1,6 +1,8 @@
 """What the parses of the shortlist add to the evidence: the kinds of word in a pair, and how they are linked."""
 
+import tomllib
 from collections.abc import Sequence
+from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +12,9 @@ from masc_engine.corpus.topic import TermIndex
 from masc_engine.text.arrays import Ints
 from masc_engine.text.terms import stems
 
-_TAGS = ("NN", "NNS", "NNP", "VB", "VBD", "VBN", "VBG", "VBZ", "VBP", "JJ", "RB", "CD", "IN")
-_ROLES = ("nsubj", "dobj", "pobj", "ROOT", "compound", "amod", "conj", "ccomp", "advcl", "relcl", "appos", "npadvmod")
-_KINDS = {name: number for number, name in enumerate((*_TAGS, *_ROLES))}
+LABELS: dict[str, list[str]] = tomllib.loads((files(__package__) / "data/columns.toml").read_text("utf-8"))
+
+_KINDS = {name: number for number, name in enumerate((*LABELS["tags"], *LABELS["dependencies"]))}
 _LINKS = ("parsed", "left-depends", "right-depends", "sisters", "embedding")
 
 COLUMNS = (*_LINKS, *(f"{side}-{kind}" for side in ("left", "right") for kind in _KINDS))
