@@ -19,7 +19,7 @@ def pronoun_sources(discourse: Discourse, sentence: Sentence) -> Sequence[Senten
     return discourse.before(sentence)[-1:]
 
 
-def person_meant(discourse: Discourse, sentence: Sentence, gender: str, steps: int = _CHAIN) -> Run | None:
+def person_meant(discourse: Discourse, sentence: Sentence, gender: Role, steps: int = _CHAIN) -> Run | None:
     """The subject of the sentence before, where that is a person and the sentence speaks of nobody else."""
     for source in discourse.analysed(pronoun_sources(discourse, sentence)):
         subjects = {match[Role.SUBJECT].head for _, match in source.findings(Role.SUBJECT)}
@@ -35,8 +35,9 @@ def person_meant(discourse: Discourse, sentence: Sentence, gender: str, steps: i
     return None
 
 
-def gender_of(source: AnalysedSentence, at: int) -> str:
-    return next((each for each in source.tree.words[at].morph.split("|") if each.startswith("Gender=")), "")
+def gender_of(source: AnalysedSentence, at: int) -> Role | None:
+    genders = Role.MASCULINE, Role.FEMININE
+    return next((each for each in genders for _, match in source.findings(each) if match[each].head == at), None)
 
 
 def body_sources(discourse: Discourse, sentence: Sentence, description: str) -> Sequence[Sentence]:

@@ -11,12 +11,15 @@ from typing import NamedTuple
 from masc_dsl.editing.matches import Match
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.anaphora.common_ground import CommonGround
-from masc_engine.hooks.anaphora import Role
+from masc_engine.anaphora.conditions import Situation
+from masc_engine.corpus.labels import has_label_word
+from masc_engine.hooks.anaphora import Condition, Role
 from masc_engine.runtime.batch import AnalysedSentence
 from masc_engine.runtime.candidates import Candidate, Fact, Fault, FaultKind
 from masc_engine.text.terms import TERM_LISTS, stems
 
 _BLEMISH_LEANING = 0.4
+_ASKED = frozenset(Condition) - {Condition.UNPROMPTED}  # nothing is prompted without a situation
 _KINDS: dict[Role, FaultKind] = {Role.FLAW: "flaw", Role.BLEMISH: "blemish"}
 
 
@@ -30,16 +33,27 @@ class _Trigger(NamedTuple):
 class FaultFinder:
     """For the candidates of one sentence."""
 
-    def __init__(self, source: AnalysedSentence, common_ground: CommonGround, mends: bool = True) -> None:
-        """Unless the caller `mends`, a phrase that could be spared, such as "However", stays and is a blemish."""
+    def __init__(
+        self,
+        source: AnalysedSentence,
+        common_ground: CommonGround,
+        mends: bool = True,
+        situation: Situation | None = None,
+    ) -> None:
+        """Unless the caller `mends`, a phrase that could be spared, such as "However", stays and is a blemish.
+
+        Without a `situation`, patterns that ask about the document find nothing.
+        """
         self._source, self._common_ground = source, common_ground
         self._antecedents: dict[_Trigger, WordSet] = {}  # any one of which, if it is kept, excuses the trigger
         for role, kind in _KINDS.items():
             for pattern, match in source.findings(role):
-                if mends or Role.SPARE not in match:
+                applies = situation.meets(match) if situation else _ASKED.isdisjoint(match)
+                if applies and (mends or Role.SPARE not in match):
                     self._add(Fault(kind, pattern), match[role].head, match)
         for pattern, match in () if mends else source.findings(Role.SPARE):
-            self._antecedents[_Trigger(match[Role.SPARE].head, Fault("blemish", pattern))] = NO_WORDS
+            if _ASKED.isdisjoint(match):
+                self._antecedents[_Trigger(match[Role.SPARE].head, Fault("blemish", pattern))] = NO_WORDS
         if source.sentence.quoted:
             for fault in Fault("flaw", "stray-quotation"), Fault("unfit", "stray-quotation"):
                 self._antecedents |= {_Trigger(at, fault): NO_WORDS for at in source.outline.content}
@@ -60,6 +74,8 @@ class FaultFinder:
 
     def _add(self, fault: Fault, at: int, match: Match) -> None:
         words, sentence = self._source.tree.words, self._source.sentence
+        if Role.UNLABELLED in match and (sentence.context.speaker or has_label_word(sentence.context.label or "")):
+            return
         antecedents = WordSet.of(match[Role.ANTECEDENT].head) if Role.ANTECEDENT in match else NO_WORDS
         if Role.ANAPHOR in match:
             noun = words[match[Role.ANAPHOR].head]
@@ -67,8 +83,11 @@ class FaultFinder:
             if not sentence.position or is_new:
                 return
             antecedents |= WordSet.of(*(before for before, word in enumerate(words[:at]) if word.lemma == noun.lemma))
-        is_unfit = Role.UNFIT in match and not sentence.context.list_item  # an item need not be a whole statement
-        effects: list[Fault | str] = [Fault("unfit", fault.pattern)] if is_unfit else []
+        effects: list[Fault | str] = []
+        if Role.MISLEADING in match:
+            effects += Fault("misleading", fault.pattern), Fault("unfit", fault.pattern)
+        elif Role.UNFIT in match and not sentence.context.list_item:  # an item need not be a whole statement
+            effects.append(Fault("unfit", fault.pattern))
         if Role.KNOWN not in match or not self._common_ground.knows(known := words[match[Role.KNOWN].head]):
             effects.append(fault)
         elif fault.kind == "flaw" and known.tag.lower() in TERM_LISTS["noun-tag"]:

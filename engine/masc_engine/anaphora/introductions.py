@@ -1,7 +1,7 @@
 """A person's first mention in a summary has the full name and a description; later ones have the short name."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut
@@ -9,17 +9,17 @@ from masc_dsl.editing.wording import Piece, Run
 from masc_dsl.trees.tree import Word
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.anaphora.common_ground import CommonGround
+from masc_engine.anaphora.conditions import Background
 from masc_engine.anaphora.discourse import Discourse, Person, people
+from masc_engine.anaphora.names import Use, fullest_use, uses_of
 from masc_engine.anaphora.phrases import closing_comma, phrase, words_named
 from masc_engine.corpus.documents import Sentence
 from masc_engine.hooks.anaphora import NameList, Role
 from masc_engine.runtime.batch import AnalysedSentence
 from masc_engine.runtime.candidates import Candidate
 from masc_engine.runtime.finishing import revise
-from masc_engine.text.terms import STOP_STEMS, stem
 
 _LONGEST_DESCRIPTION = 8  # words
-_WORD_OR_MARK = re.compile(r"\w+(?:-\w+|['’](?!s\b)\w+)*\.?|\S")
 
 
 class Mention(NamedTuple):
@@ -39,14 +39,6 @@ class Mention(NamedTuple):
         return self.text.split()[-1]
 
 
-class Use(NamedTuple):
-    """One place where a document has a name, and the capitalised words on either side of it."""
-
-    sentence: Sentence
-    before: str
-    after: str
-
-
 class Introduced(NamedTuple):
     candidate: Candidate
     unidentified: tuple[str, ...]  # names that would mean nothing to the reader
@@ -55,30 +47,37 @@ class Introduced(NamedTuple):
 def introduce(
     candidates: Sequence[Candidate],
     sources: Sequence[AnalysedSentence],
-    discourse: Discourse,
+    background: Background,
     common_ground: CommonGround,
 ) -> list[Introduced]:
     """The candidates stand in the order in which they will be read, each with its sentence."""
+    discourse = background.discourse
     mentions = [list(_mentions(*each)) for each in zip(candidates, sources, strict=True)]
     uses = {
-        (number, mention): _uses(mention.last_word, discourse.around(candidates[number].sentence))
+        (number, mention): uses_of(mention.last_word, discourse.around(candidates[number].sentence))
         for number, own in enumerate(mentions)
         for mention in own
     }
-    fullest = {key: use for key, found in uses.items() if (use := _fullest(found))}
+    fullest = {key: use for key, found in uses.items() if (use := fullest_use(found))}
     introducing = discourse.analysed(use.sentence for use in fullest.values())
     persons = {
         key: _person(key[1], source, uses[key], discourse.words(NameList.OFFICE))
         for key, source in zip(fullest, introducing, strict=True)
     }
     full_names = {person.name.text for person in persons.values() if person}
+    confusable = _confusable(candidates, {key[1].last_word for key in uses}, fullest, background)
 
     introduced, said = [], ""
     for number, (candidate, source) in enumerate(zip(candidates, sources, strict=True)):
         unidentified = []
         for mention in mentions[number]:
             person, found = persons.get((number, mention)), uses[number, mention]
-            if person and person.name.text in said:
+            is_bare = mention.text == mention.last_word and not mention.description
+            if mention.last_word in confusable and is_bare and not person:
+                unidentified.append(mention.text)
+            elif mention.last_word in confusable and person and person.name.text in said:
+                candidate = _renamed(candidate, source, mention, (person.name,), NO_WORDS) if is_bare else candidate
+            elif person and _was_named(person.name.text, said, full_names):
                 candidate = _in_short(candidate, source, mention, _short_name(person, discourse, full_names))
             elif person:
                 candidate = _in_full(candidate, source, mention, person)
@@ -94,6 +93,23 @@ def introduce(
         said += f" {candidate.text}"
         introduced.append(Introduced(candidate, tuple(unidentified)))
     return introduced
+
+
+def _confusable(
+    candidates: Sequence[Candidate], names: set[str], fullest: Mapping[tuple[int, Mention], Use], background: Background
+) -> set[str]:
+    """The surnames that may stand for more than one person in this summary."""
+    sentences = [each.sentence for each in candidates]
+    uses = {name: uses_of(name, sentences) for name in names}
+    for (_, mention), use in fullest.items():
+        uses[mention.last_word].append(use)
+    return {name for name in names if background.namesakes.may_be_confused(name, uses[name])}
+
+
+def _was_named(name: str, said: str, full_names: Collection[str]) -> bool:
+    """To have said "Ana Ruiz Soto" is not to have named Ana Ruiz."""
+    longer = (other for other in full_names if name in other and other != name)
+    return name in reduce(lambda text, other: text.replace(other, ""), sorted(longer), said)
 
 
 def _mentions(candidate: Candidate, source: AnalysedSentence) -> Iterator[Mention]:
@@ -118,34 +134,11 @@ def _mentions(candidate: Candidate, source: AnalysedSentence) -> Iterator[Mentio
     return (found[head] for head in sorted(found))
 
 
-def _uses(word: str, sentences: Sequence[Sentence]) -> list[Use]:
-    found = []
-    for sentence in sentences:
-        if word in sentence.text:
-            words = ["", *_WORD_OR_MARK.findall(sentence.text), ""]
-            found += [
-                Use(sentence, _if_name(words[at - 1]), _if_name(words[at + 1]))
-                for at, each in enumerate(words)
-                if each.removesuffix(".") == word
-            ]
-    return found
-
-
-def _if_name(word: str) -> str:
-    """A word such as "But" has a capital only because it opens its sentence."""
-    return word if word[:1].isupper() and (word.endswith(".") or stem(word.lower()) not in STOP_STEMS) else ""
-
-
 def _is_surname(mention: Mention, uses: Sequence[Use], discourse: Discourse) -> bool:
     """Whether it is one word, of a speaker or of a name that the document gave in more."""
     leads = mention.text.lower() in discourse.words(NameList.SURNAME_FIRST)
     is_part = any(use.before or (leads and use.after) for use in uses[:1])
     return mention.text == mention.last_word and (mention.speaks or is_part)
-
-
-def _fullest(uses: Sequence[Use]) -> Use | None:
-    """The first with a name before it; or, as a surname may stand first, with one after it."""
-    return next((use for use in uses if use.before), None) or next((use for use in uses[:1] if use.after), None)
 
 
 def _person(mention: Mention, source: AnalysedSentence, uses: Sequence[Use], titles: Collection[str]) -> Person | None:
@@ -169,7 +162,7 @@ def _short_name(person: Person, discourse: Discourse, full_names: Collection[str
 
     def stands_alone(word: str) -> bool:
         assert isinstance(name.source, Sentence)
-        uses = _uses(word, discourse.around(name.source))
+        uses = uses_of(word, discourse.around(name.source))
         return any(use.before not in person.words and not use.after for use in uses[1:])
 
     words = person.words

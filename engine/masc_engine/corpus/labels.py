@@ -4,8 +4,10 @@ A bullet or a time code is no part of the sentence. A label is, and so is a sign
 """
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
+from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.english import word_lists
 
 BULLET = (
@@ -49,6 +51,22 @@ def label_of(paragraph: str) -> str | None:
     label = found[1]
     is_name = all(not word[0].islower() for word in label.split())
     return label if is_name or (label.count(" ") < 2 and has_label_word(label)) else None
+
+
+def label_length(sentence: Sentence) -> int:
+    """In characters, of the speaker's name or the known label that opens the sentence, with its mark; else 0."""
+    name = sentence.context.speaker or sentence.context.label
+    if not name or not (sentence.context.speaker or has_label_word(name)):
+        return 0
+    found = _LABEL.match(sentence.text)
+    return found.end() - 1 if found and found[1] == name else 0
+
+
+def without_label(sentence: Sentence) -> Sentence:
+    """For the parser, which would take a label for the subject. Whoever prints the sentence must put it back."""
+    if not (length := label_length(sentence)):
+        return sentence
+    return replace(sentence, text=sentence.text[length:], start=sentence.locate(length, len(sentence.text))[0])
 
 
 def is_claim_label(text: str) -> bool:

@@ -14,6 +14,9 @@ class HookGroup(NamedTuple):
 
 HOOKS = (
     HookGroup(anaphora.Role, "bound name", "references"),
+    HookGroup(anaphora.Condition, "bound name", "references"),
+    HookGroup(anaphora.CueList, "word list", "references"),
+    HookGroup(anaphora.WordTable, "table", "references"),
     HookGroup(anaphora.NameList, "word list", "references"),
     HookGroup(time.TimeRole, "bound name", "references"),
     HookGroup(headlines.HeadlinePattern, "pattern", "headline"),

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice, Rival
 from masc_engine.selection.coverage.choosing import Selection
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.text.arrays import Floats
 
-_CONCEPTS, _RIVALS = 4, 2
+_CONCEPTS, _RIVALS, _FLAWS = 4, 2, 2
+_UNEXPLAINED = "it does not read well by itself"
 
 
 def explained(scoring: Scoring, selection: Selection) -> list[Choice]:
@@ -22,7 +24,7 @@ def explained(scoring: Scoring, selection: Selection) -> list[Choice]:
             Rival(
                 candidates[at],
                 float(gains[at]),
-                objections.get(at) or _why_not(scoring, at, winner, others),
+                objections.get(at) or _why_not(scoring, gains, at, winner, others),
                 _shares(scoring, gains, at),
             )
             for at in _rivals(scoring, gains, winner, chosen)
@@ -47,8 +49,19 @@ def _why(scoring: Scoring, winner: int, others: Sequence[int]) -> str:
     best = list(filter(index.is_whole, pairs[ranked[informative[ranked]]].tolist())) or pairs[ranked[:1]].tolist()
     named = ", ".join(f"“{index.spell(pair)}”" for pair in list(dict.fromkeys(best))[:_CONCEPTS])
     why = f"it adds {named}" if named else "it is all that there is"
-    flaws = scoring.pool.candidates[winner].faults_of("flaw")
-    return f"{why}; taken in spite of {', '.join(flaws)}, for want of a better sentence" if flaws else why
+    flaws = _flaws(scoring.pool.candidates[winner])
+    return f"{why}; it was taken for want of a better sentence, although {flaws}" if flaws else why
+
+
+def _flaws(candidate: Candidate) -> str:
+    """As clauses, from the explanations of the patterns that found them."""
+    gravest = [each for each in candidate.faults if each.kind == "misleading"]
+    reasons = (each.reason or _UNEXPLAINED for each in gravest or candidate.faults if gravest or each.kind == "flaw")
+    return ", and ".join(list(dict.fromkeys(map(_as_clause, reasons)))[:_FLAWS])
+
+
+def _as_clause(sentence: str) -> str:
+    return (sentence if sentence[1:2].isupper() else sentence[0].lower() + sentence[1:]).removesuffix(".")
 
 
 def _rivals(scoring: Scoring, gains: Floats, winner: int, chosen: Sequence[int]) -> Iterator[int]:
@@ -63,16 +76,21 @@ def _rivals(scoring: Scoring, gains: Floats, winner: int, chosen: Sequence[int])
         strength[pool.families == pool.families[best]] = -np.inf
 
 
-def _why_not(scoring: Scoring, rival: int, winner: int, others: Sequence[int]) -> str:
+def _why_not(scoring: Scoring, gains: Floats, rival: int, winner: int, others: Sequence[int]) -> str:
     pool = scoring.pool
-    if flaws := pool.candidates[rival].faults_of("flaw"):
-        return f"it cannot stand alone ({', '.join(flaws)})"
+    if flaws := _flaws(pool.candidates[rival]):
+        return flaws
     if scoring.stale[rival]:
         return "the reader has read it already"
     if any(scoring.same_fact(each)[rival] for each in others):
         return "it repeats another sentence of the summary"
+    extra, is_better = int(pool.lengths[rival] - pool.lengths[winner]), gains[rival] > gains[winner]
     if pool.lengths[rival] > pool.topic.words - pool.lengths[list(others)].sum():
+        if is_better and extra > 0:
+            return f"it scores higher, but needs {extra} more word{'s' * (extra > 1)}, for which there is no room"
         return "what it adds is not worth the further words"
+    if is_better:
+        return "it scores higher, but the room for it went to the names and dates that were added in editing"
     if pool.families[rival] == pool.families[winner]:
         return "this form of the same sentence adds less"
     return "it says much the same, and adds less" if scoring.same_fact(winner)[rival] else "it adds less"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from masc_engine.corpus.documents import Sentence
+from masc_engine.corpus.labels import without_label
 from masc_engine.corpus.topic import TermIndex
 from masc_engine.selection.parameters import ShortlistParameters
 from masc_engine.text.arrays import Flags, Floats, firsts, total
@@ -10,7 +11,10 @@ from masc_engine.text.terms import WORD_CLASSES
 
 
 def shortlist(index: TermIndex, weights: Floats, parameters: ShortlistParameters) -> list[Sentence]:
-    """Best first. Each is the richest in concepts that those before it have not worn out."""
+    """Best first. Each is the richest in concepts that those before it have not worn out.
+
+    They come without their labels and speakers, which `ReferenceEditor` puts back.
+    """
     sentences = index.topic.sentences
     lengths = np.array([sentence.text.count(" ") + 1 for sentence in sentences])
     sentence = index.sentence[index.pair_at]
@@ -33,7 +37,7 @@ def shortlist(index: TermIndex, weights: Floats, parameters: ShortlistParameters
         listed.append(best := int(scores.argmax()))
         left[pair[sentence == best]] *= parameters.decay
         room -= costs[considered[best]]
-    return [sentences[considered[at]] for at in listed]
+    return [without_label(sentences[considered[at]]) for at in listed]
 
 
 def _promise(index: TermIndex) -> Floats:
@@ -44,10 +48,11 @@ def _promise(index: TermIndex) -> Floats:
         return total(index.sentence, of_tokens, len(sentences)) > 0
 
     opening = np.diff(index.sentence, prepend=-1) > 0
+    is_anonymous = np.array([len(index.topic.documents) > 1 and not each.context.speaker for each in sentences])
     doubts = (
         (0.3, np.array([sentence.quoted or sentence.text.endswith("?") for sentence in sentences])),
         (0.5, holds(opening & index.quoted)),
-        (0.6, holds(index.among(WORD_CLASSES["speaker"])[index.term])),
+        (0.6, is_anonymous & holds(index.among(WORD_CLASSES["speaker"])[index.term])),
         (0.75, holds(opening & index.among(WORD_CLASSES["pronoun"])[index.term])),
     )
     promise: Floats = np.prod([np.where(found, factor, 1.0) for factor, found in doubts], axis=0)

@@ -1,0 +1,71 @@
+"""Which documents of a cluster are comment: columns, editorials and letters, as against reports."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from masc_engine.anaphora.discourse import Discourse
+from masc_engine.corpus.documents import Document, Sentence
+from masc_engine.hooks.anaphora import CueList
+
+_QUOTATION = re.compile(r"""(?:``|["“]).*?(?:''|["”]|$)""")
+_PERSONAL = 0.12  # of a comment's sentences, at least, speak for their author or pass judgement
+_JUDGING = 0.03  # and so many pass judgement
+_USUAL = 0.75  # of the documents: with more comment than this, the reader has asked for opinions
+_REVIEWS = 8  # so many documents without a date are taken for reviews or posts,
+_USUAL_IN_REVIEWS = 0.1  # if this share of them speak for their author
+
+
+class Opinions:
+    def __init__(self, documents: Sequence[Document], discourse: Discourse) -> None:
+        self._documents, self._discourse = documents, discourse
+        self._is_comment: dict[int, bool] = {}
+
+    def is_comment(self, document: Document) -> bool:
+        if id(document) not in self._is_comment:
+            self._is_comment[id(document)] = self._is_headed_so(document) or self._reads_so(document)
+        return self._is_comment[id(document)]
+
+    @cached_property
+    def are_expected(self) -> bool:
+        """Whether the reader knows that the summary gives views: of one author, of speakers, or of reviewers."""
+        documents = self._documents
+        if len(documents) >= _REVIEWS and not any(each.date for each in documents):
+            speaks = self._discourse.cue(CueList.AUTHOR).search
+            personal = sum(any(map(speaks, self._own_words(each))) for each in documents)
+            if personal >= _USUAL_IN_REVIEWS * len(documents):
+                return True
+        reports = 0
+        for document in documents:
+            reports += not self.is_comment(document)
+            if len(documents) > 1 and reports >= (1 - _USUAL) * len(documents):
+                return False
+        return True
+
+    def _is_headed_so(self, document: Document) -> bool:
+        """By a word that is set off at either end of its headline, or of a line above its text."""
+        sentences = self._discourse.sentences_of(document)
+        above = document.text[: sentences[0].start].splitlines() if sentences else []
+        label = sentences[0].context.label if sentences else None
+        parts = (
+            part
+            for line in [document.headline or "", label or "", *above]
+            for part in re.split(r"[:|/()\[\]—–;,]|\s-+\s", line)
+        )
+        return any(part.strip().lower() in self._discourse.words(CueList.COMMENT_HEADING) for part in parts)
+
+    def _reads_so(self, document: Document) -> bool:
+        cue, own = self._discourse.cue, self._own_words(document)
+        if any(map(cue(CueList.OWN_VIEW).search, own)):
+            return True
+        unattributed = [text for text in own if not cue(CueList.ATTRIBUTING).search(text)]
+        personal = {text for text in unattributed if cue(CueList.AUTHOR).search(text)}
+        judging = {text for text in unattributed if cue(CueList.JUDGING).search(text)}
+        return len(personal | judging) >= max(2, _PERSONAL * len(own)) and len(judging) >= max(1, _JUDGING * len(own))
+
+    def _own_words(self, document: Document) -> list[str]:
+        return [_unquoted(each) for each in self._discourse.sentences_of(document)]
+
+
+def _unquoted(sentence: Sentence) -> str:
+    return "" if sentence.quoted or sentence.context.speaker else _QUOTATION.sub("", sentence.text)
