@@ -84,7 +84,7 @@ def distinct(table: Ints) -> Ints:
         order = np.lexsort(table[::-1])
     table = table.take(order, axis=1)
     repeats: Mask = (table[:, 1:] == table[:, :-1]).all(axis=0)
-    return table.compress(np.concatenate(([True], ~repeats)), axis=1) if repeats.any() else table
+    return table[:, np.concatenate(([True], ~repeats))] if repeats.any() else table
 
 
 class Condition(ABC):
