@@ -78,13 +78,14 @@ def distinct(table: Ints) -> Ints:
         return table
     if (table[0, 1:] > table[0, :-1]).all():
         return table
+    order: Ints
     if table.shape[1] > _MANY and (width := int(table.max()) + 2) ** len(table) < 2**63:
         order = reduce(lambda keys, line: keys * width + line, table).argsort(kind="stable")
     else:
         order = np.lexsort(table[::-1])
     table = table.take(order, axis=1)
     repeats: Mask = (table[:, 1:] == table[:, :-1]).all(axis=0)
-    return table[:, np.concatenate(([True], ~repeats))] if repeats.any() else table
+    return table[:, np.append(True, ~repeats)] if repeats.any() else table
 
 
 class Condition(ABC):
