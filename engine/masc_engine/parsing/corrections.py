@@ -7,6 +7,7 @@ rules run after the cache is read, so that editing one parses nothing again.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from zlib import crc32
 
 from masc_dsl.rules.loading import load_rules
@@ -32,14 +33,14 @@ class Corrections:
     @classmethod
     def of(cls, rules: RuleSet) -> "Corrections":
         """A rule with the name of a shipped one takes its place."""
-        own = tuple(rule for rule in rules.of_kind("correct") if not is_shipped(rule.place.file))
+        own = tuple(rule for rule in rules.of_kind("correct") if not _is_always_on(rule))
         names = {name for kind, name in (*rules.without, *(rule.key for rule in own)) if kind == "correct"}
         without = frozenset(names & {rule.name for rule in _shipped()}) if names else frozenset[str]()
         return cls(own, without, rules.digest[:12] if own else "")
 
     def before(self, rule: Rule) -> "Corrections":
         """Those that have run when this one's turn comes."""
-        if is_shipped(rule.place.file):
+        if _is_always_on(rule):
             names = [each.name for each in _shipped()]
             return Corrections(without=self.without | frozenset(names[names.index(rule.name) :]))
         keys = [each.key for each in self.own]
@@ -95,3 +96,8 @@ def _shipped() -> tuple[Rule, ...]:
 def _shipped_digest() -> str:
     """The file uses no other, so its text is all that matters, and it need not be loaded."""
     return f"{crc32((SHIPPED / f'{SHIPPED_SET}.trim').read_bytes()):08x}"
+
+
+def _is_always_on(rule: Rule) -> bool:
+    """Those of another shipped file run as a user's do."""
+    return is_shipped(rule.place.file) and Path(rule.place.file).stem == SHIPPED_SET
