@@ -185,8 +185,10 @@ class _Finder:
         for word in left.classes.amount - overlap.matched_left - self.clashes.barred if theirs else ():
             clashes = [self._rival_clash(word, other) for other in theirs]
             for clash in filter(None, clashes) if all(clashes) else ():
-                if (left.words[word].head, right.words[clash.other].head) in overlap.matches:
-                    self._weigh_alone(clash)
+                noun, other = left.words[word].head, right.words[clash.other].head
+                if (noun, other) in overlap.matches:
+                    is_same = (left.words[noun].head, right.words[other].head) in overlap.matches
+                    (self._weigh_alone if is_same or overlap.closeness >= PARALLEL else self.clashes.contest)(clash)
                 elif overlap.closeness >= CLOSE and not overlap.is_rewrite:
                     self.clashes.contest(clash)
 

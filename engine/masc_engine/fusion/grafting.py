@@ -32,7 +32,7 @@ from masc_engine.text.dates import spell_day
 from masc_engine.text.terms import stem
 
 _LONGEST_JOINED = 36  # words, of two sentences that are made one
-_MOST_REPEATED = 1 / 3  # of a graft's salient words, that the sentence may have already
+_MOST_REPEATED = 1 / 5  # of a graft's salient words, that the sentence may have already
 
 
 class CitedReport(NamedTuple):
@@ -72,7 +72,8 @@ class Grafter:
         self._in_place: dict[int, tuple[Piece, ...]] = {}
         self._cuts: list[Cut] = []
         self._said = {stem(basis.keys[at]) for at in self._kept}
-        self._filled_roles: set[tuple[int, str]] = set()
+        self._filled_roles = {(basis.words[at].head, basis.keys[at]) for at in self._kept & basis.classes.preposition}
+        self._closed = NO_WORDS  # words after which a clause was grafted, to which a further graft would seem to belong
         self._inner_words = _inner_words(basis)  # of the donors too; a capital among these is a word's own
         self._grafts = rules.rule_set.of_kind("graft")
 
@@ -197,7 +198,7 @@ class Grafter:
         host = next(name for name in shared_names(rule) if name in filled.ours and name in filled.theirs)
         word, other, top = filled.ours[host], filled.theirs[host], main_word(source, copied)
         places = WordSet.union(self._place(rule, edit, filled.ours) for edit in _edits(rule))
-        if len(copied) > self._room or places.overlaps(WordSet.of(*self._in_place)):
+        if len(copied) > self._room or places.overlaps(WordSet.of(*self._in_place) | self._closed):
             return False
         if _is_quoted(source, copied) or _is_quoted(basis, WordSet.of(word)) or _is_quoted(basis, places):
             return False
@@ -220,6 +221,7 @@ class Grafter:
         aligned = WordSet.of(*(other for word, (other, _) in comparison.shared.links.items() if word in self._kept))
         repeated = WordSet.of(*(at for at in salient if stem(source.keys[at]) in self._said)) | (salient & aligned)
         is_said = main_word(source, salient) in repeated if salient else True
+        is_said = is_said or all(stem(source.keys[at]) in self._basis.related_stems for at in salient)
         return not is_said and len(repeated) <= _MOST_REPEATED * len(salient) * self._given
 
     def _role(self, filled: _Filled, source: FusionSentence) -> tuple[int, str]:
@@ -228,6 +230,8 @@ class Grafter:
         host = next(filled.ours[name] for name in shared_names(filled.rule) if name in filled.ours)
         if top in source.classes.date_phrase:
             return host, ""
+        if top in source.classes.portable & source.classes.preposition:  # "in May" leaves room for "in Leeds"
+            return host, f"{filled.rule.name} {source.keys[top]}"
         return host, source.keys[top] if top in source.classes.function_word else filled.rule.name
 
     # Writing
@@ -245,6 +249,8 @@ class Grafter:
                 self._after[place.last] = (*self._after[place.last][:-1], ";", *pieces[1:])
             else:
                 self._after[place.last] += pieces
+                if filled.copied & source.classes.predicate and pieces[-1:] != (",",):
+                    self._closed = self._closed.plus(place.last)
         self._cuts.append(Cut(filled.rule.name, dropped))
         self._kept -= dropped
         self._said |= {stem(source.keys[at]) for at in filled.copied}
