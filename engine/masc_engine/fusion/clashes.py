@@ -188,7 +188,7 @@ class _Finder:
                 noun, other = left.words[word].head, right.words[clash.other].head
                 if (noun, other) in overlap.matches:
                     is_same = (left.words[noun].head, right.words[other].head) in overlap.matches
-                    (self._weigh_alone if is_same or overlap.closeness >= PARALLEL else self.clashes.contest)(clash)
+                    (self._weigh_alone if is_same or not overlap.is_rewrite else self.clashes.contest)(clash)
                 elif overlap.closeness >= CLOSE and not overlap.is_rewrite:
                     self.clashes.contest(clash)
 
