@@ -3,8 +3,8 @@
 import hashlib
 import logging
 import pkgutil
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from masc_engine.selection.features import Feature
 from masc_engine.selection.methods import Method
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.settings import DEFAULT_WORDS, MascOptions, Settings
+from masc_engine.selection.story.support import with_support
 
 # Named, not imported, so that a run loads only the method that it uses.
 METHODS = {
@@ -29,6 +30,8 @@ METHODS = {
     "mmr": "masc_engine.selection.baselines:MarginalRelevance",
     "centroid": "masc_engine.selection.baselines:Centroid",
 }
+
+_SENTENCE_WORDS = 28  # the room for each sentence, where only their number is given
 
 log = logging.getLogger("masc")
 
@@ -53,6 +56,9 @@ class Summary(Displayable):
                 "rules": each.rules,
                 "sources": [{"document": name, "spans": spans} for name, spans in each.sources.items()],
                 "added": each.added,
+                "date": each.date and each.date.isoformat(),
+                "event": each.event and each.event.isoformat(),
+                "support": each.support,
             }
             for each in self.sentences
         ]
@@ -81,14 +87,34 @@ class Summarizer:
             )
         pool = self.pool(cluster)
         choices = self.method.select(pool)
+        while self._lacks_room(pool.topic, choices):
+            pool = self.method.pool(replace(pool.topic, words=2 * pool.topic.words))
+            choices = self.method.select(pool)
         if len(pool) and not choices:
             log.warning("%s: no sentence fits in %d words; allow more with --words", cluster.id, pool.topic.words)
-        return Summary(tuple(self.method.arrange(pool, choices)), cluster, pool.topic.words, self.signature)
+        arranged = with_support(pool.topic, self.method.arrange(pool, choices))
+        return Summary(tuple(arranged), cluster, pool.topic.words, self.signature)
 
     def pool(self, cluster: Cluster) -> Pool:
         """Everything before selection, which training and tuning share."""
         pool: Pool = self.method.pool(self._topic(cluster))
         return pool
+
+    def _lacks_room(self, topic: Topic, choices: Sequence[Choice]) -> bool:
+        """Whether a word limit that nobody asked for may have kept the summary from its number of sentences."""
+        settings = self.settings
+        if not settings.sentences or settings.words or settings.ratio or len(choices) >= settings.sentences:
+            return False
+        used = sum(each.candidate.length for each in choices)
+        return topic.words < topic.length and (not choices or 2 * used > topic.words)
+
+    def _limit(self, topic: Topic) -> int:
+        settings = self.settings
+        if settings.ratio:
+            return max(1, int(settings.ratio * sum(len(each.text.split()) for each in topic.sentences)))
+        if settings.sentences and not settings.words:
+            return min(settings.sentences, len(topic.sentences)) * _SENTENCE_WORDS
+        return settings.words or topic.cluster.words or DEFAULT_WORDS
 
     def _idle_options(self) -> list[str]:
         settings, method = self.settings, self.method
@@ -113,9 +139,10 @@ class Summarizer:
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
     def _topic(self, cluster: Cluster) -> Topic:
-        topic = Topic.of(cluster, self.settings.words or cluster.words or DEFAULT_WORDS)
+        topic = Topic.of(cluster, DEFAULT_WORDS)
         if not topic.sentences:
             raise InputError(f"{cluster.id}: there is no sentence to summarize; give at least one document with text")
+        topic = replace(topic, words=self._limit(topic), most_sentences=self.settings.sentences or topic.most_sentences)
         if cluster.query and not topic.query:
             log.warning("%s: the query matches nothing in the documents, so the summary is a general one", cluster.id)
         return topic
@@ -126,6 +153,8 @@ def summarize(
     query: str | Query | None = None,
     words: int | None = None,
     *,
+    sentences: int | None = None,
+    ratio: float | None = None,
     already_read: Iterable[str | Document] | str = (),
     method: str = "coverage",
     rules: str | Path | None = None,
@@ -136,9 +165,24 @@ def summarize(
     cache: bool = True,
     masc: MascOptions | None = None,
 ) -> Summary:
-    """Summarize texts in at most `words` words. Plain texts are cited as d1, d2 and so on."""
+    """Summarize texts in at most `words` words, or a `ratio` of their own, or in so many `sentences`.
+
+    Plain texts are cited as d1, d2 and so on.
+    """
     path = Path(weights) if weights else None
-    settings = Settings(method, words, rules, compressor, path, tuple(features), parser, cache, masc or MascOptions())
+    settings = Settings(
+        method,
+        words,
+        rules,
+        compressor,
+        path,
+        tuple(features),
+        parser,
+        cache,
+        masc or MascOptions(),
+        sentences=sentences,
+        ratio=ratio,
+    )
     asked = None if query is None else one_text(query, Query)
     cluster = Cluster(
         "documents",

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter, validators
 
 from masc_dsl.errors import InputError
-from masc_engine.cli.citations import markdown
+from masc_engine.cli.citations import markdown, timeline
 from masc_engine.cli.options import Column, Destination, Input, Parsing, Report, Rules, Running, Trace
 from masc_engine.cli.output import Row, console, run
 from masc_engine.cli.reporting import reporting
@@ -24,8 +24,8 @@ from masc_engine.summary import Summarizer, Summary
 @Parameter(name="*")
 @dataclass(frozen=True)
 class SummaryOutput(Destination):
-    format: Literal["text", "markdown", "jsonl"] = "text"
-    "A sentence a line; Markdown, with numbered sources; or JSON Lines, with the spans and rules of each sentence."
+    format: Literal["text", "markdown", "timeline", "jsonl"] = "text"
+    "A sentence a line; Markdown, with numbered sources; a dated list; or JSON Lines, with spans, rules and dates."
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ def summarize(
     *inputs: Input,
     query: str | None = None,
     words: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
+    sentences: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
+    ratio: float | None = None,
     already_read: list[Path] | None = None,
     method: str = "coverage",
     compressor: str = "trimmer",
@@ -77,6 +79,10 @@ def summarize(
         What the summary should be about, in place of each cluster's own query.
     words
         The most words that a summary may have, in place of each cluster's own limit. With neither, 250.
+    sentences
+        How many sentences a summary has, where the documents allow. With --words or --ratio, both limits hold.
+    ratio
+        The word limit as a share of the documents' words, such as 0.2.
     already_read
         A file or folder that the reader knows, so that the summary tells what is new. May be repeated.
     method
@@ -86,7 +92,8 @@ def summarize(
     weights
         A weights file from `tune` or `train coverage`, in place of the shipped one.
     """
-    job = _Job(Summarizer(Settings(method, words, rules, compressor, weights, (), parsing.parser, parsing.cache, masc)))
+    settings = Settings(method, words, rules, compressor, weights, (), parsing.parser, parsing.cache, masc)
+    job = _Job(Summarizer(replace(settings, sentences=sentences, ratio=ratio)))
     known = tuple(read_documents(already_read, column).strict()) if already_read else ()
 
     lone: list[Cluster] = []  # the first cluster, where no second is in sight; any other gets a heading
@@ -117,7 +124,8 @@ def summarize(
         if output.format == "markdown":
             return Row(summary.fields(), markdown(summary))
         is_lone = any(cluster is each for each in lone)
-        return Row(summary.fields(), summary.text if is_lone else f"## {cluster.id}\n\n{summary.text}\n")
+        text = timeline(summary) if output.format == "timeline" else summary.text
+        return Row(summary.fields(), text if is_lone else f"## {cluster.id}\n\n{text}\n")
 
     with reporting(report, render, *job.summarizer.method.rule_sets) as reported:
         return run(job, Items(clusters), reported, output, running, batch=1)

@@ -1,6 +1,7 @@
 """A cluster as the methods see it: its sentences, in an order that depends on nothing else."""
 
 import datetime
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -140,6 +141,7 @@ class Topic:
     documents: tuple[Document, ...]  # each distinct text once
     sentences: tuple[Sentence, ...]
     already_read: tuple[Sentence, ...]
+    most_sentences: int = sys.maxsize  # of the summary, as `words` is
 
     @classmethod
     def of(cls, cluster: Cluster, words: int) -> "Topic":
@@ -150,6 +152,19 @@ class Topic:
     def numbers(self) -> dict[int, int]:
         """The place of each document, by its `id()`."""
         return {id(document): number for number, document in enumerate(self.documents)}
+
+    def before(self, sentence: Sentence, count: int) -> Sequence[Sentence]:
+        """So many of the sentences that lead up to it in its document."""
+        at = self.place(sentence)
+        return [each for each in self.sentences[max(0, at - count) : at] if each.document is sentence.document]
+
+    def place(self, sentence: Sentence) -> int:
+        """Among `sentences`. It may have been shortened since, as by its speaker's label."""
+        return self._places[id(sentence.document), sentence.position]
+
+    @cached_property
+    def _places(self) -> dict[tuple[int, int], int]:
+        return {(id(sentence.document), sentence.position): at for at, sentence in enumerate(self.sentences)}
 
     @cached_property
     def length(self) -> int:

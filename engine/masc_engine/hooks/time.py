@@ -33,6 +33,7 @@ class DateRole(Hook):
 
     VERB = "verb", "What the time belongs to. A date that trimming has cut comes back only while this word stays."
     REPORT = "report", "The trim writes the date of the report, for a sentence that gives no time of its own."
+    NARRATIVE = "narrative", "With `report`: only for the opening of a document, in a summary that tells one story."
 
 
 class TimeTable(Hook):

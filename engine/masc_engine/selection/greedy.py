@@ -66,7 +66,7 @@ class Greedy:
         """One for each sentence of the summary. `weights` go with `names`."""
         start = self.open & among
         steps, free, room = list[Step](), start, self.pool.topic.words
-        while (free := free & (self.pool.lengths <= room)).any():
+        while len(steps) < self.pool.topic.most_sentences and (free := free & (self.pool.lengths <= room)).any():
             if self._faults[free].all() and self._is_full(steps):
                 break
             steps.append(step := self._step([each.winner for each in steps], free, weights))
@@ -105,7 +105,8 @@ class Greedy:
         return sum(int(self.pool.lengths[step.winner]) for step in steps)
 
     def _is_full(self, steps: Sequence[Step]) -> bool:
-        return self._length(steps) >= FULL * self.pool.topic.words
+        topic = self.pool.topic
+        return len(steps) >= topic.most_sentences or self._length(steps) >= FULL * topic.words
 
     def _needless(self, chosen: int) -> Flags:
         vectors, families = self.pool.contents.candidates, self.pool.families

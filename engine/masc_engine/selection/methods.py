@@ -65,9 +65,7 @@ class RuleMethod(Method[OwnPool]):
     @cached_property
     def anaphora_rules(self) -> RuleSet:
         """The patterns in a user's rule file add to the shipped ones, or replace those of the same name."""
-        if not self.settings.rules:
-            return load_rules("references")
-        return load_rulebook(replace(self.rules, rules=self.rules.of_kind("pattern"), strategies=()), "references")
+        return with_patterns_of(self.rules if self.settings.rules else None, "references")
 
     @cached_property
     def compressor(self) -> CandidateSource:
@@ -80,3 +78,10 @@ class RuleMethod(Method[OwnPool]):
     def analyse(self, sentences: Sequence[Sentence]) -> Batch:
         trees = self.parser.under(self.rules).parse([sentence.text for sentence in sentences])
         return Batch(self.rules, trees, self.parser, sentences, self.anaphora_rules)
+
+
+def with_patterns_of(own: RuleSet | None, shipped: str) -> RuleSet:
+    """A shipped set, with the patterns of the user's rules."""
+    if own is None:
+        return load_rules(shipped)
+    return load_rulebook(replace(own, rules=own.of_kind("pattern"), strategies=()), shipped)

@@ -48,7 +48,39 @@ class OrderParameters:
     # What each of these leaves of a sentence's fitness to open the summary:
     later_sentence: float = 0.75
     latest_document: float = 0.8
+    later_event: float = 0.5  # in one story, for each sentence that comes before it in time
     leaning: float = 0.4  # on its context
+
+
+@dataclass(frozen=True, slots=True)
+class AspectParameters:
+    """For the parts of a query and the sections of a document. Worths are counted in words of usual worth."""
+
+    fewest: int = 2  # parts or sections; one alone is the whole
+    query: float = 1.5  # times the limit, over the square of the number of parts: what each part is worth
+    most: float = 30  # that a part can be worth
+    many: int = 10  # documents, among which the words of a narrative turn up by chance
+    narrative: float = 2  # so the most that a part of one is then worth; the concept model weighs its words too
+    answer: float = 0.6  # the share of the best match for a part, from which a sentence answers it
+    section: float = 25  # for one of usual length
+    list: float = 8
+    again: float = 0.25  # what is left of the worth for a second sentence
+    shortlisted: int = 3  # sentences for each aspect
+    words_each: int = 10  # of the limit, for each aspect that adds to the shortlist
+    overhead: int = 10  # words; it keeps scraps from looking rich
+
+
+@dataclass(frozen=True, slots=True)
+class StoryParameters:
+    span_of_days: int = 90  # a cluster that spans more is told by months
+    one_story: float = 0.5  # the share of events among the sentences, from which they go by time alone
+    dates: float = 0.05  # of the limit, which is kept for dates that the sentences could do without
+    followed: int = 12  # sentences for which later reports are looked up
+    compared: int = 2  # of the likeliest reports for each, besides the latest
+    related: float = 0.5  # the share of a sentence's words that another needs, to bear on it
+    kindred: float = 0.2  # what a word for the same count, or for an outcome, adds to that share
+    alike: float = 0.6  # the share from which any difference between the two counts
+    outcome: float = 6  # words of usual worth, for a sentence that supersedes another
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +89,5 @@ class Parameters:
     reader: ReaderParameters = ReaderParameters()
     scores: ScoreParameters = ScoreParameters()
     order: OrderParameters = OrderParameters()
+    aspects: AspectParameters = AspectParameters()
+    story: StoryParameters = StoryParameters()

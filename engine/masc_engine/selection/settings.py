@@ -1,7 +1,7 @@
 """What a user can choose about summarizing."""
 
 from dataclasses import dataclass, field
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Literal
 
@@ -41,9 +41,18 @@ class Settings:
     cache: bool = True
     masc: MascOptions = field(default_factory=MascOptions)
     parameters: Parameters = field(default_factory=Parameters)
+    sentences: int | None = None  # how many a summary has; it overrides the cluster's own limit too
+    ratio: float | None = None  # in place of `words`: a share of the words of the documents
 
     def __post_init__(self) -> None:
-        if not isinstance(self.words, Integral | None):
-            raise TypeError(f"the word limit must be a whole number, not {self.words!r}")
-        if self.words is not None and self.words < 1:
-            raise MascError(f"the word limit must be 1 or more, not {self.words}")
+        for name, limit in ("word limit", self.words), ("number of sentences", self.sentences):
+            if not isinstance(limit, Integral | None):
+                raise TypeError(f"the {name} must be a whole number, not {limit!r}")
+            if limit is not None and limit < 1:
+                raise MascError(f"the {name} must be 1 or more, not {limit}")
+        if not isinstance(self.ratio, Real | None):
+            raise TypeError(f"the ratio must be a number, not {self.ratio!r}")
+        if self.ratio is not None and not 0 < self.ratio <= 1:
+            raise MascError(f"the ratio must be above 0 and at most 1, not {self.ratio}; for a fifth, give 0.2")
+        if self.ratio and self.words:
+            raise MascError("--words and --ratio both set the word limit; give one of them")

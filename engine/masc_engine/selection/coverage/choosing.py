@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from masc_engine.anaphora.editor import Edited
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.coverage.scoring import Scoring
 from masc_engine.selection.coverage.search import Problem, filled, solve
 from masc_engine.selection.greedy import FULL
@@ -24,25 +25,29 @@ class Selection(NamedTuple):
     objections: Mapping[int, str]  # to the candidates that were chosen in an earlier round
 
 
-def choose(scoring: Scoring, edit: Edit) -> Selection:
+def choose(scoring: Scoring, edit: Edit, dates_wanted: Callable[[Sequence[Candidate]], int]) -> Selection:
     """Only a whole draft shows how long a sentence is with its people named, and whether it is clear in its place.
 
-    So the draft is edited, and the choice is made again with what that has shown.
+    So the draft is edited, and the choice is made again with what that has shown. The first draft also shows how many
+    words to keep free for dates.
     """
     problem, chosen, objections = scoring.problem, list[int](), dict[int, str]()
     best: list[int] | None = None
     least = np.inf  # the faults of the best draft that fits
-    for _ in range(_ROUNDS):
+    for number in range(_ROUNDS):
         flaws = scoring.flaws + np.isin(np.arange(len(problem.lengths)), list(objections))
         chosen = _best(scoring, problem, flaws, chosen)
         edited = edit(chosen)
         found = {at: each.objection for at, each in edited.items() if each.objection}
         lengths = problem.lengths.copy()
         lengths[list(edited)] = [each.candidate.length for each in edited.values()]
+        if not number and len(chosen) > 1:
+            reserved = max(0, dates_wanted([each.candidate for each in edited.values()]))
+            problem = replace(problem, limit=problem.limit - reserved)
         spare = problem.limit - lengths[chosen].sum()
         is_news = not found.keys() <= objections.keys()
         if spare >= 0:
-            faults = len(found) + len(chosen) * (spare > (1 - FULL) * problem.limit)
+            faults = len(found) + len(chosen) * (not replace(problem, lengths=lengths).is_full(chosen, FULL))
             settled = least == 0 or spare <= _SLACK * problem.limit or (lengths == problem.lengths).all()
             if faults <= least:
                 best, least = chosen, faults
@@ -50,7 +55,7 @@ def choose(scoring: Scoring, edit: Edit) -> Selection:
                 break
         objections |= {alike: why for at, why in found.items() for alike in _leaning_alike(scoring.pool, at)}
         problem = replace(problem, lengths=lengths)
-    return Selection(_shortened(problem, chosen, edit) if best is None else best, objections)
+    return Selection(_shortened(scoring.problem, chosen, edit) if best is None else best, objections)
 
 
 def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int]) -> list[int]:
@@ -67,7 +72,7 @@ def _best(scoring: Scoring, problem: Problem, flaws: Ints, start: Sequence[int])
         first = np.array([not each.sentence.position for each in pool.candidates], np.bool_)
         lapses = [(wary, fit & (first | (len(pool.topic.documents) == 1)))]
     for relaxed, allowed in lapses:
-        if problem.lengths[chosen].sum() < FULL * problem.limit:
+        if not problem.is_full(chosen, FULL):
             chosen = filled(relaxed, allowed, chosen, FULL)
     return chosen or solve(wary, usable & sound, start) or filled(wary, usable, chosen, FULL)
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from masc_engine.corpus.documents import Sentence
+from masc_engine.selection.coverage.aspects import Aspect
 from masc_engine.selection.coverage.search import Problem
 from masc_engine.selection.features import Feature, measure
 from masc_engine.selection.ordering import fitness_to_open
@@ -28,6 +30,8 @@ class Scoring:
     weights: Floats  # of the topic's pairs
     features: Sequence[Feature]  # each with its weight
     parameters: Parameters
+    aspects: Sequence[Aspect] = ()
+    outcomes: Sequence[Sentence] = ()  # the sentences that supersede others
 
     @property
     def costs(self) -> ScoreParameters:
@@ -41,7 +45,7 @@ class Scoring:
 
     @cached_property
     def concepts(self) -> Concepts:
-        """The pairs that the candidates hold, their content terms, and the grades of opening sentence."""
+        """The pairs that the candidates hold, their content terms, the grades of opening sentence, and the aspects."""
         index, (owner, term, pair) = self.pool.topic.index, self.pool.tokens
         pairs, of_pairs = np.unique(pair[pair >= 0], return_inverse=True)
         is_content = np.append(index.is_content, False)[term]
@@ -55,10 +59,28 @@ class Scoring:
             [self.costs.term * chances[terms].round(4), np.full(len(levels), self.costs.opening * self.usual_worth)]
         )
         weights = np.vstack([self.weights[pairs], np.pad(once[:, None], ((0, 0), (0, self.weights.shape[1] - 1)))])
-        candidate = np.concatenate([owner[pair >= 0], owner[is_content], openers])
-        concept = np.concatenate([of_pairs, len(pairs) + of_terms, len(pairs) + len(terms) + grades])
+        touching, aspects = np.nonzero(self._touching)
+        candidate = np.concatenate([owner[pair >= 0], owner[is_content], openers, touching])
+        concept = np.concatenate(
+            [of_pairs, len(pairs) + of_terms, len(pairs) + len(terms) + grades, len(weights) + aspects]
+        )
+        fading = self.usual_worth * self.parameters.aspects.again ** np.arange(weights.shape[1])
+        weights = np.vstack([weights, np.outer([each.worth for each in self.aspects], fading)])
         order = np.argsort(candidate, kind="stable")
         return Concepts(pairs, candidate[order], concept[order], weights)
+
+    @cached_property
+    def _places(self) -> Ints:
+        return np.array([self.pool.topic.place(each.sentence) for each in self.pool.candidates], np.intp)
+
+    @property
+    def _touching(self) -> Flags:
+        """A row for each candidate, and a column for each aspect."""
+        touching = np.zeros((len(self.pool), len(self.aspects)), np.bool_)
+        for number, (sentences, _, terms) in enumerate(self.aspects):
+            keeps = [not terms or not terms.isdisjoint(own) for own in self.pool.stems]
+            touching[:, number] = sentences[self._places] & keeps
+        return touching
 
     @cached_property
     def usual_worth(self) -> float:
@@ -73,6 +95,8 @@ class Scoring:
         blemishes = np.array([len(candidate.faults_of("blemish")) for candidate in pool.candidates])
         parts = {"fullness": self.costs.word * pool.lengths, "blemishes": -self.costs.blemish * blemishes}
         parts["scrap"] = -self.costs.scrap * (min(self.costs.short, pool.topic.words // 4) - pool.lengths).clip(0)
+        outcomes = [pool.topic.place(each) for each in self.outcomes]
+        parts["outcome"] = self.parameters.story.outcome * np.isin(self._places, outcomes).astype(np.float64)
         for feature, values in zip(self.features, measure(self.features, pool).T, strict=True):
             parts[feature.name] = feature.weight * values
         return {name: self.usual_worth * values for name, values in parts.items()}
@@ -83,10 +107,11 @@ class Scoring:
 
     @cached_property
     def spoilt(self) -> Flags:
-        """The candidates that trimming has given a flaw. No lack of sentences excuses that."""
+        """The candidates that trimming has given a flaw, and those that mislead. No lack of sentences excuses that."""
         families, flaws = self.pool.families.tolist(), [set(each.faults_of("flaw")) for each in self.pool.candidates]
         fullest = {families[at]: flaws[at] for at in np.argsort(self.pool.lengths, kind="stable").tolist()}
-        return np.array([not own <= fullest[family] for own, family in zip(flaws, families, strict=True)], np.bool_)
+        worsened = np.array([not own <= fullest[family] for own, family in zip(flaws, families, strict=True)], np.bool_)
+        return worsened | np.array([bool(each.faults_of("misleading")) for each in self.pool.candidates], np.bool_)
 
     @cached_property
     def stale(self) -> Flags:
@@ -98,5 +123,5 @@ class Scoring:
     def problem(self) -> Problem:
         _, candidate, concept, weights = self.concepts
         bonuses = np.sum(list(self.shares.values()), axis=0)
-        limit = self.pool.topic.words
-        return Problem(candidate, concept, weights, bonuses, self.pool.lengths, limit, self.same_fact)
+        limit, most = self.pool.topic.words, self.pool.topic.most_sentences
+        return Problem(candidate, concept, weights, bonuses, self.pool.lengths, limit, self.same_fact, most)

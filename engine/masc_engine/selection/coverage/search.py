@@ -3,6 +3,7 @@
 The search stops after a fixed amount of work, never on the clock, so the same problem has the same answer anywhere.
 """
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +28,11 @@ class Problem:
     lengths: Ints
     limit: int
     clashes: Callable[[int], Flags]  # the candidates that cannot stand beside this one, itself among them
+    most: int = sys.maxsize  # candidates
+
+    def is_full(self, chosen: Sequence[int], share: float) -> bool:
+        """Whether a share of the limit is used, or no further candidate may be taken."""
+        return len(chosen) >= self.most or bool(self.lengths[list(chosen)].sum() >= share * self.limit)
 
     def gains(self, chosen: Sequence[int]) -> Floats:
         """What each candidate would add to the chosen ones."""
@@ -95,7 +101,7 @@ def solve(problem: Problem, allowed: Flags, start: Sequence[int] = ()) -> list[i
 def filled(problem: Problem, allowed: Flags, start: Sequence[int], share: float) -> list[int]:
     """Add the best value for its words, whatever that is, until a share of the limit is used."""
     chosen = list(start)
-    while problem.lengths[chosen].sum() < share * problem.limit and (free := _free(problem, allowed, chosen)).any():
+    while not problem.is_full(chosen, share) and (free := _free(problem, allowed, chosen)).any():
         chosen.append(int(np.where(free, problem.gains(chosen) / problem.lengths, -np.inf).argmax()))
     return chosen
 
@@ -126,7 +132,7 @@ def _refilled(problem: Problem, allowed: Flags, start: Sequence[int], dropped: S
     free = _free(problem, allowed, chosen)
     offered = free.copy()
     offered[list(dropped)] = False
-    while offered.any():
+    while offered.any() and len(chosen) < problem.most:
         gains = np.where(offered, problem.gains(chosen), -np.inf)
         largest, densest = int(gains.argmax()), int((gains / problem.lengths).argmax())
         if gained + gains[largest] > most:
