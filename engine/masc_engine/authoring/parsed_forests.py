@@ -29,7 +29,7 @@ class _TextBatch(NamedTuple):
 
 
 def parsed_forests(
-    rows: Iterable[SentenceRow | InputError], parser: Parser, entities: bool, jobs: int
+    rows: Iterable[SentenceRow | InputError], parser: Parser, entities: bool, jobs: int | None
 ) -> Iterator[Forest | InputError]:
     job, cache, done = partial(_parse_rows, parser, entities), ColumnCache(), 0
 

@@ -49,7 +49,7 @@ class Corpus:
     needs: frozenset[str]
     parser: str = "sm"
     cache: bool = True
-    jobs: int = 1
+    jobs: int | None = 1
     column: str | None = None
     rules: "RuleSet | None" = None  # whose `correct` rules mend the parses of raw text
     enhanced: bool = False  # whether to give the DEPS graphs

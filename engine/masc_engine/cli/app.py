@@ -7,13 +7,14 @@ import logging
 import os
 import sys
 from dataclasses import replace
+from inspect import BoundArguments
 from pathlib import Path
 
 from cyclopts import App, CycloptsError, Parameter
 
 from masc_dsl.errors import MascError
 from masc_engine.cli.invocation import Invocation, with_wildcards_expanded
-from masc_engine.cli.options import Destination
+from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.overwriting import refuse_to_overwrite
 from masc_engine.cli.terminal import NoticeHandler
 from masc_engine.parsing.startup import own_process
@@ -117,4 +118,16 @@ def _run_command() -> int:
     for name, value in bound.arguments.items():
         if isinstance(value, Destination):
             bound.arguments[name] = replace(value, invocation=invocation)
+    if not (bound.arguments.get("inputs") and invocation.reads_only_files()):
+        _default_to_one_job(bound)
     return int(command(*bound.args, **bound.kwargs) or 0)
+
+
+def _default_to_one_job(bound: BoundArguments) -> None:
+    """Workers read ahead, which would hold back a result that the other end of a pipe may be waiting for."""
+    bound.apply_defaults()
+    for name, value in bound.arguments.items():
+        if isinstance(value, Running):
+            bound.arguments[name] = replace(value, jobs=value.jobs or 1)
+        elif name == "jobs":
+            bound.arguments[name] = value or 1

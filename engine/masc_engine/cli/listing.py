@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 from masc_dsl.errors import InputError
 from masc_dsl.phrasing import counted
 from masc_engine.authoring.drafts import BATCH
+from masc_engine.cli import options
 from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.output import Row, run, write_rows
 from masc_engine.jobs.batches import Item, Job, Result
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from masc_engine.authoring.revisions import RuleDiff
     from masc_engine.authoring.tallies import Statistics
 
-Jobs = Annotated[int, Parameter(validator=validators.Number(gte=1), help="How many processes share the work.")]
+Jobs = options.Jobs
 Ratio = Annotated[
     float | None,
     Parameter(help="On rows with `compressions`, the share of words to keep when the rules are scored against them."),
@@ -28,7 +29,7 @@ _NOTHING_READ = 2  # the exit status
 
 
 def gather(
-    job: Job[Item, Result], items: Iterable[Item | InputError], keep: Callable[[Result], None], jobs: int
+    job: Job[Item, Result], items: Iterable[Item | InputError], keep: Callable[[Result], None], jobs: int | None
 ) -> int:
     """Do the job for each item, hand each result to `keep`, and return the exit status."""
 

@@ -16,6 +16,13 @@ Rules = Annotated[str | None, Parameter(help="A .trim file, or the name of a shi
 Column = Annotated[str | None, Parameter(help="The column of a CSV file that holds the text.")]
 Trace = Annotated[bool, Parameter(help="Show what was done, and why, on standard error.")]
 Report = Annotated[Path | None, Parameter(help="Write an HTML report to this file.")]
+Jobs = Annotated[
+    int | None,
+    Parameter(
+        validator=validators.Number(gte=1),
+        help="How many processes share the work. Without it, a large input in files takes the cores that are free.",
+    ),
+]
 
 
 @Parameter(name="*")
@@ -40,8 +47,7 @@ class Parsing:
 @Parameter(name="*")
 @dataclass(frozen=True)
 class Running:
-    jobs: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 1
-    "How many processes share the work."
+    jobs: Jobs = None
 
     scheduler: str | None = None
     "The address of a Dask scheduler, whose workers then do the work."
