@@ -7,7 +7,7 @@ from masc_dsl.checks.actions import action_faults, unknown_guards, unknown_setti
 from masc_dsl.checks.contradictions import contradictions
 from masc_dsl.checks.hooks import misspelt_hooks
 from masc_dsl.checks.names import namesakes, true_causes, unjoined_names
-from masc_dsl.checks.replacements import clash_faults, replacement_faults
+from masc_dsl.checks.replacements import conflict_faults, replacement_faults
 from masc_dsl.checks.spellings import bare_lists, odd_entries, odd_literals
 from masc_dsl.checks.unused import forgotten_names, idle_definitions, unused
 from masc_dsl.checks.vocabulary import ParserVocabulary, unknown_kinds, unknown_labels, unknown_values
@@ -30,7 +30,7 @@ def lint(reading: Reading, vocabulary: ParserVocabulary) -> Reading:
     files = (*used, reading.files[-1])
     vocabulary = vocabulary.with_declared(each for file in files for each in file.label_lists)
     faults = [fault for file in files for fault in _file_faults(file, reading, vocabulary)]
-    return reading.with_diagnostics([*faults, *clash_faults(reading.graph)])
+    return reading.with_diagnostics([*faults, *conflict_faults(reading.graph)])
 
 
 def _file_faults(file: RuleFile, reading: Reading, vocabulary: ParserVocabulary) -> list[Diagnostic]:

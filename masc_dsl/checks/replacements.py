@@ -42,7 +42,7 @@ def _idle_override(definition: Definition, graph: UseGraph) -> Iterator[Diagnost
     yield report("idle-override", definition.name.place, name=name, advice=advice)
 
 
-def clash_faults(graph: UseGraph) -> Iterator[Diagnostic]:
+def conflict_faults(graph: UseGraph) -> Iterator[Diagnostic]:
     for winner, loser in graph.clashes():
         place = winner.name.place
         if is_shipped(place.file):

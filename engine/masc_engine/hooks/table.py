@@ -32,4 +32,6 @@ HOOKS = (
     HookGroup(alignment.ContextTable, "table", "alignment"),
     HookGroup(fusion.WordClass, "pattern", "fusion"),
     HookGroup(fusion.FusionPattern, "pattern", "fusion"),
+    HookGroup(fusion.FusionRole, "bound name", "fusion"),
+    HookGroup(fusion.FusionTable, "table", "fusion"),
 )
