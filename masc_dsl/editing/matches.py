@@ -1,11 +1,16 @@
 """A rule's matches, as sets of the words of the untouched sentence."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import repeat
 from typing import NamedTuple
+
+import numpy as np
 
 from masc_dsl.editing.outline import Outline
 from masc_dsl.patterns.query import RuleQuery
 from masc_dsl.rules.model import Target
+from masc_dsl.trees.columns import Ints
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 
@@ -20,6 +25,7 @@ class Bound(NamedTuple):
 
 
 Match = Mapping[str, Bound]
+_bound = partial(tuple.__new__, Bound)  # twice as fast as calling the class
 
 
 def words_of(target: Target, match: Match) -> WordSet:
@@ -37,22 +43,26 @@ def matches(query: RuleQuery, forest: Forest, outlines: Sequence[Outline]) -> It
     if not len(found):
         return
     trees = found.tree.tolist()
-    starts = forest.word_starts[found.tree]
     rows: list[dict[str, Bound]] = [{} for _ in trees]
+    starts = forest.word_starts[found.tree]
     for name, words in found.words.items():
-        heads = forest.origins[starts + words].tolist()
-        phrases: list[tuple[int, int, int] | None] = [None] * len(trees)
-        if name in found.nodes:
-            columns = forest.phrases
-            nodes = columns.starts[found.tree] + found.nodes[name]
-            firsts, lasts = forest.origins[columns.first_word[nodes]], forest.origins[columns.last_word[nodes]]
-            spans = zip(firsts.tolist(), lasts.tolist(), columns.depth[nodes].tolist(), strict=True)
-            phrases = [span if node >= 0 else None for node, span in zip(found.nodes[name], spans, strict=True)]
-        for row, tree, word, head, phrase in zip(rows, trees, words.tolist(), heads, phrases, strict=True):
-            if word < 0:
+        heads = np.where(words < 0, -1, forest.origins[starts + words]).tolist()
+        phrases = _phrases(forest, found.tree, found.nodes[name]) if name in found.nodes else repeat(None)
+        for row, tree, head, phrase in zip(rows, trees, heads, phrases, strict=False):
+            if head < 0:
                 continue
             if phrase:
-                row[name] = Bound(head, WordSet.span(phrase[0], phrase[1] + 1), phrase[2], True)
+                row[name] = _bound((head, WordSet.span(phrase[0], phrase[1] + 1), phrase[2], True))
             else:
-                row[name] = Bound(head, outlines[tree].subtrees[head], outlines[tree].depths[head])
+                outline = outlines[tree]
+                row[name] = _bound((head, outline.subtrees[head], outline.depths[head], False))
     yield from zip(trees, rows, strict=True)
+
+
+def _phrases(forest: Forest, trees: Ints, nodes: Ints) -> list[tuple[int, int, int] | None]:
+    """The first word, the last word and the depth of each node."""
+    columns = forest.phrases
+    at = columns.starts[trees] + nodes
+    firsts, lasts = forest.origins[columns.first_word[at]], forest.origins[columns.last_word[at]]
+    spans = zip(firsts.tolist(), lasts.tolist(), columns.depth[at].tolist(), strict=True)
+    return [span if node >= 0 else None for node, span in zip(nodes.tolist(), spans, strict=True)]

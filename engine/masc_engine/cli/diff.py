@@ -8,8 +8,8 @@ from cyclopts import Parameter, validators
 from masc_dsl.phrasing import counted
 from masc_engine.authoring.comparing import DiffJob
 from masc_engine.authoring.revisions import Revision, RuleDiff
-from masc_engine.cli.listing import Jobs, Ratio, conclude, gather, gold_line, scores_line
-from masc_engine.cli.options import Column, Input, Output, Parsing, Report
+from masc_engine.cli.listing import Ratio, conclude, gather, gold_line, scores_line
+from masc_engine.cli.options import Column, Input, Jobs, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.cli.screen import Screen
 from masc_engine.reports.stretches import divided
@@ -25,7 +25,7 @@ def diff(
     ratio: Ratio = None,
     column: Column = None,
     parsing: Parsing = Parsing(),
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
     output: Output = Output(),
     report: Report = None,
 ) -> int:

@@ -51,7 +51,7 @@ def edit(
         is_line_open = original.encoding is not None and not edited.text.endswith(("\n", "\r"))
         return [*rows, _row(original.id, edited.text, original.encoding)]
 
-    return run(job, read_originals(inputs, column), render, output, running, batch=64 if running.jobs == 1 else 8)
+    return run(job, read_originals(inputs, column), render, output, running, batch=8 if (running.jobs or 1) > 1 else 64)
 
 
 def _row(name: str, text: str, encoding: Encoding | None) -> Row:

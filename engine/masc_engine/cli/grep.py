@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 import masc_dsl
 from masc_dsl.errors import InputError, MascError
@@ -18,7 +18,7 @@ from masc_engine.authoring.counting import UNNAMED, FrequencyTable, SoughtPatter
 from masc_engine.authoring.searching import Corpus
 from masc_engine.cli.drawing import draw_excerpt
 from masc_engine.cli.match_views import MatchViews, frequency_rows
-from masc_engine.cli.options import Column, Destination, Input, Parsing
+from masc_engine.cli.options import Column, Destination, Input, Jobs, Parsing
 from masc_engine.cli.output import Row, console, write_rows
 from masc_engine.cli.overwriting import refuse_to_overwrite
 from masc_engine.cli.screen import Screen
@@ -48,7 +48,7 @@ def grep(
     rules: str | None = None,
     column: Column = None,
     parsing: Parsing = Parsing(),
-    jobs: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 1,
+    jobs: Jobs = None,
     output: MatchOutput = MatchOutput(),
 ) -> int:
     """Search Penn brackets, CoNLL-U or raw text with a Tregex or Semgrex pattern, and show or count the matches.
@@ -77,7 +77,7 @@ def grep(
     rules
         A .trim file or a shipped set, whose word lists and named patterns `%name` stands for.
     jobs
-        How many processes parse raw text.
+        How many processes parse raw text. Without it, a long text in files takes the cores that are free.
     """
     _refuse_clashes(bool(count or by), tree, output.format)
     try:

@@ -9,7 +9,6 @@ from cyclopts import Parameter
 from masc_dsl.errors import InputError
 from masc_dsl.phrasing import counted
 from masc_engine.authoring.drafts import BATCH
-from masc_engine.cli import options
 from masc_engine.cli.options import Destination, Running
 from masc_engine.cli.output import Row, run, write_rows
 from masc_engine.jobs.batches import Item, Job, Result
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from masc_engine.authoring.revisions import RuleDiff
     from masc_engine.authoring.tallies import Statistics
 
-Jobs = options.Jobs
 Ratio = Annotated[
     float | None,
     Parameter(help="On rows with `compressions`, the share of words to keep when the rules are scored against them."),

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter, validators
 
 from masc_dsl.errors import InputError, MascError, RuleError
 from masc_dsl.rules.loading import load_rules, read_rules
@@ -18,7 +15,7 @@ from masc_dsl.trees.conllu_writing import ConlluWriter, block_of
 from masc_dsl.trees.forest import Forest
 from masc_dsl.trees.penn_writing import penn_lines
 from masc_engine.authoring.searching import Corpus, FileBatch
-from masc_engine.cli.options import Column, Input, Output, Parsing
+from masc_engine.cli.options import Column, Input, Jobs, Output, Parsing
 from masc_engine.cli.output import Row, write_rows
 
 
@@ -29,7 +26,7 @@ def rewrite(
     macros: Path | None = None,
     column: Column = None,
     parsing: Parsing = Parsing(),
-    jobs: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 1,
+    jobs: Jobs = None,
     output: Output = Output(),
 ) -> int:
     """Apply the `rewrite` rules of a file to Penn brackets, CoNLL-U or raw text.
@@ -48,7 +45,7 @@ def rewrite(
     macros
         A file of Tregex macros, for a Tsurgeon script.
     jobs
-        How many processes parse raw text.
+        How many processes parse raw text. Without it, a long text in files takes the cores that are free.
     """
     loaded = _with_macros(rules, macros) if macros else load_rules(rules)
     if not loaded.of_kind("rewrite"):

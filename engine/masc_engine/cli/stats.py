@@ -9,8 +9,8 @@ from masc_dsl.phrasing import counted
 from masc_engine.authoring.gold import GoldScores, MarkedSentence
 from masc_engine.authoring.statistics import StatsJob
 from masc_engine.authoring.tallies import RuleExample, RuleTally, Statistics
-from masc_engine.cli.listing import Jobs, Ratio, conclude, gather, gold_line, scores_line
-from masc_engine.cli.options import Column, Input, Output, Parsing, Report
+from masc_engine.cli.listing import Ratio, conclude, gather, gold_line, scores_line
+from masc_engine.cli.options import Column, Input, Jobs, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.cli.screen import Screen
 from masc_engine.reports.stretches import divided, stretches
@@ -27,7 +27,7 @@ def stats(
     ratio: Ratio = None,
     column: Column = None,
     parsing: Parsing = Parsing(),
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
     output: Output = Output(),
     report: Report = None,
 ) -> int:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import TypeVar
 
 from masc_dsl.errors import InputError, MascError
@@ -14,10 +14,19 @@ Job = Callable[[Sequence[Item]], Sequence[Result]]
 """Gives one result for each item, or raises `InputError`. It is pickled for other processes."""
 
 
-def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
+def in_batches(items: Iterable[Item], size: int | Iterator[int]) -> Iterator[list[Item]]:
+    """`size` is that of every batch, or of each in turn."""
+    remaining, sizes = iter(items), repeat(size) if isinstance(size, int) else size
+    while batch := list(islice(remaining, next(sizes))):
         yield batch
+
+
+def growing_sizes(largest: int, workers: int) -> Iterator[int]:
+    """Large batches cost less, but small ones give the first results at once, and spread a short input widely."""
+    size = 1
+    while True:
+        yield from repeat(size, workers)
+        size = min(2 * size, largest)
 
 
 def attempt(job: Job[Item, Result], batch: Sequence[Item | InputError]) -> list[Result | InputError]:

@@ -11,6 +11,7 @@ from typing import Any, cast
 import numpy as np
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 from threadpoolctl import ThreadpoolController
@@ -26,20 +27,21 @@ BATCH_CHARACTERS = 12_000  # larger batches are no faster, and take more memory
 LASTING_WORDS = 10_000  # spaCy keeps the first words that it meets, most of them common; later ones last for a batch
 SPACING_TAGS = {"``": "``", "''": "''", "-": "HYPH"}
 LONE_UNDERSCORE = re.compile(r"(?<!\S)_(?!\S)")
+BLANK_TOKENIZER = "masc_engine.BlankTokenizer.v1"
 INNER_HYPHEN = re.compile(r"(?<=[A-Za-z0-9])(-)(?=[A-Za-z])")
 
 
 class Pipeline:
-    def __init__(self, folder: Path, entities: bool, is_published: bool) -> None:
+    def __init__(self, folder: Path, is_published: bool, with_entities: bool) -> None:
         """`Morphology` knows the rules of spaCy's published pipelines; any other runs its own components."""
         self._folder = folder
-        self._nlp = _load(folder, entities)
+        self._nlp = _load(folder, is_published, with_entities)
         self._morphology = morphology.Morphology(self._nlp) if is_published else None
         self._threads = ThreadpoolController()
 
-    def analyse(self, requests: Sequence[Request]) -> list[tuple[Word, ...]]:
+    def analyse(self, requests: Sequence[Request], entities: bool) -> list[tuple[Word, ...]]:
         analysed: list[tuple[Word, ...]] = []
-        skipped = morphology.COMPONENTS if self._morphology else ()
+        skipped = [*(morphology.COMPONENTS if self._morphology else ()), *(() if entities else ["ner"])]
         # On matrices this small, more threads only get in each other's way.
         with self._threads.limit(limits=1, user_api="blas"):
             for batch in _batches(requests):
@@ -94,12 +96,24 @@ class Pipeline:
         return tuple(words)
 
 
-load_pipeline = cache(Pipeline)
+_loaded = cache(Pipeline)
 
 
-def _load(folder: Path, entities: bool) -> Language:
+def load_pipeline(folder: Path, entities: bool, is_published: bool) -> Pipeline:
+    """A published pipeline serves with entities and without: its recognizer costs far less than a second load."""
+    return _loaded(folder, is_published, entities or is_published)
+
+
+@spacy.registry.tokenizers(BLANK_TOKENIZER)
+def _blank_tokenizer() -> Callable[[Language], Tokenizer]:
+    """A published pipeline stores all its tokenizer's rules, so those of the language need not be built first."""
+    return lambda nlp: Tokenizer(nlp.vocab)
+
+
+def _load(folder: Path, is_published: bool, entities: bool) -> Language:
+    config = {"nlp": {"tokenizer": {"@tokenizers": BLANK_TOKENIZER}}} if is_published else {}
     try:
-        nlp = spacy.load(folder, exclude=["senter"] if entities else ["senter", "ner"])
+        nlp = spacy.load(folder, exclude=["senter"] if entities else ["senter", "ner"], config=config)
     except Exception as error:  # what spaCy raises depends on which of the model's files is damaged
         raise ModelError.unloadable(folder, error) from error
     if "obj" in nlp.pipe_labels.get("parser", ()):

@@ -9,7 +9,7 @@ from masc_dsl.trees.tree import Tree
 from masc_engine.parsing import models
 from masc_engine.parsing.models import CondaPackage
 from masc_engine.parsing.protocol import Request
-from masc_engine.parsing.startup import environment_kept, import_spacy
+from masc_engine.parsing.startup import collector_paused, environment_kept, import_spacy, spare_loaded_objects
 
 PIPELINES = {
     "sm": CondaPackage(
@@ -51,11 +51,13 @@ class SpacyBackend:
             models.require_extra("trf", "spacy_curated_transformers")
         if self._short_name and not self.folder.exists():
             models.fetch(PIPELINES[self._short_name], models.conda_forge(), self.folder)
-        with environment_kept():
+        with environment_kept(), collector_paused():
             import_spacy(with_torch=self._short_name not in ("sm", "md"))
             from masc_engine.parsing.pipeline import load_pipeline
-        pipeline = load_pipeline(self.folder, entities, bool(self._short_name))
-        analysed = pipeline.analyse(requests)
+
+            pipeline = load_pipeline(self.folder, entities, bool(self._short_name))
+            spare_loaded_objects()
+        analysed = pipeline.analyse(requests, entities)
         return [Tree(request.text, words, scheme="spacy") for request, words in zip(requests, analysed, strict=True)]
 
     @property

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -23,10 +24,20 @@ def own_process() -> None:
     sys.modules.setdefault(_SPACY_COMMAND_LINE, _EmptyCommandLine(_SPACY_COMMAND_LINE))
 
 
+def _is_own_process() -> bool:
+    return isinstance(sys.modules.get(_SPACY_COMMAND_LINE), _EmptyCommandLine)
+
+
+@cache
+def spare_loaded_objects() -> None:
+    """Once, in our own process: what has been loaded lasts to the end, so the garbage collector need not visit it."""
+    if _is_own_process():
+        gc.freeze()
+
+
 def import_spacy(with_torch: bool) -> None:
     """spaCy imports PyTorch wherever that is installed, although its small models never use it."""
-    is_own_process = isinstance(sys.modules.get(_SPACY_COMMAND_LINE), _EmptyCommandLine)
-    if with_torch or "torch" in sys.modules or not is_own_process:
+    if with_torch or "torch" in sys.modules or not _is_own_process():
         import_module("spacy")
         return
     sys.modules["torch"] = None  # type: ignore[assignment]  # the documented way to make an import fail

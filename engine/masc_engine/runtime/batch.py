@@ -4,9 +4,12 @@ Sentences are matched in batches, since a rule costs little more for a hundred o
 one sentence first asks for its matches, and then for all the sentences of the batch.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from masc_dsl.editing.cuts import Cut, cuts, length_after, words_shown
@@ -123,14 +126,21 @@ class Batch:
         self.patterns = patterns or rules
         self._given = trees
         self.parser = parser
-        self._needs = needs(rules)
         self._views: dict[Scheme, View] = {}
         self._shared, self._as_given = shared, as_given
         self._menders: dict[int, Mender] = shared.menders if shared else {}
         self._pattern_matches: dict[str, list[tuple[int, Match, Outline]]] = {}
+        self._matches_for_parts: dict[RuleQuery, list[tuple[int, Match, Outline]]] = {}
         self._findings: dict[str, list[list[Finding]]] = {}
         self._bindings: dict[RuleQuery, list[list[dict[str, int]]]] = {}
-        self.outlines = self.view("spacy").outlines
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        return self.view("spacy").outlines
+
+    @cached_property
+    def _needs(self) -> frozenset[str]:
+        return needs(self.rules)
 
     def __len__(self) -> int:
         return len(self.outlines)
@@ -140,6 +150,10 @@ class Batch:
 
     def __iter__(self) -> Iterator[AnalysedSentence]:
         return (self[number] for number in range(len(self)))
+
+    def parts(self, sizes: Iterable[int]) -> list["Batch"]:
+        """Consecutive stretches of these sizes. Each is a batch by itself, but a rule is run once for them all."""
+        return [_Part(self, slice(start, stop)) for start, stop in pairwise(accumulate(sizes, initial=0))]
 
     def mender(self, sentence: int) -> Mender:
         if sentence not in self._menders:
@@ -226,6 +240,29 @@ class Batch:
             for at, match, outline in self.matches(guard):
                 found[at].demands += protections(guard, match, outline)
         return found
+
+
+class _Part(Batch):
+    """A stretch of a larger batch, which does the matching."""
+
+    def __init__(self, whole: Batch, stretch: slice) -> None:
+        super().__init__(whole.rules, whole._given[stretch], whole.parser, whole.sentences[stretch], whole.patterns)
+        self._whole, self._stretch = whole, stretch
+        self.outlines = whole.outlines[stretch]
+
+    def __getitem__(self, number: int) -> AnalysedSentence:
+        return self._whole[self._stretch.start + number]
+
+    def mender(self, sentence: int) -> Mender:
+        return self._whole.mender(self._stretch.start + sentence)
+
+    def _search(self, rule: Rule) -> Iterator[tuple[int, Match, Outline]]:
+        known, start, stop = self._whole._matches_for_parts, self._stretch.start, self._stretch.stop
+        if rule.query not in known:
+            known[rule.query] = list(self._whole.matches(rule))
+        found = known[rule.query]
+        own = found[bisect_left(found, start, key=itemgetter(0)) : bisect_left(found, stop, key=itemgetter(0))]
+        return ((at - start, match, outline) for at, match, outline in own)
 
 
 def _alone(tree: Tree) -> Sentence:

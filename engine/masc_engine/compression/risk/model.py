@@ -1,6 +1,6 @@
 """The model of risk: a logistic regression from a cut's traits and measures to the chance of each fault."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from math import exp
@@ -22,7 +22,7 @@ _HIGHEST_LOG_ODDS = 50  # keeps `exp` from overflowing
 @dataclass(frozen=True, eq=False)
 class RiskModel:
     weights: Mapping[str, Mapping[str, Weights]]  # by shape and then by feature; those of ANY_SHAPE add to each
-    _summed: dict[tuple[str, ...], dict[str, Weights]] = field(default_factory=dict, repr=False)
+    _summed: dict[tuple[str, ...], "_SummedWeights"] = field(default_factory=dict, repr=False)
 
     @staticmethod
     @cache
@@ -46,21 +46,31 @@ class RiskModel:
         weights = self._weights_for(cut.shapes)
         broken = misleading = pointless = 0.0
         for name, value in cut.features.items():
-            if name in weights:
-                first, second, third = weights[name]
-                broken += first * value
-                misleading += second * value
-                pointless += third * value
+            first, second, third = weights[name]
+            broken += first * value
+            misleading += second * value
+            pointless += third * value
         odds = [exp(min(log_odds, _HIGHEST_LOG_ODDS)) for log_odds in (broken, misleading, pointless)]
         # Rounded, so that the order in which the features were summed cannot show.
         return Risk(*(round(each / (1 + sum(odds)), 6) for each in odds))
 
-    def _weights_for(self, shapes: tuple[str, ...]) -> dict[str, Weights]:
+    def _weights_for(self, shapes: tuple[str, ...]) -> "_SummedWeights":
         if shapes not in self._summed:
-            summed = dict(self.weights.get(ANY_SHAPE, {}))
-            for shape in shapes:
-                for name, own in self.weights.get(shape, {}).items():
-                    so_far = summed.get(name, _NO_WEIGHTS)
-                    summed[name] = (so_far[0] + own[0], so_far[1] + own[1], so_far[2] + own[2])
-            self._summed[shapes] = summed
+            self._summed[shapes] = _SummedWeights([self.weights.get(shape, {}) for shape in (ANY_SHAPE, *shapes)])
         return self._summed[shapes]
+
+
+class _SummedWeights(dict[str, Weights]):
+    """The weights for cuts of some shapes. A cut has few of the features, so each is summed when it is first met."""
+
+    def __init__(self, parts: Sequence[Mapping[str, Weights]]) -> None:
+        self._parts = parts
+
+    def __missing__(self, name: str) -> Weights:
+        summed = _NO_WEIGHTS
+        for part in self._parts:
+            if own := part.get(name):
+                summed = (summed[0] + own[0], summed[1] + own[1], summed[2] + own[2])
+        if summed is not _NO_WEIGHTS:  # the unknown ones name any word, and so have no bound
+            self[name] = summed
+        return summed
