@@ -16,12 +16,22 @@ class _EmptyCommandLine(ModuleType):
     info = None
 
 
+class _SpacyHiddenFromInflector:
+    """lemminflect imports spaCy wherever it can, only to offer it extensions. That would undo what the cache saves."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "spacy" and "lemminflect" in sys.modules:
+            raise ModuleNotFoundError("spaCy is imported by `import_spacy`", name=name)
+
+
 def own_process() -> None:
     """Declare that this is our own command or worker, where nothing else uses spaCy, so parts of it can be left out.
 
     Leaving out spaCy's command line saves an eighth of a small run. A program that imports us gets spaCy whole.
     """
     sys.modules.setdefault(_SPACY_COMMAND_LINE, _EmptyCommandLine(_SPACY_COMMAND_LINE))
+    sys.meta_path.insert(0, _SpacyHiddenFromInflector)
 
 
 def _is_own_process() -> bool:
@@ -37,6 +47,7 @@ def spare_loaded_objects() -> None:
 
 def import_spacy(with_torch: bool) -> None:
     """spaCy imports PyTorch wherever that is installed, although its small models never use it."""
+    sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not _SpacyHiddenFromInflector]
     if with_torch or "torch" in sys.modules or not _is_own_process():
         import_module("spacy")
         return
