@@ -8,6 +8,7 @@ It is held as the bits of an integer, because a search over cuts makes and hashe
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, count
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ else:
     _Bits = int
     _and, _or, _not, _shifted = int.__and__, int.__or__, int.__invert__, int.__rshift__
     _count, _width = int.bit_count, int.bit_length
+
+_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
 class WordSet(_Bits):
@@ -74,10 +77,8 @@ class WordSet(_Bits):
         return _count(self)
 
     def __iter__(self) -> Iterator[int]:
-        bits = int(self)
-        while bits:
-            yield (bits & -bits).bit_length() - 1
-            bits &= bits - 1
+        lowest_first = bin(self)[:1:-1]
+        return compress(count(), lowest_first.encode().translate(_DIGIT_VALUES))
 
     def __repr__(self) -> str:
         return f"WordSet.of({', '.join(map(str, self))})"

@@ -15,7 +15,6 @@ from cyclopts import App, CycloptsError, Parameter
 from masc_dsl.errors import MascError
 from masc_engine.cli.invocation import Invocation, with_wildcards_expanded
 from masc_engine.cli.options import Destination, Running
-from masc_engine.cli.overwriting import refuse_to_overwrite
 from masc_engine.cli.terminal import NoticeHandler
 from masc_engine.parsing.startup import own_process
 
@@ -114,7 +113,10 @@ def _run_command() -> int:
     command, bound, _ = build_app().parse_args()
     bound.arguments.update({name: with_wildcards_expanded(name, value) for name, value in bound.arguments.items()})
     invocation = Invocation.of(command.__name__, bound.arguments)
-    refuse_to_overwrite(invocation, sys.argv[1:])
+    if invocation.outputs():
+        from masc_engine.cli.overwriting import refuse_to_overwrite  # which brings the readers, and so NumPy
+
+        refuse_to_overwrite(invocation, sys.argv[1:])
     for name, value in bound.arguments.items():
         if isinstance(value, Destination):
             bound.arguments[name] = replace(value, invocation=invocation)

@@ -86,11 +86,15 @@ class Compressing:
             for given in each_text(sentences, Tree, InputSentence)
         ]
         trees = trees_of(sources, self.rules, self.parser)
-        compressor = self.compressor
-        if isinstance(compressor, Trimmer):
-            compressor = replace(compressor, given_trees=frozenset(at for at, each in enumerate(sources) if each.tree))
-        families = compressor.candidates(Batch(self.rules, trees, self.parser, [each.sentence for each in sources]))
-        return list(map(self._choose, families, trees))
+        batch = Batch(self.rules, trees, self.parser, [each.sentence for each in sources])
+        if not isinstance(self.compressor, Trimmer):
+            return list(map(self._choose, self.compressor.candidates(batch), trees))
+        trimmer = replace(self.compressor, given_trees=frozenset(at for at, each in enumerate(sources) if each.tree))
+        compressions = []
+        for family, tree in zip(trimmer.families(batch), trees, strict=True):
+            chosen = self._choose(family.candidates, tree)
+            compressions.append(replace(chosen, ranked=tuple(family.assessed(chosen.ranked))))
+        return compressions
 
     @property
     def _chooses_by_risk(self) -> bool:

@@ -1,9 +1,10 @@
 """The rule-driven compressor: match the rules, combine or chain their cuts, and rank what comes out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from masc_dsl.editing.cuts import Cut
 from masc_dsl.rules.model import RuleSet
 from masc_engine.compression.caution import Caution, CautiousScores, Trust
 from masc_engine.compression.combining import combine, effective, with_writings
@@ -23,6 +24,21 @@ _MIN_WIDTH = 24  # combinations that the search holds, however few are asked for
 _SPARE = 2  # drafts finished beyond those asked for, since mending can make two the same
 
 
+@dataclass
+class UnassessedFamily:
+    """The candidates of one sentence, best first, before their risks are worked out."""
+
+    assessor: RiskAssessor
+    candidates: list[Candidate] = field(default_factory=list)
+    cuts: dict[str, tuple[Cut, ...]] = field(default_factory=dict)  # by a candidate's text, without its repairs
+
+    def assessed(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        return [
+            replace(each, risk=self.assessor.of_cuts(cuts)) if (cuts := self.cuts.get(each.text)) else each
+            for each in candidates
+        ]
+
+
 @dataclass(frozen=True)
 class Trimmer:
     limit: int = 32  # candidates for each sentence, besides the untouched one
@@ -39,6 +55,11 @@ class Trimmer:
     @collector_paused()
     def candidates(self, batch: Batch) -> list[list[Candidate]]:
         """For each sentence, its distinct compressions, best first. One has no cut that is not required."""
+        return [family.assessed(family.candidates) for family in self.families(batch)]
+
+    @collector_paused()
+    def families(self, batch: Batch) -> list[UnassessedFamily]:
+        """The candidates without their risks, for a caller that needs only a few of those."""
         assessors = risk_assessors(batch, self.ranker, self.risk_model)
         word_scores = self._word_scores(batch, assessors)
         found = self.drafts(batch, word_scores)
@@ -47,15 +68,16 @@ class Trimmer:
         drafts = [
             draft for scores, own in zip(word_scores, found, strict=True) for draft in self._finalists(scores, own)
         ]
-        families: list[dict[str, Candidate]] = [{} for _ in batch.outlines]
+        families = [UnassessedFamily(assessor) for assessor in assessors]
         for draft, candidate in zip(drafts, finish(batch, drafts), strict=True):
-            if candidate and candidate.text not in families[draft.sentence]:
-                score, risk = word_scores[draft.sentence].rate(draft), assessors[draft.sentence].of_cuts(draft.cuts)
-                families[draft.sentence][candidate.text] = candidate.rated(score, _features(candidate), risk)
-        return [
-            self._within_limit(list(family.values())) or [Candidate.untouched(sentence, outline.tree)]
-            for family, sentence, outline in zip(families, batch.sentences, batch.outlines, strict=True)
-        ]
+            family = families[draft.sentence]
+            if candidate and candidate.text not in family.cuts:
+                score = word_scores[draft.sentence].rate(draft)
+                family.cuts[candidate.text] = draft.cuts
+                family.candidates.append(candidate.rated(score, _features(candidate)))
+        for family, each in zip(families, batch, strict=True):
+            family.candidates = self._within_limit(family.candidates) or [Candidate.untouched(each.sentence, each.tree)]
+        return families
 
     def drafts(self, batch: Batch, word_scores: Sequence[WordScores]) -> list[list[Draft]]:
         rules = batch.rules.of_kind("trim", "mcr")

@@ -29,6 +29,7 @@ class RiskAssessor:
     def __init__(self, sentence: AnalysedSentence, chances: Sequence[float], model: RiskModel | None) -> None:
         self.sentence, self.chances, self._model = sentence, chances, model
         self._risks: dict[WordSet, Risk] = {}
+        self._descriptions: dict[WordSet, Description] = {}
         self._parses_alike: dict[WordSet, bool] = {}
 
     def of_words(self, dropped: WordSet) -> Risk:
@@ -45,9 +46,11 @@ class RiskAssessor:
 
     def describe(self, dropped: WordSet) -> Description:
         """Mending may take a conjunction along, and it is the mended cut that a reader sees."""
-        content = self.sentence.outline.content
-        gone = content - self.left_by(dropped) or dropped & content
-        return self._describer.describe(gone, self._parses_alike.get(dropped))
+        if dropped not in self._descriptions:
+            content = self.sentence.outline.content
+            self._descriptions[dropped] = self._describer.describe(content - self.left_by(dropped) or dropped & content)
+        description = self._descriptions[dropped]
+        return description.reparsed(self._parses_alike[dropped]) if self.is_reparsed(dropped) else description
 
     def left_by(self, dropped: WordSet) -> WordSet:
         return self.sentence.mender.mend(self.sentence.outline.content - dropped).kept

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from math import exp
 from pathlib import Path
 
@@ -43,16 +43,21 @@ class RiskModel:
         return FORMAT.to_json(origin, {"faults": Risk._fields, "weights": self.weights})
 
     def risk(self, cut: Description) -> Risk:
-        weights = self._weights_for(cut.shapes)
+        known, weights = self._known, self._weights_for(cut.shapes)
         broken = misleading = pointless = 0.0
         for name, value in cut.features.items():
-            first, second, third = weights[name]
-            broken += first * value
-            misleading += second * value
-            pointless += third * value
+            if name in known:
+                first, second, third = weights[name]
+                broken += first * value
+                misleading += second * value
+                pointless += third * value
         odds = [exp(min(log_odds, _HIGHEST_LOG_ODDS)) for log_odds in (broken, misleading, pointless)]
         # Rounded, so that the order in which the features were summed cannot show.
         return Risk(*(round(each / (1 + sum(odds)), 6) for each in odds))
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset[str]().union(*self.weights.values())
 
     def _weights_for(self, shapes: tuple[str, ...]) -> "_SummedWeights":
         if shapes not in self._summed:
@@ -71,6 +76,5 @@ class _SummedWeights(dict[str, Weights]):
         for part in self._parts:
             if own := part.get(name):
                 summed = (summed[0] + own[0], summed[1] + own[1], summed[2] + own[2])
-        if summed is not _NO_WEIGHTS:  # the unknown ones name any word, and so have no bound
-            self[name] = summed
+        self[name] = summed
         return summed

@@ -122,7 +122,8 @@ class Usage:
         return log((self._count(f"after {first}", second) + 1) / (self._count(f"after {first}", ALL) * chance + 1))
 
     def _count(self, subject: str, event: str) -> int:
-        return self.counts[subject].get(event, 0) if subject in self.counts else 0
+        own = self.counts.get(subject)
+        return own.get(event, 0) if own else 0
 
     @cached_property
     def _words(self) -> int:
