@@ -34,3 +34,16 @@ import spacy
 print(settings() == before, callable(spacy.info))
 """
     assert output(script) == ["True", "True"]
+
+
+def test_inflecting_a_word_does_not_import_spacy_or_keep_it_from_a_later_parse():
+    script = f"""
+import sys
+from masc_dsl.editing.inflection import word_form
+from masc_engine.parsing.startup import own_process
+own_process()
+print(word_form("flood", "VBD"), "spacy" in sys.modules)
+{PARSE}
+print("spacy" in sys.modules)
+"""
+    assert output(script) == ["flooded", "False", "True"]
