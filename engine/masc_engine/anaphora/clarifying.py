@@ -10,7 +10,6 @@ from masc_dsl.editing.matches import Match
 from masc_dsl.editing.wording import Piece
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.anaphora import antecedents
-from masc_engine.anaphora.common_ground import CommonGround
 from masc_engine.anaphora.conditions import Background, Situation
 from masc_engine.anaphora.dates import dates_for
 from masc_engine.anaphora.discourse import Discourse
@@ -45,11 +44,11 @@ def sources_needed(background: Background, source: AnalysedSentence) -> Iterator
 class Clarifier:
     """For the candidates of one sentence."""
 
-    def __init__(self, situation: Situation, common_ground: CommonGround, may_parse: bool) -> None:
+    def __init__(self, situation: Situation, may_parse: bool) -> None:
         """Unless it `may_parse` other sentences, it looks for no antecedent or witness in them."""
         self._situation, self._source = situation, situation.source
         source, background = situation.source, situation.background
-        self._faults = FaultFinder(source, common_ground, situation=situation)
+        self._faults = FaultFinder(source, background.common_ground, situation=situation)
         self._facts = dict(facts_of(source))
         dates = (Remedy(*each) for each in dates_for(source))
         names = self._names(background.discourse) if may_parse else ()

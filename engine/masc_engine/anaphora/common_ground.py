@@ -33,10 +33,11 @@ class CommonGround:
         if word.tag.lower() in TERM_LISTS["name-tag"]:
             return self.is_prominent(word) or bool(index.rarity[term] < _FAMOUS)
         is_singular = word.tag.lower() in TERM_LISTS["singular-tag"]
-        if is_singular and self._plural[term] > _SEVERAL:
+        plural = self._plural_share(word, term) if is_singular else 1
+        if is_singular and plural > _SEVERAL:
             return False
-        if not self._is_one_story:
-            return is_singular and bool(self._subjects[term] and self._plural[term] < _SEVERAL / 3)
+        if not self.is_one_story:
+            return is_singular and bool(self._subjects[term] and plural < _SEVERAL / 3)
         return bool(self._subjects[term]) or self._is_widespread(self._definite_spread[term])
 
     def is_prominent(self, name: Word) -> bool:
@@ -65,11 +66,18 @@ class CommonGround:
     def _term(self, word: Word) -> int | None:
         return self._index.terms.get(("", *stems(word.text))[-1])
 
+    def _plural_share(self, noun: Word, term: int) -> float:
+        """Of its uses. A plural such as "viruses" has a stem of its own."""
+        index = self._index
+        plurals = {stems(noun.text + ending)[-1] for ending in TERM_LISTS["plural-ending"]} - {stems(noun.text)[-1]}
+        apart = sum(index.count[at] * self._plural[at] for each in plurals if (at := index.terms.get(each)) is not None)
+        return float((self._plural[term] * index.count[term] + apart) / (index.count[term] + apart))
+
     def _is_widespread(self, documents: float) -> bool:
         return bool(documents >= max(2, _WIDESPREAD * self._documents))
 
     @cached_property
-    def _is_one_story(self) -> bool:
+    def is_one_story(self) -> bool:
         """Over a long time, "the patients" of one document are not those of another."""
         dates = sorted(each.date for each in self._index.topic.documents if each.date)
         return not dates or (dates[len(dates) * 3 // 4] - dates[len(dates) // 4]).days <= _STORY

@@ -5,11 +5,13 @@ from functools import cached_property
 
 from masc_dsl.editing.matches import Match
 from masc_dsl.trees.tree import Word
+from masc_engine.anaphora.common_ground import CommonGround
 from masc_engine.anaphora.corroboration import Corroboration
 from masc_engine.anaphora.discourse import Discourse
 from masc_engine.anaphora.framing import Framing, framing
 from masc_engine.anaphora.names import Namesakes
 from masc_engine.anaphora.opinions import Opinions
+from masc_engine.corpus.sentences import dateline_of
 from masc_engine.corpus.topic import Topic
 from masc_engine.hooks.anaphora import Condition
 from masc_engine.runtime.batch import AnalysedSentence
@@ -20,6 +22,7 @@ class Background:
 
     def __init__(self, topic: Topic, discourse: Discourse) -> None:
         self.discourse = discourse
+        self.common_ground = CommonGround(topic.index)
         self.opinions = Opinions(topic.documents, discourse)
         self.corroboration = Corroboration(topic.index, discourse, self.opinions)
         self.namesakes = Namesakes(discourse)
@@ -37,7 +40,7 @@ class Situation:
 
     @cached_property
     def is_confirmed(self) -> bool:
-        return bool(self.background.corroboration.witnesses(self.sentence, self.sentence.text))
+        return self.background.corroboration.confirms(self.sentence)
 
     @cached_property
     def is_contested(self) -> bool:
@@ -56,6 +59,8 @@ class Situation:
 _CONDITIONS: Mapping[Condition, Callable[[Situation, Word], bool]] = {  # the cheapest first
     Condition.LATER: lambda here, _: here.sentence.position > 0,
     Condition.IN_TURN: lambda here, _: bool(here.sentence.context.speaker),
+    Condition.IN_NEWS: lambda here, _: bool(here.sentence.document.date or dateline_of(here.sentence.document)),
+    Condition.AMONG_STORIES: lambda here, _: not here.background.common_ground.is_one_story,
     Condition.UNPROMPTED: lambda here, _: not here.framing.prompt,
     Condition.CONTESTED: lambda here, _: here.is_contested and not here.framing.rebuttal,
     Condition.AMONG_REPORTS: lambda here, _: here.passes_for_fact,

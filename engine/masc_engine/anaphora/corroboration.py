@@ -25,6 +25,7 @@ from masc_engine.text.arrays import Ints, firsts, total
 from masc_engine.text.terms import content, stems
 
 _SHARED = 0.6  # of a claim's content terms stand in the witness itself
+_NEARLY_ALL = 0.8
 _FEWEST_SHARED = 3
 _WITNESSES = 2  # that are parsed for one claim
 
@@ -46,6 +47,12 @@ class Corroboration:
             self._witnesses[sentence, claim] = found[:_WITNESSES]
         return self._witnesses[sentence, claim]
 
+    def confirms(self, sentence: Sentence) -> bool:
+        """Whether another document has nearly all of it."""
+        terms = set(content(stems(sentence.text)))
+        shared = (len(terms.intersection(stems(each.text))) for each in self.witnesses(sentence, sentence.text))
+        return any(count >= _NEARLY_ALL * len(terms) for count in shared)
+
     def sources_needed(self, source: AnalysedSentence) -> Iterator[Sentence]:
         for _, _, words in _claims(source):
             yield from self.witnesses(source.sentence, _text(source, words))
@@ -55,8 +62,8 @@ class Corroboration:
         for pattern, verb, words in _claims(source):
             claimed = _participants(source, verb)
             for witness in self._discourse.analysed(self.witnesses(source.sentence, _text(source, words))):
-                root = next((at for at, word in enumerate(witness.tree.words) if word.head < 0), -1)
-                if claimed and claimed <= _participants(witness, root):
+                verbs = (match[Role.ASSERTED].head for _, match in witness.findings(Role.ASSERTED))
+                if claimed and any(claimed <= _participants(witness, each) for each in verbs):
                     yield Cut(pattern, source.outline.content - words), self._borne_out(source, words, witness.sentence)
                     break
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from masc_engine.anaphora.clarifying import Clarifier, sources_needed
-from masc_engine.anaphora.common_ground import CommonGround
 from masc_engine.anaphora.conditions import Background, Situation
 from masc_engine.anaphora.discourse import Discourse
 from masc_engine.anaphora.introductions import introduce
@@ -29,7 +28,6 @@ class ReferenceEditor:
         """The batch has the sentences that gave candidates, the most promising first."""
         self._sources = list(batch)
         self._source_of = {source.sentence: source for source in self._sources}
-        self._common_ground = CommonGround(topic.index)
         self._background = Background(topic, Discourse(topic.sentences, batch.patterns, batch.parser))
         self._explanations = {rule.name: rule.explanation for rule in batch.patterns.of_kind("pattern")}
 
@@ -39,7 +37,7 @@ class ReferenceEditor:
         # They are parsed together here, which costs less than one at a time.
         background.discourse.analysed(each for source in best for each in sources_needed(background, source))
         clarified = (
-            Clarifier(Situation(source, background), self._common_ground, rank < _RESOLVED).clarified(family)
+            Clarifier(Situation(source, background), rank < _RESOLVED).clarified(family)
             for rank, (source, family) in enumerate(zip(self._sources, families, strict=True))
         )
         return [list(map(self._explained, family)) for family in clarified]
@@ -54,8 +52,8 @@ class ReferenceEditor:
     def edited(self, candidates: Sequence[Candidate]) -> list[Edited]:
         """The candidates stand in the order in which they will be read."""
         sources = [self._source_of[each.sentence] for each in candidates]
-        common_ground, said, edited = self._common_ground, set[str](), []
-        for candidate, unidentified in introduce(candidates, sources, self._background, common_ground):
+        common_ground, said, edited = self._background.common_ground, set[str](), []
+        for candidate, unidentified in introduce(candidates, sources, self._background):
             objection = ""
             if unidentified:
                 objection = f"nothing tells the reader who {unidentified[0]} is"

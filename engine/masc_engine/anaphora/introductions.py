@@ -8,7 +8,6 @@ from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.wording import Piece, Run
 from masc_dsl.trees.tree import Word
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
-from masc_engine.anaphora.common_ground import CommonGround
 from masc_engine.anaphora.conditions import Background
 from masc_engine.anaphora.discourse import Discourse, Person, people
 from masc_engine.anaphora.names import Use, fullest_use, uses_of
@@ -48,10 +47,9 @@ def introduce(
     candidates: Sequence[Candidate],
     sources: Sequence[AnalysedSentence],
     background: Background,
-    common_ground: CommonGround,
 ) -> list[Introduced]:
     """The candidates stand in the order in which they will be read, each with its sentence."""
-    discourse = background.discourse
+    discourse, common_ground = background.discourse, background.common_ground
     mentions = [list(_mentions(*each)) for each in zip(candidates, sources, strict=True)]
     uses = {
         (number, mention): uses_of(mention.last_word, discourse.around(candidates[number].sentence))

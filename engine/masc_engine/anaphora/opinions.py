@@ -8,9 +8,10 @@ from masc_engine.anaphora.discourse import Discourse
 from masc_engine.corpus.documents import Document, Sentence
 from masc_engine.hooks.anaphora import CueList
 
-_QUOTATION = re.compile(r"""(?:``|["“]).*?(?:''|["”]|$)""")
+_QUOTATION = re.compile(r"""(?:``|''|["“]).*?(?:''|["”]|$)""")
 _PERSONAL = 0.12  # of a comment's sentences, at least, speak for their author or pass judgement
 _JUDGING = 0.03  # and so many pass judgement
+_ATTRIBUTED = 0.25  # of its sentences, at most, give the words of others
 _USUAL = 0.75  # of the documents: with more comment than this, the reader has asked for opinions
 _REVIEWS = 8  # so many documents without a date are taken for reviews or posts,
 _USUAL_IN_REVIEWS = 0.1  # if this share of them speak for their author
@@ -59,6 +60,8 @@ class Opinions:
         if any(map(cue(CueList.OWN_VIEW).search, own)):
             return True
         unattributed = [text for text in own if not cue(CueList.ATTRIBUTING).search(text)]
+        if len(own) - len(unattributed) > _ATTRIBUTED * len(own):
+            return False
         personal = {text for text in unattributed if cue(CueList.AUTHOR).search(text)}
         judging = {text for text in unattributed if cue(CueList.JUDGING).search(text)}
         return len(personal | judging) >= max(2, _PERSONAL * len(own)) and len(judging) >= max(1, _JUDGING * len(own))

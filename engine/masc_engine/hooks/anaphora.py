@@ -40,6 +40,7 @@ class Role(Hook):
     CREDIT = "credit", "With `reported`: a phrase inside the claim that goes with the attribution."
     UNOWNED = "unowned", "The flaw or blemish is that a claim has lost its source, which such a document excuses."
     ACT = "act", "A verb. The other document must have the claim's, with the same `actor` and `undergoer`."
+    ASSERTED = "asserted", "A verb that the other document states in its own voice."
     ACTOR = "actor", "With `act`: who does it."
     UNDERGOER = "undergoer", "With `act`: to whom or what it is done."
 
@@ -60,10 +61,12 @@ class Condition(Hook):
     """Bound names by which a pattern asks about the document. Its flaw or blemish counts only if all are true."""
 
     LATER = "not-first", "Asks that the sentence is not its document's first."
+    IN_NEWS = "in-news", "Asks that the document has a date or a dateline."
     IN_TURN = "in-turn", "Asks that the sentence has a speaker, in a transcript."
     UNPROMPTED = "unprompted", "Asks that the sentence is not given with the turn that it answers."
     CONTESTED = "contested", "Asks that the next sentence rebuts this one, and cannot be given with it."
     AMONG_REPORTS = "among-reports", "Asks that the cluster has reports, so that its summary is read as fact."
+    AMONG_STORIES = "among-stories", "Asks that the documents' dates lie too far apart for them to tell one story."
     IN_COMMENT = "in-comment", "Asks that the document is a column, an editorial or a letter."
     UNCONFIRMED = "unconfirmed", "Asks that no other document states the same in its own voice."
     NAMESAKE = "namesake", "Asks that several people in the cluster bear this name."
