@@ -22,9 +22,15 @@ class CommonGround:
     def __init__(self, index: TermIndex) -> None:
         self._index = index
         self._documents = len(index.topic.documents)
+        self._known: dict[tuple[str, str], bool] = {}
 
     def knows(self, word: Word) -> bool:
         """Whether the word has just one meaning all through the cluster. In a single document, so has "we"."""
+        if (word.text, word.tag) not in self._known:
+            self._known[word.text, word.tag] = self._knows(word)
+        return self._known[word.text, word.tag]
+
+    def _knows(self, word: Word) -> bool:
         index, term = self._index, self._term(word)
         if term is None:
             return False

@@ -36,7 +36,9 @@ class Situation:
 
     def meets(self, match: Match) -> bool:
         words = self.source.tree.words
-        return all(holds(self, words[match[name].head]) for name, holds in _CONDITIONS.items() if name in match)
+        return _CONDITIONS.keys().isdisjoint(match) or all(
+            holds(self, words[match[name].head]) for name, holds in _CONDITIONS.items() if name in match
+        )
 
     @cached_property
     def is_confirmed(self) -> bool:

@@ -90,8 +90,11 @@ class Discourse:
 @lru_cache(maxsize=64)
 def _any_of(phrases: frozenset[str]) -> re.Pattern[str]:
     """In any case, and with either apostrophe."""
-    longest_first = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
-    choices = "|".join(re.escape(phrase).replace("'", "['’]") for phrase in longest_first)
+    # Grouped by first letter, since `re` would otherwise try every phrase at every word.
+    groups = defaultdict(list)
+    for phrase in sorted(filter(None, phrases), key=lambda phrase: (-len(phrase), phrase)):
+        groups[re.escape(phrase[0])].append(re.escape(phrase[1:]).replace("'", "['’]"))
+    choices = "|".join(f"{first}(?:{'|'.join(rests)})" for first, rests in groups.items())
     return re.compile(rf"\b(?:{choices or '(?!)'})(?![\w-])", re.IGNORECASE)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from masc_engine.anaphora.discourse import Discourse
 from masc_engine.corpus.documents import Document, Sentence
@@ -57,14 +58,14 @@ class Opinions:
 
     def _reads_so(self, document: Document) -> bool:
         cue, own = self._discourse.cue, self._own_words(document)
-        if any(map(cue(CueList.OWN_VIEW).search, own)):
+        if cue(CueList.OWN_VIEW).search("\n".join(own)):
             return True
-        unattributed = [text for text in own if not cue(CueList.ATTRIBUTING).search(text)]
-        if len(own) - len(unattributed) > _ATTRIBUTED * len(own):
+        judging = set(filterfalse(cue(CueList.ATTRIBUTING).search, filter(cue(CueList.JUDGING).search, own)))
+        if len(judging) < max(1, _JUDGING * len(own)):
             return False
-        personal = {text for text in unattributed if cue(CueList.AUTHOR).search(text)}
-        judging = {text for text in unattributed if cue(CueList.JUDGING).search(text)}
-        return len(personal | judging) >= max(2, _PERSONAL * len(own)) and len(judging) >= max(1, _JUDGING * len(own))
+        unattributed = list(filterfalse(cue(CueList.ATTRIBUTING).search, own))
+        personal = judging.union(filter(cue(CueList.AUTHOR).search, unattributed))
+        return len(unattributed) >= (1 - _ATTRIBUTED) * len(own) and len(personal) >= max(2, _PERSONAL * len(own))
 
     def _own_words(self, document: Document) -> list[str]:
         return [_unquoted(each) for each in self._discourse.sentences_of(document)]
