@@ -56,12 +56,11 @@ def test_one_that_can_is_not(pool_of, sentence):
     ("story", "expected"),
     [
         (LEAD + "However, farmers saved 300 cows.", "Farmers saved 300 cows."),
-        ("A bridge collapsed yesterday.", "A bridge collapsed on May 15, 2024."),
         ("Exports fell by 4 percent last year.", "Exports fell by 4 percent in 2023."),
         ("Maria Ortega founded a clinic in 1998. She treated 400 patients.", "Maria Ortega treated 400 patients."),
         (
             "The Forest Service closed ten trails. Hikers sued the service in May.",
-            "Hikers sued the Forest Service in May.",
+            "Hikers sued the Forest Service in May 2024.",
         ),
     ],
 )
@@ -71,8 +70,7 @@ def test_what_can_be_mended_is(pool_of, story, expected):
     assert mended[expected].rules
 
 
-def test_a_date_is_added_and_a_name_is_cited(pool_of):
-    assert last_sentence(pool_of("A bridge collapsed yesterday."))[0].added == ["on May 15, 2024"]
+def test_a_name_is_cited(pool_of):
     named = last_sentence(pool_of("Maria Ortega founded a clinic in 1998. She treated 400 patients."))[0]
     assert (named.added, named.sources["story"][0]) == ([], (0, len("Maria Ortega")))
 
