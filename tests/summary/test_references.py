@@ -111,13 +111,13 @@ def test_one_side_s_view_keeps_its_source():
 
 def test_a_person_is_introduced_once(assert_traceable):
     story = (
-        "Finance Minister Maria Ortega raised taxes on fuel in March. "
+        "Finance Minister Maria Ortega raised taxes on fuel in 1998. "
         "Truck drivers blocked 40 highways in protest. "
         "Finance Minister Maria Ortega resigned after a vote in parliament."
     )
     summary = summarize(story)
     assert summary.text.splitlines()[::2] == [
-        "Finance Minister Maria Ortega raised taxes on fuel in March.",
+        "Finance Minister Maria Ortega raised taxes on fuel in 1998.",
         "Ortega resigned after a vote in parliament.",
     ]
     assert_traceable(summary)
@@ -130,7 +130,7 @@ def test_a_short_name_is_still_a_name(name, short):
 
 
 def test_a_surname_is_given_in_full_where_it_comes_first(assert_traceable):
-    old = "Finance Minister Maria Ortega raised taxes on fuel in March."
+    old = "Finance Minister Maria Ortega raised taxes on fuel in 1998."
     summary = summarize(f"{old} Ortega resigned after a vote in parliament.", already_read=old)
     assert summary.text == "Finance Minister Maria Ortega resigned after a vote in parliament."
     assert_traceable(summary)

@@ -118,7 +118,7 @@ def _mentions(candidate: Candidate, source: AnalysedSentence) -> Iterator[Mentio
             known = found.get(head, Mention(pattern, head, source.tree.words[head], ""))
             modifiers = known.modifiers | words_named(match, Role.MODIFIER) & candidate.kept
             description = known.description | words_named(match, Role.DESCRIPTION) & candidate.kept
-            text = phrase(source, modifiers.plus(head)).text
+            text = phrase(source, modifiers.plus(head)).text if modifiers else known.word.text
             found[head] = Mention(
                 pattern, head, known.word, text, modifiers, description, Role.TIGHT in match, Role.SPEAKING in match
             )

@@ -90,7 +90,9 @@ def _why_not(scoring: Scoring, gains: Floats, rival: int, winner: int, others: S
             return f"it scores higher, but needs {extra} more word{'s' * (extra > 1)}, for which there is no room"
         return "what it adds is not worth the further words"
     if is_better:
-        return "it scores higher, but the room for it went to the names and dates that were added in editing"
+        if extra > 0:
+            return "it scores higher, but its further words are needed for names and dates"
+        return "it scores higher here, but the best whole summary that the search found does not have it"
     if pool.families[rival] == pool.families[winner]:
         return "this form of the same sentence adds less"
     return "it says much the same, and adds less" if scoring.same_fact(winner)[rival] else "it adds less"
