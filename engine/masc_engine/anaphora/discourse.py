@@ -92,8 +92,8 @@ def _any_of(phrases: frozenset[str]) -> re.Pattern[str]:
     """In any case, and with either apostrophe."""
     # Grouped by first letter, since `re` would otherwise try every phrase at every word.
     groups = defaultdict(list)
-    for phrase in sorted(filter(None, phrases), key=lambda phrase: (-len(phrase), phrase)):
-        groups[re.escape(phrase[0])].append(re.escape(phrase[1:]).replace("'", "['’]"))
+    for cue in sorted(filter(None, phrases), key=lambda each: (-len(each), each)):
+        groups[re.escape(cue[0])].append(re.escape(cue[1:]).replace("'", "['’]"))
     choices = "|".join(f"{first}(?:{'|'.join(rests)})" for first, rests in groups.items())
     return re.compile(rf"\b(?:{choices or '(?!)'})(?![\w-])", re.IGNORECASE)
 
