@@ -21,6 +21,7 @@ class TimeRole(Hook):
     REPORTING = "reporting", "A verb whose time is that of the report. It may be dated, but gives no `event`."
     STATED = "stated", "A date with its year, as the source gives it."
     DATED = "dated", "With `stated`: the verb that it belongs to."
+    DEFINED = "defined", "What a sentence defines. Such a sentence goes before the others on its topic."
     PASSING = "passing", "A verb for what held when it was written. Later reports are searched for what became of it."
     STATE = "state", "With `passing`: the word that says how things stood, where that is not the verb."
     DONE = "done", "A verb for what has happened, which may be the `outcome` of an earlier state."

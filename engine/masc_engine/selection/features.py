@@ -47,6 +47,7 @@ FEATURES = {
         Feature("narrow-relevance", measures.narrow_relevance),
         Feature("centrality", measures.centrality),
         Feature("document-relevance", measures.document_relevance),
+        Feature("document-on-query", measures.document_on_query),
         Feature("document-centrality", measures.document_centrality),
         Feature("already-read", measures.already_read),
         Feature("language-model", redundancy.language_model),

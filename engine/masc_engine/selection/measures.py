@@ -32,6 +32,11 @@ def document_relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
     return counted.documents.cosines(counted.query)[counted.document]
 
 
+def document_on_query(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    """A sentence from a document that is mostly about something else is seldom an answer. Nought without a query."""
+    return bool(pool.topic.query) * document_relevance(pool)
+
+
 def document_centrality(pool: Pool, _: Sequence[int] = ()) -> Floats:
     counted = pool.contents
     return counted.documents.cosines(counted.documents.centroid())[counted.document]

@@ -1,37 +1,17 @@
 """The order of reading: a sentence that can open a text; then by time, or by topic and time where there are several."""
 
-import datetime
 from collections.abc import Sequence
 
 import numpy as np
 
-from masc_engine.anaphora.faults import leaning_on_context
 from masc_engine.corpus.topic import Topic
 from masc_engine.runtime.candidates import Candidate
-from masc_engine.selection.coverage.reader import focus
+from masc_engine.selection.opening import fitness_to_open
 from masc_engine.selection.parameters import OrderParameters
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.story.dating import Dating
 from masc_engine.selection.vectors import Vectors
-from masc_engine.text.arrays import Floats, Ints, highest
-from masc_engine.text.dates import Period, Precision
-
-
-def fitness_to_open(pool: Pool, parameters: OrderParameters) -> Floats:
-    """How well each candidate tells what the whole cluster is about, to one who has read nothing yet."""
-    index, (owner, term, _) = pool.topic.index, pool.tokens
-    gist = index.topicality * (1 + (1 + parameters.focus * focus(index)) * index.among(pool.topic.query))
-    likeness = Vectors(index, owner, term, len(pool)).cosines(gist)
-    later = np.array([each.sentence.position > 0 for each in pool.candidates])
-    leaning = np.array(list(map(leaning_on_context, pool.candidates)))
-    lateness = pool.documents / len(pool.topic.documents)
-    fitness: Floats = (
-        likeness * parameters.later_sentence**later * parameters.latest_document**lateness * parameters.leaning**leaning
-    )
-    early = np.arange(len(owner)) - owner.searchsorted(owner) < parameters.subject_words
-    subject = highest(owner[early], np.append(gist / (gist.max(initial=0) or 1), 0)[term[early]], len(pool))
-    rated: Floats = fitness * (1 + parameters.subject * subject) * np.sqrt(pool.lengths.clip(max=20))
-    return rated
+from masc_engine.text.arrays import Flags, Floats, Ints
 
 
 def reading_order(
@@ -39,8 +19,9 @@ def reading_order(
     candidates: Sequence[Candidate],
     parameters: OrderParameters,
     dating: Dating | None = None,
+    weights: Floats | None = None,
 ) -> list[int]:
-    """Without `dating`, time is that of the documents."""
+    """Without `dating`, time is that of the documents, and the sentences go by topic."""
     if not candidates:
         return []
     pool = Pool.of(topic, [candidates])
@@ -48,39 +29,42 @@ def reading_order(
     if len(topic.documents) == 1:
         return list(np.argsort(position, kind="stable").tolist())
 
-    events = [dating and dating.event(each) for each in candidates]
-    days = _days(candidates, events, document)
-    by_time = np.lexsort((position, document, days)).tolist()
-    follows = ((document[:, None] == document) & (position[:, None] > position)).any(axis=1)
-    fitness = fitness_to_open(pool, parameters) * parameters.later_sentence**follows
-    if dating and dating.tells_one_story(candidates):
-        # A story opens with its beginning, or with something that is so throughout.
-        is_timeless = np.array([not dating.is_bound(each) for each in candidates])
-        lateness = (days[:, None] > days).sum(axis=1) * ~is_timeless
-        opener = int((fitness * parameters.later_event**lateness).argmax())
-        by_time = np.lexsort((position, document, document != document[opener], days)).tolist()
-        return _after_antecedents(pool, [opener, *(at for at in by_time if at != opener)])
+    days = np.array([day.toordinal() for day in dating.days(candidates)]) if dating else document
+    is_bound = np.array([not dating or dating.is_bound(each) for each in candidates])
+    is_story = bool(dating and dating.tells_one_story(candidates))
+    follows = ((document[:, None] == document) & (position[:, None] > position) & (days[:, None] >= days)).any(axis=1)
+    fitness = fitness_to_open(pool, parameters.opening, dating, weights) * parameters.follows**follows
+    if dating:  # an event opens less well for each that came before it
+        earlier = ((days[:, None] > days) & is_bound).sum(axis=1) * is_bound
+        fitness *= parameters.later_event ** np.sqrt(earlier)
     opener = int(fitness.argmax())
-    vectors = Vectors(topic.index, *pool.tokens[:2], len(pool))
+    by_time = [
+        at for at in np.lexsort((position, document, document != document[opener], days)).tolist() if at != opener
+    ]
+    if is_story:
+        general = [at for at in by_time if dating and dating.defines(candidates[at])]
+        return _after_antecedents(pool, [opener, *general, *(at for at in by_time if at not in general)])
+    return _after_antecedents(pool, [opener, *_by_topic(pool, opener, by_time, is_bound, parameters, dating)])
+
+
+def _by_topic(
+    pool: Pool, opener: int, by_time: list[int], is_bound: Flags, parameters: OrderParameters, dating: Dating | None
+) -> list[int]:
+    """The opener's topic, then each that is most like the last, and at the end those that are only events, by time."""
+    document, vectors = pool.documents, Vectors(pool.topic.index, *pool.tokens[:2], len(pool))
     likeness = np.array([vectors.cosines(vectors[at]) for at in range(len(pool))])
     topics = _topics(likeness + parameters.same_document * (document[:, None] == document), parameters.same_topic)
-    order = [opener]
-    for each in dict.fromkeys([topics[opener], *topics[by_time]]):
-        order += [at for at in by_time if topics[at] == each and at != opener]
-    return _after_antecedents(pool, order)
-
-
-def _days(candidates: Sequence[Candidate], events: Sequence[Period | None], document: Ints) -> Ints:
-    """The day of each event. A sentence that tells none goes with the last one before it in its document."""
-    days = np.zeros(len(candidates), np.intp)
-    reached: dict[int, datetime.date] = {}
-    for at in sorted(range(len(candidates)), key=lambda at: candidates[at].sentence.position):
-        written, event = candidates[at].sentence.document.date or datetime.date.max, events[at]
-        if event and event.precision is Precision.DAY:
-            reached[document[at]] = min(event.start, written)
-        is_apart = event and (event.precision is Precision.DAY or not event.holds(Period(written)))
-        days[at] = (event.start if event and is_apart else reached.get(document[at], written)).toordinal()
-    return days
+    is_general = [bool(dating and dating.defines(each)) for each in pool.candidates]
+    # Sentences of one document stay together, so it takes only one that is timeless to bring them forward.
+    is_timeless = ((document[:, None] == document) & ~is_bound).any(axis=1)
+    ranked = sorted(by_time, key=lambda at: (not is_general[at], not is_timeless[at]))
+    groups = {each: [at for at in ranked if topics[at] == each] for each in dict.fromkeys(topics[by_time].tolist())}
+    order = groups.pop(topics[opener], [])
+    while general := [each for each, own in groups.items() if not is_bound[own].all()]:
+        last = order[-1] if order else opener
+        nearest = max(general, key=lambda each: (is_general[groups[each][0]], likeness[last, groups[each]].max()))
+        order += groups.pop(nearest)
+    return order + [at for own in groups.values() for at in own]
 
 
 def _after_antecedents(pool: Pool, order: list[int]) -> list[int]:

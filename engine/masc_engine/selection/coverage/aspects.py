@@ -64,7 +64,7 @@ def _query_parts(topic: Topic, parameters: AspectParameters) -> Iterator[Aspect]
     if len(distinct) < parameters.fewest:
         return
     lookup = SentenceLookup(topic)
-    worth = min(parameters.most, parameters.query * topic.words / len(distinct) ** 2)
+    worth = min(parameters.most, parameters.query * topic.words / len(distinct))
     if query.narrative and len(topic.documents) >= parameters.many:
         worth = min(worth, parameters.narrative)
     for terms in dict.fromkeys(map(frozenset, distinct)):

@@ -11,9 +11,10 @@ from masc_engine.corpus.documents import Sentence
 from masc_engine.selection.coverage.aspects import Aspect
 from masc_engine.selection.coverage.search import Problem
 from masc_engine.selection.features import Feature, measure
-from masc_engine.selection.ordering import fitness_to_open
+from masc_engine.selection.opening import fitness_to_open
 from masc_engine.selection.parameters import Parameters, ScoreParameters
 from masc_engine.selection.pool import Pool
+from masc_engine.selection.story.dating import Dating
 from masc_engine.text.arrays import Flags, Floats, Ints, total
 
 
@@ -32,6 +33,7 @@ class Scoring:
     parameters: Parameters
     aspects: Sequence[Aspect] = ()
     outcomes: Sequence[Sentence] = ()  # the sentences that supersede others
+    dating: Dating | None = None
 
     @property
     def costs(self) -> ScoreParameters:
@@ -53,7 +55,9 @@ class Scoring:
         # A term is in a summary if any pair that ends in it is.
         chances = 1 - np.exp(total(index.right, np.log1p(-self.weights[:, 0].clip(max=0.99)), len(index.terms)))
         levels = np.array(self.costs.opening_grades)
-        fitness = fitness_to_open(self.pool, self.parameters.order) * (self.flaws == 0)
+        fitness = fitness_to_open(self.pool, self.parameters.order.opening, self.dating, self.weights) * (
+            self.flaws == 0
+        )
         openers, grades = np.nonzero(fitness[:, None] > levels * fitness.max())
         once = np.concatenate(
             [self.costs.term * chances[terms].round(4), np.full(len(levels), self.costs.opening * self.usual_worth)]
@@ -117,7 +121,14 @@ class Scoring:
     def stale(self) -> Flags:
         if not self.pool.topic.already_read:
             return np.zeros(len(self.pool), np.bool_)
-        return self.pool.contents.familiarity > self.costs.stale
+        contents, (owner, term, _) = self.pool.contents, self.pool.tokens
+        is_figure = np.append([each.isdecimal() for each in contents.index.terms], False)[term]
+        is_met = contents.read_counts[0][term] > 0
+        figures, met = (total(owner, each, len(self.pool)) for each in (is_figure, is_figure & is_met))
+        stale: Flags = contents.familiarity > np.where(
+            (met > 1) & (met == figures), self.costs.stale_figures, self.costs.stale
+        )
+        return stale
 
     @cached_property
     def problem(self) -> Problem:

@@ -14,7 +14,7 @@ from masc_engine.corpus.files import read_text
 from masc_engine.corpus.topic import Topic
 from masc_engine.hooks.time import DateTable
 from masc_engine.runtime.batch import Batch
-from masc_engine.runtime.candidates import Candidate, distinct
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice
 from masc_engine.selection.coverage.aspects import Aspect, aspects_of, with_each_aspect
 from masc_engine.selection.coverage.choosing import choose
@@ -65,7 +65,8 @@ class CoveragePool(Pool):
     def edited(self, candidates: Sequence[Candidate]) -> dict[int, Edited]:
         """The candidates by their numbers, in the order of reading and with their people introduced."""
         order = self.order(candidates)
-        return dict(zip(order, self.editor.edited([candidates[at] for at in order]), strict=True))
+        edited = self.dating.around(self.editor.edited, [candidates[at] for at in order])
+        return dict(zip(order, edited, strict=True))
 
     def dated(self, edited: Sequence[Candidate], words: int) -> list[Candidate]:
         """They stand in the order of reading, and may grow to so many words."""
@@ -110,13 +111,13 @@ class CoverageSelector:
         chances = self.model.reweigh(concepts.evidence, concepts.chances, [each.tree for each in batch])
         editor = ReferenceEditor(topic, batch)
         dating = Dating(topic, batch, self.date_rules, self.parameters.story)
-        families = [distinct(map(dating.resolved, family)) for family in editor.clarified(families)]
+        families = [dating.resolved(family) for family in editor.clarified(families)]
         if verdicts:
             wordings = dict(self.date_rules.pairs[DateTable.WORDING])
             families = brought_up_to_date(list(batch), families, verdicts, dating, wordings)
         pool = Pool.of(topic, families)
         weights = for_reader(topic.index, chances, self.parameters.reader)
-        order = partial(reading_order, topic, parameters=self.parameters.order, dating=dating)
+        order = partial(reading_order, topic, parameters=self.parameters.order, dating=dating, weights=weights)
         return CoveragePool(
             topic, pool.candidates, pool.families, weights, editor, order, concepts.aspects, dating, verdicts
         )
@@ -131,7 +132,7 @@ class CoverageSelector:
             return length_of(pool.dated(edited, own + round(self.parameters.story.dates * pool.topic.words))) - own
 
         outcomes = pool.verdicts.outcomes if pool.verdicts else ()
-        scoring = Scoring(pool, pool.weights, self.features, self.parameters, pool.aspects, outcomes)
+        scoring = Scoring(pool, pool.weights, self.features, self.parameters, pool.aspects, outcomes, pool.dating)
         if scoring.stale.all():
             log.warning("%s: the documents add nothing to those already read", pool.topic.cluster.id)
         return explained(scoring, choose(scoring, edit, dates_wanted))

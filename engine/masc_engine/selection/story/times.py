@@ -73,7 +73,14 @@ class SentenceTimes:
 
     def said(self, candidate: Candidate) -> Period | None:
         """The time that its own words give to its event, or else to its report."""
-        return next((period for period, is_said in self._periods(candidate, self._main_verbs) if is_said), None)
+        said = (period for period, is_said in self._periods(candidate, self._main_verbs) if is_said)
+        return self.report_made(candidate) or next(said, None)
+
+    def report_made(self, candidate: Candidate) -> Period | None:
+        """The day of its report, if it has been given that."""
+        reporting = {rule.name for rule, match in self._found if DateRole.REPORT in match}
+        is_made = self._calendar and any(cut.rule in reporting for cut in candidate.cuts)
+        return Period(self._calendar.written) if self._calendar and is_made else None
 
     def made(self, candidate: Candidate) -> list[DateEdit]:
         written = {(cut.rule, cut.touched) for cut in candidate.cuts}
@@ -90,7 +97,8 @@ class SentenceTimes:
             is_wanted = DateRole.REPORT in match and (is_narrative or DateRole.NARRATIVE not in match)
             if is_wanted and match[DateRole.REPORT].head in candidate.kept and not self._standing(candidate):
                 for edit in self._offered(rule, match, candidate.kept):
-                    is_free = edit.cut.may_follow(each.cut for each in self.made(candidate))
+                    made = self.made(candidate)
+                    is_free = not made if DateRole.NARRATIVE in match else edit.cut.may_follow(e.cut for e in made)
                     if edit.places.issubset(candidate.kept) and is_free:
                         return edit._replace(verb=None)
         return None
@@ -99,6 +107,20 @@ class SentenceTimes:
         """Whether what it tells held only for a time."""
         passing = {match[TimeRole.PASSING].head for _, match in self.source.findings(TimeRole.PASSING)}
         return any(verb in passing and verb in candidate.kept for verb in self._main_verbs)
+
+    def content(self, candidate: Candidate) -> WordSet:
+        return candidate.kept & self.source.outline.content
+
+    def defines(self, candidate: Candidate) -> bool:
+        """Whether it says what something is."""
+        return any(
+            each.match[TimeRole.DEFINED].head in candidate.kept for each in self.source.findings(TimeRole.DEFINED)
+        )
+
+    def optional(self, candidate: Candidate) -> WordSet:
+        """The words of its main time, which `restorable` would give back if they were cut."""
+        main = (edit for edit in self._edits if edit.verb in self._main_verbs and self._is_recent(edit))
+        return WordSet.union(edit.cut.touched for edit in main if edit.places.issubset(candidate.kept))
 
     def is_past(self, candidate: Candidate) -> bool:
         """Whether it tells of something that has happened."""
@@ -162,7 +184,7 @@ class SentenceTimes:
         """Only what was cut by itself: in a larger cut, the time goes with the rest."""
         if edit.verb is None or edit.verb not in candidate.kept or edit.cut.touched.overlaps(candidate.kept):
             return False
-        last = (candidate.kept & self.source.outline.content).last
+        last = self.content(candidate).last
         if last in candidate.replaced and last < edit.places.first:  # a full stop may have been put there
             return False
         covering = [cut for cut in candidate.cuts if cut.touched.overlaps(edit.cut.touched)]
