@@ -7,20 +7,18 @@ from typing import NamedTuple, Protocol
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.matches import Match, matches
-from masc_dsl.editing.templates import Writing
-from masc_dsl.editing.wording import Run
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.compression.ranker import WordScores
 from masc_engine.compression.risk.assessing import risk_assessors
 from masc_engine.headlines.fitting import CutSearch, best_fitting
+from masc_engine.headlines.openings import Opening
 from masc_engine.headlines.salience import Salience
-from masc_engine.headlines.scoring import CutCharges, HeadlineScorer, HeadlineSettings, LeadSentence, described
+from masc_engine.headlines.scoring import CutCharges, HeadlineScorer, HeadlineSettings, described
 from masc_engine.hooks.headlines import HeadlinePattern, HeadlineRole
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate, Span
-from masc_engine.runtime.rulebook import needs
 
 
 class Drafter(Protocol):
@@ -39,76 +37,50 @@ class Part(NamedTuple):
 
 
 class LeadBatch:
-    """Sentences of many stories, each story's in order, which are parsed and matched together."""
+    """Sentences of many stories, which are matched together."""
 
     def __init__(
         self,
-        lead: Sequence[LeadSentence],
+        openings: Sequence[Opening],
         rules: RuleSet,
         parser: Parser,
         salience: Salience,
         settings: HeadlineSettings,
     ) -> None:
-        self._lead, self._salience, self._settings = lead, salience, settings
-        self._sentences = [opening.sentence for opening in lead]
-        trees = parser.under(rules).parse(
-            [sentence.text for sentence in self._sentences], entities="ent" in needs(rules)
-        )
-        self._batch = Batch(rules, trees, parser, self._sentences)
+        self._openings, self._salience, self._settings = openings, salience, settings
+        self._lead = [opening.lead for opening in openings]
+        self._sentences = [each.sentence for each in self._lead]
+        self._batch = Batch(rules, [opening.tree for opening in openings], parser, self._sentences)
 
-    @cached_property
-    def standings(self) -> list[float]:
-        """For each sentence, what it gains for telling news, less the charges for a scene and for coming late."""
-        news, scenes, sequels = self._signs
-        settings = self._settings
-        return [
-            settings.news * (at in news)
-            - settings.scene * ((at in scenes) + (at in sequels and sentence.position > 0))
-            - (settings.later + settings.position * sentence.position if sentence.position else 0)
-            for at, sentence in enumerate(self._sentences)
-        ]
-
-    @cached_property
-    def _signs(self) -> tuple[set[int], ...]:
-        signs = (HeadlinePattern.NEWS, HeadlinePattern.SCENE, HeadlinePattern.SEQUEL)
-        return tuple({at for at, _ in self._found(sign)} for sign in signs)
-
-    def _is_background(self, at: int) -> bool:
-        """A later sentence with no news of its own. In a headline's present tense, it would pass for news."""
-        news, scenes, sequels = self._signs
-        return self._sentences[at].position > 0 and (at in scenes or at in sequels) and at not in news
-
-    def clauses(self, drafter: Drafter | None, limits: Sequence[int]) -> list[list[Part]]:
+    def clauses(
+        self, drafter: Drafter | None, limits: Sequence[int], namings: Sequence[Cut | None]
+    ) -> list[list[Part]]:
         """For each sentence, its best clause within each limit. Without a drafter, the rules' cuts combine freely."""
         if drafter:
-            made = drafter.drafts(self._batch, [search.scorer.scores for search in self._searches])
-            drafts = [[] if self._is_background(at) else own for at, own in enumerate(made)]
+            drafts = drafter.drafts(self._batch, [search.scorer.scores for search in self._searches])
         else:
-            drafts = [
-                [] if self._is_background(at) else search.drafts(self._batch.outlines[at].content)
-                for at, search in enumerate(self._searches)
-            ]
-        for at, naming in self._namings():
-            drafts[at] = [draft.after(naming) if naming.touched.issubset(draft.kept) else draft for draft in drafts[at]]
+            drafts = [search.drafts(self._batch.outlines[at].content) for at, search in enumerate(self._searches)]
+        for at, naming in enumerate(namings):
+            if naming:
+                drafts[at] = [each.after(naming) if naming.touched.issubset(each.kept) else each for each in drafts[at]]
         drafted = list(zip(self._searches, drafts, strict=True))
         best = zip(*(best_fitting(self._batch, drafted, limit) for limit in limits), strict=True)
-        return [[self._ranked(at, each, 0.0) for each in own if each] for at, own in enumerate(best)]
+        return [[self._ranked(at, each) for each in own if each] for at, own in enumerate(best)]
 
-    def labels(self, wanted: Sequence[bool], limit: int) -> list[list[Part]]:
-        """For the wanted sentences, the best of the phrases that the pattern `label` finds."""
+    def labels(self, limit: int) -> list[list[Part]]:
+        """For each sentence, the best of the phrases that the pattern `label` finds."""
         drafts: list[list[Draft]] = [[] for _ in self._sentences]
         for at, match in self._found(HeadlinePattern.LABEL):
-            if wanted[at]:
-                content, phrase = self._batch.outlines[at].content, match[HeadlineRole.PHRASE]
-                rest = Cut(HeadlinePattern.LABEL.value, content - phrase.words)
-                needed = WordSet.of(phrase.head, match[HeadlineRole.MORE].head)
-                drafts[at] += (
-                    draft._replace(cuts=(rest, *draft.cuts))
-                    for draft in self._searches[at].drafts(phrase.words & content, needed)
-                    if not self._batch.guards[at].veto(draft.kept, draft.cuts)
-                )
+            content, phrase = self._batch.outlines[at].content, match[HeadlineRole.PHRASE]
+            rest = Cut(HeadlinePattern.LABEL.value, content - phrase.words)
+            needed = WordSet.of(phrase.head, match[HeadlineRole.MORE].head)
+            drafts[at] += (
+                draft._replace(cuts=(rest, *draft.cuts))
+                for draft in self._searches[at].drafts(phrase.words & content, needed)
+                if not self._batch.guards[at].veto(draft.kept, draft.cuts)
+            )
         best = best_fitting(self._batch, list(zip(self._searches, drafts, strict=True)), limit, are_clauses=False)
-        return [[self._ranked(at, each, self._settings.label)] if each else [] for at, each in enumerate(best)]
+        return [[self._ranked(at, each)] if each else [] for at, each in enumerate(best)]
 
     def topics(self) -> list[list[Part]]:
         """For each sentence, the stretches from `first` to `last` that the pattern `topic` finds and guards allow."""
@@ -149,21 +121,9 @@ class LeadBatch:
             for outline, words in zip(outlines, described(self._lead, outlines, as_first), strict=True)
         ]
 
-    def _namings(self) -> Iterator[tuple[int, Cut]]:
-        """Edits that print the subject of one sentence for the pronoun that is the subject of the next."""
-        names = dict(self._found(HeadlinePattern.NAMED_SUBJECT))
-        for at, match in dict(self._found(HeadlinePattern.PRONOUN_SUBJECT)).items():
-            name = names.get(at - 1) if self._sentences[at].position else None
-            if name and (HeadlineRole.PERSON in name) == (HeadlineRole.PERSON in match):
-                first, last = name[HeadlineRole.FIRST].head, name[HeadlineRole.LAST].head
-                run = Run(self._batch.outlines[at - 1].tree, first, last + 1, source=self._sentences[at - 1])
-                pronoun = match[HeadlineRole.PRONOUN].head
-                writing = Writing(((pronoun, (run,)),), changed=WordSet.of(pronoun), touched=WordSet.of(pronoun))
-                yield at, Cut(HeadlinePattern.PRONOUN_SUBJECT.value, writing=writing)
-
     def _found(self, pattern: HeadlinePattern) -> Iterator[tuple[int, Match]]:
         return matches(self._batch.rules.patterns[pattern], *self._batch.view("spacy"))
 
-    def _ranked(self, at: int, candidate: Candidate, charge: float) -> Part:
-        ranked = replace(candidate, score=candidate.score + self.standings[at] - charge)
+    def _ranked(self, at: int, candidate: Candidate) -> Part:
+        ranked = replace(candidate, score=candidate.score + self._openings[at].standing)
         return Part(ranked, len(candidate.text.encode()), self._searches[at].scorer.chances(candidate.kept))

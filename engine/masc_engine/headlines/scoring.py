@@ -32,7 +32,7 @@ class HeadlineSettings:
     scene: float = 0.8  # the charge for one in which `scene` is
     later: float = 0.8  # the charge for any sentence but the first
     position: float = 0.1  # and for each sentence that stands before it
-    label: float = 1.8  # the charge for a noun phrase in place of a clause
+    enough: float = 1.5  # the score of a clause of news above which no later sentence is read
 
 
 class LeadSentence(NamedTuple):

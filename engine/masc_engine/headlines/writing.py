@@ -1,8 +1,9 @@
 """Choose the sentence of a story's opening that has the news, and the clause of it that says most within the limit."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
 from typing import cast
@@ -15,6 +16,7 @@ from masc_engine.corpus.arguments import as_documents, one_text
 from masc_engine.corpus.documents import Document
 from masc_engine.corpus.sentences import split_sentences
 from masc_engine.headlines.composing import compose
+from masc_engine.headlines.openings import Opening, naming, read_openings
 from masc_engine.headlines.parts import Drafter, LeadBatch, Part
 from masc_engine.headlines.salience import Salience, Story
 from masc_engine.headlines.scoring import HeadlineSettings, LeadSentence
@@ -27,7 +29,8 @@ log = logging.getLogger("masc")
 
 BYTES = 75
 SENTENCES = 6  # of a story, that may give its headline
-_TOPIC_SENTENCES = 3  # of those give topics where the first gives the clause
+_STAGES = (1, 3, SENTENCES)  # how many of those have been read; no more are, once one has given news that fits
+_TOPIC_SENTENCES = 3
 _CLAUSE_SHARES = (1.0, 0.75, 0.5)  # of the limit, within each of which a clause is sought if topics may follow it
 _BREADTH = 16  # of a compressor's own search
 
@@ -50,10 +53,11 @@ class _Materials:
     """What one story's headline may be made of."""
 
     lead: list[LeadSentence]
+    openings: list[Opening] = field(default_factory=list)  # those of the lead that have been read
     clauses: list[Part] = field(default_factory=list)
     labels: list[Part] = field(default_factory=list)
     topics: list[Part] = field(default_factory=list)
-    opens_with_news: bool = False
+    has_news: bool = False  # among its clauses
 
 
 @dataclass(frozen=True)
@@ -96,42 +100,54 @@ class Headlining:
     def __call__(self, documents: Sequence[str | Document]) -> list[Headline]:
         stories = [_Materials(lead_sentences(each)) for each in as_documents(documents, "")]
         told = [story for story in stories if story.lead]
-        # Most stories open with their news. Only where one does not, or it cannot be made to fit, is more read.
-        self._gather([(story, story.lead[0]) for story in told])
-        unsettled = [story for story in told if not (story.clauses and story.opens_with_news)]
-        self._gather([(story, opening) for story in unsettled for opening in story.lead], last_resorts=True)
+        for start, stop in pairwise((0, *_STAGES)):
+            unsettled = [story for story in told if not story.has_news]
+            self._read(unsettled, stop)
+            self._add_clauses(unsettled, start)
         if self.topics:
-            settled = [story for story in told if story.clauses and story.opens_with_news]
-            chosen = [(story, opening) for story in settled for opening in story.lead[:_TOPIC_SENTENCES]]
-            for (story, _), topics in zip(chosen, self._read(chosen).topics(), strict=True):
-                story.topics += topics
+            self._read(told, _TOPIC_SENTENCES)
+        unsaid = [story for story in told if not story.clauses]
+        for story, labels in self._parts(unsaid, lambda batch: batch.labels(self.limit)):
+            story.labels += labels
+        unnamed = told if self.topics else [story for story in unsaid if not story.labels]
+        for story, topics in self._parts(unnamed, LeadBatch.topics):
+            story.topics += topics
         return list(map(self._choose, stories))
 
-    def _read(self, chosen: Sequence[tuple[_Materials, LeadSentence]]) -> LeadBatch:
-        return LeadBatch([opening for _, opening in chosen], self.rules, self.parser, self.salience, self.settings)
+    def _read(self, stories: Sequence[_Materials], count: int) -> None:
+        """Parse and judge as many of each story's sentences."""
+        if unread := [(story, each) for story in stories for each in story.lead[len(story.openings) : count]]:
+            read = read_openings([each for _, each in unread], self.rules, self.parser, self.settings)
+            for (story, _), opening in zip(unread, read, strict=True):
+                story.openings.append(opening)
 
-    def _gather(self, chosen: Sequence[tuple[_Materials, LeadSentence]], last_resorts: bool = False) -> None:
-        """Add the clauses of these sentences to their stories', and with `last_resorts` their labels and topics."""
+    def _batch(self, openings: Sequence[Opening]) -> LeadBatch:
+        return LeadBatch(openings, self.rules, self.parser, self.salience, self.settings)
+
+    def _add_clauses(self, stories: Sequence[_Materials], start: int) -> None:
+        """From the sentences that have been read, from the one at `start` on."""
+        chosen = [
+            (story, opening, naming(story.openings[at - 1], opening) if at else None)
+            for story in stories
+            for at, opening in enumerate(story.openings)
+            if at >= start and not opening.is_background
+        ]
         if not chosen:
             return
-        batch = self._read(chosen)
+        owners, openings, namings = zip(*chosen, strict=True)
         limits = [int(share * self.limit) for share in _CLAUSE_SHARES] if self.topics else [self.limit]
-        found = batch.clauses(self.compressor, limits)
-        for (story, opening), clauses, standing in zip(chosen, found, batch.standings, strict=True):
+        found = self._batch(openings).clauses(self.compressor, limits, namings)
+        for story, opening, clauses in zip(owners, openings, found, strict=True):
             story.clauses += clauses
-            if opening is story.lead[0]:
-                story.opens_with_news = standing > 0
-        if last_resorts:
-            labels = batch.labels([self._needs_label(*each) for each in chosen], self.limit)
-            for (story, _), own, topics in zip(chosen, labels, batch.topics(), strict=True):
-                story.labels += own
-                story.topics += topics
+            story.has_news |= opening.has_news and any(each.candidate.score > self.settings.enough for each in clauses)
 
-    @staticmethod
-    def _needs_label(story: _Materials, opening: LeadSentence) -> bool:
-        """A phrase of the first sentence may beat a later clause. One of a later sentence is the last resort."""
-        is_first = opening is story.lead[0]
-        return not any(not is_first or clause.candidate.sentence is opening.sentence for clause in story.clauses)
+    def _parts(
+        self, stories: Sequence[_Materials], find: Callable[[LeadBatch], list[list[Part]]]
+    ) -> Iterator[tuple[_Materials, list[Part]]]:
+        """What is found in each sentence that has been read, with its story."""
+        if chosen := [(story, opening) for story in stories for opening in story.openings]:
+            owners, openings = zip(*chosen, strict=True)
+            yield from zip(owners, find(self._batch(openings)), strict=True)
 
     def _choose(self, story: _Materials) -> Headline:
         heads = story.clauses + story.labels
