@@ -232,7 +232,9 @@ class Mender:
         if self._final and (not self._final.overlaps(lost) or mark_at(self.outline, self._final.first) == "."):
             return marks | self._final
         end = max(last, marks.last)
-        changes[end] = (*changes.get(end, (Run(tree, end, end + 1),)), ".")
+        printed = changes.get(end, (Run(tree, end, end + 1),))
+        if printed[-1:] != (".",):  # a repair mends again what has been given its stop
+            changes[end] = (*printed, ".")
         return marks
 
 

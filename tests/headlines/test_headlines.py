@@ -7,7 +7,9 @@ import pytest
 import masc_engine
 from masc_dsl.errors import InputError, MascError
 from masc_dsl.trees.word_sets import WordSet
+from masc_engine.headlines.salience import Story
 from masc_engine.headlines.writing import Headlining
+from masc_engine.text.terms import stems
 
 ARTICLES = Path(__file__).parents[2] / "examples/articles"
 COMPRESSORS = ["trimmer", "hmm"]
@@ -122,6 +124,37 @@ def test_the_news_is_found_behind_a_scene(story, expected):
     assert written.text == expected
     cited = " ".join(story[start:end] for ranges in written.candidate.sources.values() for start, end in ranges)
     assert written.text.split()[0].lower() in cited.lower()
+
+
+@pytest.mark.parametrize(
+    ("story", "limit", "kept", "with_it"),
+    [
+        ("It is illegal to drive while eating a large meal in this town.", 50, "illegal", "town"),
+        ("Having a parent with asthma raises the risk of the illness.", 40, "raises", "asthma"),
+        ("Peru has accused the pilot Ana Ruiz of smuggling rare birds.", 40, "accuses", "smuggling"),
+    ],
+)
+def test_a_claim_is_not_widened_to_fit(story, limit, kept, with_it):
+    written = masc_engine.headline(story, bytes=limit).text
+    assert written and (kept not in written or with_it in written)
+
+
+def test_a_source_that_the_parser_misplaces_still_owns_its_claim():
+    story = (
+        "The council might close the mill after a fire that killed two workers in Port Averly, "
+        "a leading local newspaper reported Wednesday."
+    )
+    assert re.match(r"[\w ]*[Nn]ewspaper: council might close mill", masc_engine.headline(story).text)
+
+
+def test_a_term_is_a_pair_of_words_that_the_story_seldom_parts():
+    text = "Ohio may restore the death penalty. The death penalty ended in 1984. Ohio voters and Iowa voters differ."
+    story = Story(masc_engine.split_sentences(masc_engine.Document("a", text)))
+    assert story.is_term(*stems("death penalty")) and not story.is_term(*stems("Ohio voters"))
+
+
+def test_a_supplied_full_stop_is_not_doubled_by_a_repair():
+    assert masc_engine.headline("The mayor died on Monday at a clinic in Orange, Calif.", bytes=22).text[-1] != "."
 
 
 def test_a_phrase_with_its_complement_is_preferred_to_a_list():

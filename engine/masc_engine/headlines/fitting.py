@@ -17,7 +17,6 @@ from dataclasses import dataclass, field, replace
 
 from masc_dsl.editing.cuts import Cut
 from masc_dsl.editing.matches import Match, matches
-from masc_dsl.editing.templates import Writing
 from masc_dsl.trees.word_sets import NO_WORDS, WordSet
 from masc_engine.compression.combining import combine, effective
 from masc_engine.headlines.scoring import HeadlineScorer
@@ -31,8 +30,6 @@ _MOST_SAVED = 18  # bytes, by the repairs of one sentence
 _ROUNDS = (1, 2, 2, 4, 8)  # drafts of each sentence that are finished together
 _TYPED_QUOTE = re.compile("``|''")
 _LAST_STOP = re.compile(r"(?<=[a-z]{2})[.,](?=['\"”’]$)")
-# Repairs pass over a sentence that nothing has edited, but a headline needs them for its tense.
-_RESTYLED = Cut("", writing=Writing())
 
 
 @dataclass
@@ -102,6 +99,8 @@ class _Attempt:
 
     def next_drafts(self, count: int, limit: int) -> list[Draft]:
         self.untried = [draft for draft in self.untried if self.search.least_size(draft) <= limit + self.saved]
+        if count == _ROUNDS[-1]:  # the last chance, which goes to those that are surest to fit
+            self.untried.sort(key=lambda draft: self.search.least_size(draft) > limit)
         chosen, self.untried = self.untried[:count], self.untried[count:]
         return chosen
 
@@ -121,14 +120,13 @@ def best_fitting(
             if not attempt.fitting
             for draft in attempt.next_drafts(count, limit)
         ]
-        finished = finish(batch, [written.after(_RESTYLED) for _, _, written, _ in tried])
+        finished = _well_punctuated(batch, [written for _, _, written, _ in tried])
         for (attempt, draft, _, size), candidate in zip(tried, finished, strict=True):
             if not candidate:
                 continue
             candidate = _typeset(_without_full_stop(candidate))
             if (true_size := len(candidate.text.encode())) <= limit:
-                cuts = tuple(cut for cut in candidate.cuts if cut is not _RESTYLED)
-                attempt.fitting.append(replace(candidate, cuts=cuts, score=attempt.search.score(draft)))
+                attempt.fitting.append(replace(candidate, score=attempt.search.score(draft)))
             elif size - true_size < attempt.saved:
                 attempt.saved = size - true_size
                 attempt.untried.insert(0, draft)  # it may yet fit, with more templates
@@ -152,6 +150,21 @@ def _printable(batch: Batch, ranked: Sequence[Sequence[Draft]]) -> list[list[Dra
     return printable
 
 
+def _well_punctuated(batch: Batch, drafts: Sequence[Draft]) -> list[Candidate | None]:
+    """The drafts finished. Only then are their marks settled, which the pattern `mispunctuated` reads."""
+    finished = finish(batch, drafts, repair_all=True)
+    if made := [(at, Draft(drafts[at].sentence, _shown(each))) for at, each in enumerate(finished) if each]:
+        view = batch.trimmed([draft for _, draft in made], "spacy")
+        for number, _ in matches(batch.rules.patterns[HeadlinePattern.MISPUNCTUATED], *view):
+            finished[made[number][0]] = None
+    return finished
+
+
+def _shown(candidate: Candidate) -> WordSet:
+    """A mark among the words that a template replaces is kept, and printed as nothing."""
+    return candidate.kept - WordSet.of(*(at for at, pieces in candidate.replaced.items() if not pieces))
+
+
 def _is_rewritten(match: Match, draft: Draft) -> bool:
     """A pronoun is no fault where a name is printed for it."""
     pronoun = match.get(HeadlineRole.PRONOUN)
@@ -173,5 +186,4 @@ def _without_full_stop(candidate: Candidate) -> Candidate:
             pieces.append(last._replace(end=last.start + len(rest)))
     elif last != ".":
         return candidate
-    shorter = replace(candidate, text=candidate.text[:-1].rstrip(), pieces=tuple(pieces))
-    return _without_full_stop(shorter) if pieces[-1:] == ["."] else shorter
+    return replace(candidate, text=candidate.text[:-1].rstrip(), pieces=tuple(pieces))

@@ -14,7 +14,7 @@ from masc_engine.compression.risk.assessing import risk_assessors
 from masc_engine.headlines.fitting import CutSearch, best_fitting
 from masc_engine.headlines.openings import Opening
 from masc_engine.headlines.salience import Salience
-from masc_engine.headlines.scoring import CutCharges, HeadlineScorer, HeadlineSettings, described
+from masc_engine.headlines.scoring import CutCharges, Essential, HeadlineScorer, HeadlineSettings, described
 from masc_engine.hooks.headlines import HeadlinePattern, HeadlineRole
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
@@ -46,7 +46,11 @@ class LeadBatch:
         parser: Parser,
         salience: Salience,
         settings: HeadlineSettings,
+        *,
+        as_first: bool,
     ) -> None:
+        """A later sentence that may replace the first is weighed `as_first`. A phrase is weighed in its place."""
+        self._as_first = as_first
         self._openings, self._salience, self._settings = openings, salience, settings
         self._lead = [opening.lead for opening in openings]
         self._sentences = [each.sentence for each in self._lead]
@@ -84,7 +88,7 @@ class LeadBatch:
 
     def topics(self) -> list[list[Part]]:
         """For each sentence, the stretches from `first` to `last` that the pattern `topic` finds and guards allow."""
-        scorers = self._scorers(as_first=False)
+        scorers = self._scorers
         parts: list[dict[WordSet, Part]] = [{} for _ in self._sentences]
         for at, match in self._found(HeadlinePattern.TOPIC):
             outline, sentence = self._batch.outlines[at], self._sentences[at]
@@ -104,26 +108,28 @@ class LeadBatch:
     def _searches(self) -> list[CutSearch]:
         batch, rules = self._batch, self._batch.rules.of_kind("trim", "mcr")
         required = frozenset(rule.name for rule in rules if rule.required)
-        essentials: list[set[tuple[int, int]]] = [set() for _ in self._sentences]
+        scorers = self._scorers
+        essentials: list[set[Essential]] = [set() for _ in self._sentences]
         for at, match in self._found(HeadlinePattern.ESSENTIAL):
-            essentials[at].add((match[HeadlineRole.PART].head, match[HeadlineRole.WHOLE].head))
-        each = zip(self._scorers(as_first=True), batch.cuts(rules), risk_assessors(batch), essentials, strict=True)
+            part, whole, stems = match[HeadlineRole.PART].head, match[HeadlineRole.WHOLE].head, scorers[at].stems
+            essentials[at].add(Essential(part, whole, self._lead[at].story.is_term(stems[part], stems[whole])))
+        each = zip(scorers, batch.cuts(rules), risk_assessors(batch), essentials, strict=True)
         return [
             CutSearch(batch, at, scorer, offered, required, CutCharges(assessor, pairs, required, self._settings))
             for at, (scorer, offered, assessor, pairs) in enumerate(each)
         ]
 
-    def _scorers(self, as_first: bool) -> list[HeadlineScorer]:
-        """A later sentence that may replace the first is weighed as if it were the first."""
+    @cached_property
+    def _scorers(self) -> list[HeadlineScorer]:
         outlines = self._batch.outlines
         return [
             HeadlineScorer(outline, words, self._salience, self._settings)
-            for outline, words in zip(outlines, described(self._lead, outlines, as_first), strict=True)
+            for outline, words in zip(outlines, described(self._lead, outlines, self._as_first), strict=True)
         ]
 
     def _found(self, pattern: HeadlinePattern) -> Iterator[tuple[int, Match]]:
         return matches(self._batch.rules.patterns[pattern], *self._batch.view("spacy"))
 
     def _ranked(self, at: int, candidate: Candidate) -> Part:
-        ranked = replace(candidate, score=candidate.score + self._openings[at].standing)
+        ranked = replace(candidate, score=candidate.score + (self._openings[at].standing if self._as_first else 0.0))
         return Part(ranked, len(candidate.text.encode()), self._searches[at].scorer.chances(candidate.kept))

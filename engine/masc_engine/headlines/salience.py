@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 from math import log10
 from pathlib import Path
 
@@ -29,11 +30,17 @@ class Story:
     """In how many of a document's sentences each stem stands."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        each = [set(stems(sentence.text)) for sentence in sentences[:_READ]]
+        in_order = [list(stems(sentence.text)) for sentence in sentences[:_READ]]
+        each = list(map(set, in_order))
+        self._pairs = Counter(pair for own in in_order for pair in set(pairwise(own)))
         self.length = len(each)
         self.spread = Counter(stem for own in each for stem in own)
         self.opening = Counter(stem for own in each[:_OPENING] for stem in own)
         self.lead = each[0] if each else set()
+
+    def is_term(self, first: str, second: str) -> bool:
+        """Whether the story seldom has the second stem without the first, as in "death penalty"."""
+        return self._pairs[first, second] >= max(2, self.spread[second] / 2)
 
 
 def traits(story: Story, position: int, outline: Outline, core: Sequence[float]) -> Iterator[tuple[int, list[str]]]:

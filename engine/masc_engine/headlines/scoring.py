@@ -19,6 +19,8 @@ from masc_engine.corpus.documents import Sentence
 from masc_engine.headlines.salience import Salience, Story, traits
 from masc_engine.text.terms import stems
 
+_SHORT = 2  # words
+
 
 @dataclass(frozen=True)
 class HeadlineSettings:
@@ -27,12 +29,13 @@ class HeadlineSettings:
     risk: float = 1.5  # the charge for a cut that is sure to be faulty
     pointless: float = 0.3  # how far a lost point counts as a fault, since salience weighs that too
     edit: float = 0.05  # the least charge for a cut or a template
-    essential: float = 0.5  # the charge for one that takes what the pattern `essential` finds
+    essential_word: float = 0.5  # the charge for a short one that takes what the pattern `essential` finds
+    essential_phrase: float = 1.1  # and for a longer one, or one that splits a term of the story
     news: float = 0.9  # the gain of a sentence in which the pattern `news` is found
     scene: float = 0.8  # the charge for one in which `scene` is
-    later: float = 0.8  # the charge for any sentence but the first
+    later: float = 1.0  # the charge for any sentence but the first
     position: float = 0.1  # and for each sentence that stands before it
-    enough: float = 1.5  # the score of a clause of news above which no later sentence is read
+    enough: float = 0.8  # the score of a clause of news above which no later sentence is read
 
 
 class LeadSentence(NamedTuple):
@@ -60,7 +63,7 @@ class HeadlineScorer:
     ) -> None:
         words = outline.tree.words
         self._content = outline.content
-        self._stems = [" ".join(stems(word.text)) for word in words]
+        self.stems = [" ".join(stems(word.text)) for word in words]
         self._chances = [
             salience.chance(described[at]) - settings.word if at in described else 0.0 for at in range(len(words))
         ]
@@ -90,7 +93,13 @@ class HeadlineScorer:
         return self._sums.worth(kept)
 
     def chances(self, kept: WordSet) -> dict[str, float]:
-        return {self._stems[at]: self._chances[at] for at in reversed([*kept & self._content])}
+        return {self.stems[at]: self._chances[at] for at in reversed([*kept & self._content])}
+
+
+class Essential(NamedTuple):
+    part: int  # a word that should stay
+    whole: int  # the word that it should stay with
+    is_term: bool  # whether the story uses the two as one term
 
 
 @dataclass(frozen=True)
@@ -98,7 +107,7 @@ class CutCharges:
     """What each cut of one sentence takes from the worth of a draft."""
 
     assessor: RiskAssessor
-    essentials: Collection[tuple[int, int]]  # each a word that should stay, and the word that it should stay with
+    essentials: Collection[Essential]
     required: Collection[str]  # rules whose cuts are a matter of style, which the model of risk takes for faults
     settings: HeadlineSettings
 
@@ -108,6 +117,8 @@ class CutCharges:
         if cut.writing:
             return self.settings.edit
         risk, settings = self.assessor.of_words(cut.dropped), self.settings
-        is_essential = any(part in cut.dropped and whole not in cut.dropped for part, whole in self.essentials)
+        lost = [each for each in self.essentials if each.part in cut.dropped and each.whole not in cut.dropped]
         fault = risk.broken + risk.misleading + settings.pointless * risk.pointless
-        return settings.edit + settings.risk * fault + settings.essential * is_essential
+        is_slight = len(cut.dropped) <= _SHORT and not any(each.is_term for each in lost)
+        essential = settings.essential_word if is_slight else settings.essential_phrase
+        return settings.edit + settings.risk * fault + essential * bool(lost)

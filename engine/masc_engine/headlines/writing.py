@@ -121,8 +121,8 @@ class Headlining:
             for (story, _), opening in zip(unread, read, strict=True):
                 story.openings.append(opening)
 
-    def _batch(self, openings: Sequence[Opening]) -> LeadBatch:
-        return LeadBatch(openings, self.rules, self.parser, self.salience, self.settings)
+    def _batch(self, openings: Sequence[Opening], as_first: bool) -> LeadBatch:
+        return LeadBatch(openings, self.rules, self.parser, self.salience, self.settings, as_first=as_first)
 
     def _add_clauses(self, stories: Sequence[_Materials], start: int) -> None:
         """From the sentences that have been read, from the one at `start` on."""
@@ -136,7 +136,7 @@ class Headlining:
             return
         owners, openings, namings = zip(*chosen, strict=True)
         limits = [int(share * self.limit) for share in _CLAUSE_SHARES] if self.topics else [self.limit]
-        found = self._batch(openings).clauses(self.compressor, limits, namings)
+        found = self._batch(openings, as_first=True).clauses(self.compressor, limits, namings)
         for story, opening, clauses in zip(owners, openings, found, strict=True):
             story.clauses += clauses
             story.has_news |= opening.has_news and any(each.candidate.score > self.settings.enough for each in clauses)
@@ -147,7 +147,7 @@ class Headlining:
         """What is found in each sentence that has been read, with its story."""
         if chosen := [(story, opening) for story in stories for opening in story.openings]:
             owners, openings = zip(*chosen, strict=True)
-            yield from zip(owners, find(self._batch(openings)), strict=True)
+            yield from zip(owners, find(self._batch(openings, as_first=False)), strict=True)
 
     def _choose(self, story: _Materials) -> Headline:
         heads = story.clauses + story.labels

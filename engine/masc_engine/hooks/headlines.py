@@ -11,6 +11,7 @@ class HeadlinePattern(Hook):
     SEQUEL = "sequel", "A sign that a sentence leans on those before it, if there are any."
     ESSENTIAL = "essential", "A part that a headline loses only at need."
     UNPRINTABLE = "unprintable", "In what trimming has left: a reason why it cannot stand as a headline."
+    MISPUNCTUATED = "mispunctuated", "In a finished headline: a mark that shows a piece of an aside to be left."
     NAMED_SUBJECT = "named-subject", "A name that the next sentence may go on about."
     PRONOUN_SUBJECT = "pronoun-subject", "A pronoun that gives way to the `named-subject` of the sentence before."
     LABEL = "label", "A noun phrase that can head a story where no clause fits."

@@ -13,11 +13,14 @@ from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate, Span
 
 
-def finish(batch: Batch, drafts: Sequence[Draft]) -> list[Candidate | None]:
-    """A candidate for each draft, or None where a guard forbids it or nothing is left."""
+def finish(batch: Batch, drafts: Sequence[Draft], *, repair_all: bool = False) -> list[Candidate | None]:
+    """A candidate for each draft, or None where a guard forbids it or nothing is left.
+
+    Repairs pass over a sentence that nothing has edited, unless `repair_all`: a headline needs them for its tense.
+    """
     edits = [batch.mender(draft.sentence).apply(draft.kept, draft.cuts) for draft in drafts]
     mended = [draft._replace(kept=edit.kept) for draft, edit in zip(drafts, edits, strict=True)]
-    changed = [at for at, draft in enumerate(mended) if draft.kept and _is_changed(batch, draft)]
+    changed = [at for at, draft in enumerate(mended) if draft.kept and (repair_all or _is_changed(batch, draft))]
     repairs = batch.rules.of_kind("repair") if changed else ()
     trimmed = [mended[at] for at in changed]
     views = {scheme: batch.trimmed(trimmed, scheme) for scheme in {repair.scheme for repair in repairs}}
