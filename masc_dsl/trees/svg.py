@@ -12,7 +12,7 @@ from unicodedata import east_asian_width
 from masc_dsl.trees.spelling import printable
 from masc_dsl.trees.tree import Marks, On, Tree
 
-_ROW, _ARC_STEP, _MARGIN, _PADDING = 38, 22, 16, 12
+_ROW, _ARC_STEP, _MARGIN, _PADDING = 32, 22, 16, 12
 _MARKED = ' class="marked" color="#e4572e" font-weight="bold"'
 _FADED = ' class="faded" opacity=".45"'
 

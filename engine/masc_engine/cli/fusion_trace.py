@@ -6,10 +6,10 @@ from itertools import groupby
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from masc_dsl.editing.wording import write
 from masc_engine.cli.trace import draw_cuts, labelled_table
 from masc_engine.fusion.results import Fusion, Link
-from masc_engine.runtime.candidates import Candidate, Span
+from masc_engine.reports.stretches import origins
+from masc_engine.runtime.candidates import Candidate
 from masc_engine.selection.choices import Choice, FusedChoice
 
 _SHOWN = 8  # sentences of a theme, and alignments
@@ -55,10 +55,9 @@ def _details(fusion: Fusion) -> Iterator[tuple[str, Text]]:
 def _origins(candidate: Candidate) -> Text:
     """Each stretch of the sentence, and the document that it was taken from."""
     drawn = []
-    for source, pieces in groupby(candidate.pieces, lambda each: isinstance(each, Span) and each.sentence.document.id):
-        texts = [each if isinstance(each, str) else each.sentence.text[each.start : each.end] for each in pieces]
-        if any(map(str.isalnum, "".join(texts))):
-            drawn.append(Text.assemble(write(texts, capital=False).text, (f"‹{source or 'added'}›", "cyan")))
+    for source, group in groupby(origins(candidate), lambda each: each.sentence and each.sentence.document.id):
+        text = "".join(each.space + each.text for each in group).strip()
+        drawn.append(Text.assemble(text, (f"‹{source or 'added'}›", "cyan")))
     return Text(" ").join(drawn)
 
 

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from masc_engine.cli.trace import draw_cuts
+from masc_engine.reports.documents import sentence_name
 from masc_engine.selection.choices import Choice, Rival
 
 
@@ -24,8 +25,7 @@ def _candidates(top: dict[str, Choice | Rival]) -> Table:
     table.add_column(style="bold", justify="right", width=3)
     table.add_column(overflow="fold")
     for letter, each in top.items():
-        sentence = each.candidate.sentence
-        place = Text(f" ({sentence.document.id}, sentence {sentence.position + 1})", "dim")
+        place = Text(f" ({sentence_name(each.candidate.sentence)})", "dim")
         table.add_row(letter, draw_cuts(each.candidate) + place)
     return table
 

@@ -7,7 +7,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from masc_engine.reports.stretches import stretches
+from masc_engine.reports.documents import sentence_name
+from masc_engine.reports.stretches import marked, stretches
 from masc_engine.runtime.candidates import Candidate, Risk
 
 if TYPE_CHECKING:
@@ -18,18 +19,11 @@ _SHARES = 6
 
 
 def draw_cuts(candidate: Candidate) -> Text:
-    """The source sentence, with each cut struck through and its rule beside it.
-
-    Cuts also stand between [- and -], and insertions between {+ and +}, so that a trace without colour says as much.
-    """
+    """The source sentence, with each cut struck through and its rule beside it."""
     drawn = Text()
     for stretch in stretches(candidate):
-        if stretch.stays:
-            drawn.append(stretch.text)
-            continue
-        drawn.append("[-", "red").append(stretch.text, "red strike").append("-]", "red")
-        for words in stretch.inserted:
-            drawn.append(f"{{+{words}+}}", "green")
+        text, style = marked(stretch)
+        drawn.append(text, f"{style} strike" if style == "red" else style)
         drawn.append(f"‹{stretch.rule}›" if stretch.rule else "", "cyan")
     return drawn
 
@@ -75,7 +69,11 @@ def labelled_table() -> Table:
 def _details(choice: "Choice") -> Iterator[tuple[str, Text]]:
     sentence = choice.candidate.sentence
     others = [document for document in choice.sources if document != sentence.document.id]
-    yield "from", Text(", ".join([f"{sentence.document.id}, sentence {sentence.position + 1}", *others]))
+    yield "from", Text(", ".join([sentence_name(sentence), *others]))
+    if choice.date:
+        yield "date", Text(str(choice.date))
+    if choice.support:
+        yield "backed", Text(f"by {', '.join(choice.support)}")
     if choice.text != sentence.text:
         yield "source", draw_cuts(choice.candidate)
     if choice.candidate.risk.total:

@@ -1,6 +1,5 @@
-"""What the templates need computed: bars, tree drawings, the context of a sentence, and aligned ranges."""
+"""What the templates need computed: bars, tree drawings and aligned ranges."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,8 +16,6 @@ from masc_engine.runtime.candidates import Candidate, Span
 if TYPE_CHECKING:
     from masc_engine.fusion.results import Fusion
 
-_CONTEXT = 14  # words of the document on either side of a sentence
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n[ \t]")
 _BARS = 10
 _COLOURS = 6  # that parts.css has for sources
 _UNALIGNED = "did not align"
@@ -38,17 +35,9 @@ def bars(values: Mapping[str, float]) -> list[Bar]:
     ranked = sorted(values.items(), key=lambda entry: (-abs(entry[1]), entry[0]))
     if len(ranked) > _BARS + 1:
         ranked[_BARS:] = [(f"{len(ranked) - _BARS} others", sum(value for _, value in ranked[_BARS:]))]
-    return _on_one_scale(ranked)
-
-
-def scores(candidates: Sequence[Candidate]) -> list[Bar]:
-    return _on_one_scale([(candidate.text, candidate.score) for candidate in candidates])
-
-
-def _on_one_scale(values: Sequence[tuple[str, float]]) -> list[Bar]:
-    ends = [0, *(value for _, value in values)]
+    ends = [0, *(value for _, value in ranked)]
     scale = 100 / (max(ends) - min(ends) or 1)
-    return [Bar(name, value, (min(value, 0) - min(ends)) * scale, abs(value) * scale) for name, value in values]
+    return [Bar(name, value, (min(value, 0) - min(ends)) * scale, abs(value) * scale) for name, value in ranked]
 
 
 def trees(tree: Tree | None, kept: WordSet) -> Iterator[tuple[str, Markup]]:
@@ -61,17 +50,6 @@ def trees(tree: Tree | None, kept: WordSet) -> Iterator[tuple[str, Markup]]:
             yield "Dependencies", Markup(tree_svg(tree, "deps", faded=faded))
 
 
-def context(sentence: Sentence) -> tuple[str, str]:
-    """What stands before and after the sentence in its paragraph."""
-    text, reach = sentence.document.text, 20 * _CONTEXT
-    before = _PARAGRAPH_BREAK.split(text[max(0, sentence.start - reach) : sentence.start])[-1].split()
-    after = _PARAGRAPH_BREAK.split(text[sentence.end : sentence.end + reach])[0].split()
-    return (
-        "… " * (len(before) > _CONTEXT) + " ".join(before[-_CONTEXT:]),
-        " ".join(after[:_CONTEXT]) + " …" * (len(after) > _CONTEXT),
-    )
-
-
 def borrowed(candidate: Candidate) -> dict[Sentence, list[tuple[int, int]]]:
     """For each sentence but its own that the candidate has words of, their ranges."""
     found: dict[Sentence, list[tuple[int, int]]] = {}
@@ -79,20 +57,6 @@ def borrowed(candidate: Candidate) -> dict[Sentence, list[tuple[int, int]]]:
         if isinstance(piece, Span) and piece.sentence != candidate.sentence:
             found.setdefault(piece.sentence, []).append((piece.start, piece.end))
     return found
-
-
-def origins(candidate: Candidate) -> Iterator[tuple[str, Sentence | None]]:
-    """The candidate's text in stretches, each with the sentence that it is from; None for spaces and added words."""
-    at = 0
-    for piece in candidate.pieces:
-        start = len(candidate.text) - len(candidate.text[at:].lstrip())
-        end = start + (piece.end - piece.start if isinstance(piece, Span) else len(piece.strip()))
-        if start > at:
-            yield candidate.text[at:start], None
-        yield candidate.text[start:end], piece.sentence if isinstance(piece, Span) else None
-        at = end
-    if at < len(candidate.text):
-        yield candidate.text[at:], None
 
 
 def colour(sentence: Sentence, fusions: Sequence["Fusion"]) -> int:

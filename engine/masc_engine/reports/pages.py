@@ -16,8 +16,8 @@ from markupsafe import Markup
 from masc_dsl.phrasing import counted
 from masc_dsl.rules.model import RuleSet
 from masc_dsl.trees.spelling import printable
-from masc_engine.reports import figures
-from masc_engine.reports.stretches import divided, stretches
+from masc_engine.reports import documents, figures, legend
+from masc_engine.reports.stretches import divided, origins, stretches, words_given
 
 MAX_SENTENCES = 500  # in one report; with their trees they take about 8 MB
 MAX_CHANGES = 100  # of one rule
@@ -74,6 +74,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"counted": counted, "divided": divided, "stretches": stretches}
-    environment.globals |= {"figures": figures, "MAX_CHANGES": MAX_CHANGES}
+    environment.filters |= {each.__name__: each for each in (counted, divided, origins, stretches, words_given)}
+    environment.globals |= {"documents": documents, "figures": figures, "legend": legend, "MAX_CHANGES": MAX_CHANGES}
     return environment

@@ -1,59 +1,221 @@
-"""A sentence, divided by what became of its words. Traces, listings and reports all draw from this."""
+"""A sentence, divided by what became of its words. Traces, listings and reports all draw from this.
 
-from collections.abc import Iterable, Iterator
+It is read off the pieces of the output, so that it cannot disagree with the output. Where
+
+    The mill, which opened in 1850, shut on Monday.
+
+has become "The mill shut on May 6. The mill opened in 1850.", a trace gives the stretches as
+
+    The mill[-, which-] [~opened in 1850~][-,-] shut on [-Monday-]{+May 6+}. {~The mill opened in 1850~}{+.+}
+
+"Opened in 1850" has moved, and is neither cut nor added. "On" stays, although a rule wrote it anew with the date.
+"""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
-from masc_dsl.editing.wording import write
-from masc_engine.runtime.candidates import Candidate
+from masc_dsl.trees.word_sets import WordSet
+from masc_engine.corpus.documents import Sentence
+from masc_engine.reports.attribution import EditingRules
+from masc_engine.runtime.candidates import Candidate, Span
+
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*\b|\w+|\S")
 
 
 class SourceStretch(NamedTuple):
+    """Words of the source, or else words that are put in at this place."""
+
     text: str
     stays: bool = True
-    rule: str = ""  # that cut it
-    inserted: tuple[str, ...] = ()  # in its place
+    rule: str = ""  # named once, with the last stretch of its edit
+    inserted: tuple[str, ...] = ()
+    moved: bool = False  # the source's own words, at the place that they left or at the one that they came to
 
 
-def stretches(candidate: Candidate) -> Iterator[SourceStretch]:
-    """Their texts, joined, are the source sentence."""
-    if not candidate.tree:
-        yield SourceStretch(candidate.sentence.text)
-        return
-    source, words, done = candidate.tree.text, candidate.tree.words, 0
-    for (rule, stays), group in groupby(range(len(words)), _word_outcomes(candidate).__getitem__):
-        members = list(group)
-        start, end = words[members[0]].start, words[members[-1]].end
-        if done < start:
-            yield SourceStretch(source[done:start])
-        rewritten = (at for at in members if candidate.replaced.get(at) and at in candidate.kept)
-        inserted = tuple(write(candidate.replaced[at], capital=False).text for at in rewritten)
-        if start < end:  # a trace has no width
-            yield SourceStretch(source[start:end], stays, rule, inserted)
+class Origin(NamedTuple):
+    """A part of the output, and the sentence that it is taken from. None for words that a rule wrote."""
+
+    space: str  # before it
+    text: str
+    sentence: Sentence | None
+
+
+class _SourceToken(NamedTuple):
+    start: int
+    end: int
+    word: int  # of the tree
+
+
+class _OutputToken(NamedTuple):
+    start: int
+    end: int
+    piece: int
+    source: int | None  # the token of the source that it copies
+
+
+def _placed_pieces(candidate: Candidate) -> Iterator[tuple[int, int, Span | str]]:
+    """Each piece with its range in the candidate's text, where it may have gained or lost a capital."""
+    text, end = candidate.text, 0
+    for piece in candidate.pieces:
+        start = len(text) - len(text[end:].lstrip())
+        end = start + (piece.end - piece.start if isinstance(piece, Span) else len(piece.strip()))
+        yield start, end, piece
+
+
+def stretches(candidate: Candidate) -> list[SourceStretch]:
+    """Their texts spell the source. What stays and what is inserted spells the output, but for spaces and capitals."""
+    return _Comparison(candidate).stretches() if candidate.tree else [SourceStretch(candidate.sentence.text)]
+
+
+def marked(stretch: SourceStretch) -> tuple[str, str]:
+    """For a terminal: the text between marks, so that it says as much without colour, and its colour."""
+    if inserted := "".join(stretch.inserted):
+        return (f"{{~{inserted}~}}", "blue") if stretch.moved else (f"{{+{inserted}+}}", "green")
+    if stretch.stays:
+        return stretch.text, ""
+    return (f"[~{stretch.text}~]", "blue") if stretch.moved else (f"[-{stretch.text}-]", "red")
+
+
+def origins(candidate: Candidate) -> list[Origin]:
+    """They spell the output. A mark that mending added goes with the words before it."""
+    found: list[Origin] = []
+    done = 0
+    for start, end, piece in _placed_pieces(candidate):
+        space, text = candidate.text[done:start], candidate.text[start:end]
+        if isinstance(piece, str) and found and not any(map(str.isalnum, piece)):
+            found[-1] = found[-1]._replace(text=found[-1].text + space + text)
+        else:
+            found.append(Origin(space, text, piece.sentence if isinstance(piece, Span) else None))
         done = end
-    for cut in candidate.cuts:
-        for sentence in cut.writing.appended if cut.writing else ():
-            yield SourceStretch("", False, cut.rule, (write(sentence).text,))
+    return found
 
 
-def _word_outcomes(candidate: Candidate) -> list[tuple[str, bool]]:
-    """For each word, the rule that changed it and whether it stays as it was. Marks go with the cut beside them."""
-    assert candidate.tree
-    size = len(candidate.tree.words)
-    stays = [at in candidate.kept and at not in candidate.replaced for at in range(size)]
-    rules = [""] * size
-    for cut in candidate.cuts:
-        for at in (*cut.dropped, *(dict(cut.writing.printed) if cut.writing else ())):
-            rules[at] = rules[at] or cut.rule
-    # What the engine writes itself, such as a date, comes with an empty cut; those stand in the order of their words.
-    unexplained = (at for at in candidate.replaced if not rules[at])
-    for cut, at in zip((cut for cut in candidate.cuts if not cut.touched), unexplained, strict=False):
-        rules[at] = cut.rule
-    for neighbour, order in ((-1, range(1, size)), (1, range(size - 2, -1, -1))):
-        for at in order:
-            if not stays[at + neighbour]:
-                rules[at] = rules[at] or rules[at + neighbour]
-    return [("" if kept else rule, kept) for rule, kept in zip(rules, stays, strict=True)]
+def words_given(candidate: Candidate) -> WordSet:
+    """The words of its tree that the output has, in their place or elsewhere."""
+    if not candidate.tree:
+        return candidate.kept
+    comparison = _Comparison(candidate)
+    return WordSet.of(*(comparison.source[at].word for at in comparison.given))
+
+
+class _Comparison:
+    """Pairs the tokens of the source with those of the output that stand in their place."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        assert candidate.tree
+        self.candidate, self.tree, self.rules = candidate, candidate.tree, EditingRules(candidate)
+        self.source = [
+            _SourceToken(*found.span(), at)
+            for at, word in enumerate(self.tree.words)
+            for found in _TOKEN.finditer(self.tree.text, word.start, word.end)
+        ]
+        self.output = list(self._output_tokens())
+        kept = [at if token.word in candidate.kept else -1 for at, token in enumerate(self.source)]
+        self.pairs = [pair for block in _blocks(kept, [token.source for token in self.output]) for pair in block]
+        self.pairs = sorted([*self.pairs, *self._written_again()])
+        self._follow_conjunctions()
+        self.given = {at for at, _ in self.pairs} | {each.source for each in self.output if each.source is not None}
+
+    def _output_tokens(self) -> Iterator[_OutputToken]:
+        for number, (start, end, piece) in enumerate(_placed_pieces(self.candidate)):
+            if isinstance(piece, Span) and piece.sentence == self.candidate.sentence:
+                shift = start - piece.start
+                for at, token in enumerate(self.source):
+                    if piece.start <= token.start < piece.end:
+                        yield _OutputToken(token.start + shift, token.end + shift, number, at)
+            else:
+                for found in _TOKEN.finditer(self.candidate.text, start, end):
+                    yield _OutputToken(*found.span(), number, None)
+
+    def _gaps(self) -> Iterator[tuple[range, range]]:
+        """The unpaired tokens of the source and of the output, before each pair and after the last."""
+        source, output = 0, 0
+        for next_source, next_output in (*self.pairs, (len(self.source), len(self.output))):
+            yield range(source, next_source), range(output, next_output)
+            source, output = next_source + 1, next_output + 1
+
+    def _written_again(self) -> Iterator[tuple[int, int]]:
+        """A word that is replaced by a phrase that has it, as a surname is by the full name, has not been cut."""
+        for gone, new in self._gaps():
+            before = [self._source_text(at, at).lower() for at in gone] if new else []
+            for block in _blocks(before, [self._output_text(at, at).lower() for at in new]):
+                if any(self.source[gone[at]].word in self.rules.rewritten for at, _ in block):
+                    yield from ((gone[one], new[other]) for one, other in block)
+
+    def _follow_conjunctions(self) -> None:
+        """Mending moves the "and" of a list that has lost its last member, and spells it as a string."""
+        lost = {
+            self._source_text(at, at): at
+            for at, token in enumerate(self.source)
+            if self.tree.words[token.word].tag == "CC" and token.word not in self.candidate.kept
+        }
+        for at, token in enumerate(self.output):
+            if isinstance(piece := self.candidate.pieces[token.piece], str) and piece in lost:
+                self.output[at] = token._replace(source=lost[piece])
+
+    def stretches(self) -> list[SourceStretch]:
+        found: list[SourceStretch] = []
+        text, done = self.tree.text, 0
+        for gone, new in self._gaps():
+            if not gone and not new:
+                continue
+            for (rule, moved), group in groupby(gone, self._fate):
+                members = list(group)
+                found.append(SourceStretch(text[done : self.source[members[0]].start]))
+                found.append(SourceStretch(self._source_text(members[0], members[-1]), False, rule, moved=moved))
+                done = self.source[members[-1]].end
+            if not gone and gone.start:
+                found.append(SourceStretch(text[done : (done := self.source[gone.start - 1].end)]))
+            found += self._insertions(gone, new)
+            is_joined = gone.stop < len(self.source) and self.source[gone.stop].start == done
+            if new and is_joined and self.candidate.text[self.output[new[-1]].end :].startswith(" "):
+                found.append(SourceStretch(" "))
+        return _named_once([each for each in (*found, SourceStretch(text[done:])) if each.text or each.inserted])
+
+    def _fate(self, at: int) -> tuple[str, bool]:
+        return self.rules.of_word(self.source[at].word), at in self.given
+
+    def _insertions(self, gone: range, new: range) -> Iterator[SourceStretch]:
+        around = [token.word for token in self.source[max(gone.start - 1, 0) : gone.stop + 1]]
+
+        def kind(at: int) -> tuple[str, bool]:
+            token = self.output[at]
+            return self.rules.of_insertion(token.piece, around, gone.stop == len(self.source)), token.source is not None
+
+        for (rule, moved), group in groupby(new, kind):
+            first, *others = group
+            is_spaced = self.candidate.text[: self.output[first].start].endswith(" ")
+            if is_spaced and not (gone and first == new.start and self._follows_space(gone.start)):
+                yield SourceStretch(" ")
+            yield SourceStretch("", True, rule, (self._output_text(first, max(others, default=first)),), moved)
+
+    def _follows_space(self, at: int) -> bool:
+        return self.tree.text[: self.source[at].start].endswith(" ")
+
+    def _source_text(self, first: int, last: int) -> str:
+        return self.tree.text[self.source[first].start : self.source[last].end]
+
+    def _output_text(self, first: int, last: int) -> str:
+        return self.candidate.text[self.output[first].start : self.output[last].end]
+
+
+def _blocks(one: Sequence[Hashable], other: Sequence[Hashable]) -> Iterator[list[tuple[int, int]]]:
+    """The runs that both have, in order, as pairs of positions."""
+    if one and other:
+        for here, there, size in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks():
+            yield [(here + step, there + step) for step in range(size)]
+
+
+def _named_once(found: list[SourceStretch]) -> list[SourceStretch]:
+    following = ""
+    for at, stretch in reversed(list(enumerate(found))):
+        if stretch.inserted or not stretch.text.isspace():
+            found[at] = stretch._replace(rule="") if stretch.rule == following else stretch
+            following = stretch.rule
+    return found
 
 
 def divided(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
