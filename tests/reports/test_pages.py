@@ -4,9 +4,10 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 from masc_engine import Compressing, compress, diff_rules, fuse, report_html, rule_stats, summarize
-from masc_engine.reports import pages
+from masc_engine.reports import legend, pages
 from masc_engine.reports.figures import bars
-from masc_engine.reports.stretches import stretches
+from masc_engine.runtime.candidates import Risk
+from masc_engine.selection.features import FEATURES
 from reports.samples import AGE, BRIDGE, EITHER, SENTENCES, UNICORN
 
 THEME = ["Students occupied the library on Monday.", "The library was occupied by angry students."]
@@ -49,13 +50,10 @@ def test_a_long_run_is_cut_short_and_says_so(rule_file, monkeypatch):
     assert "the first 3 of 4" in html and SENTENCES[3] not in html
 
 
-def test_stretches_spell_the_source_and_leave_the_candidate(rule_file, news):
-    for compression in Compressing.load(rule_file(AGE, EITHER), candidates=5)(news):
-        for candidate in compression.ranked:
-            parts = list(stretches(candidate))
-            left = "".join(part.text if part.stays else "".join(part.inserted) for part in parts)
-            assert "".join(part.text for part in parts) == candidate.sentence.text
-            assert "".join(left.lower().split()) == "".join(candidate.text.lower().split())
+def test_the_legend_has_every_feature_and_risk(articles):
+    names = {*FEATURES, *Risk._fields, *(name for each in summarize(articles).sentences for name in each.shares)}
+    assert legend.meanings(names).keys() == names
+    assert list(legend.meanings(["age:count", "old:count", "hmm:gaps", "mine"])) == ["RULE:count", "hmm:gaps"]
 
 
 def test_bars_share_one_scale_around_zero():
@@ -76,4 +74,4 @@ def test_a_report_leaves_the_rows_of_compress_as_they_are(cli, rule_file, tmp_pa
 def test_fuse_writes_a_report(cli, tmp_path):
     done = cli("fuse", "--report", tmp_path / "r.html", stdin=json.dumps({"id": "<i>", "sentences": THEME}))
     html = (tmp_path / "r.html").read_text("utf-8")
-    assert done.stdout.strip() and done.stdout.strip() in html and "&lt;i&gt;" in html and "Aligned with" in html
+    assert done.stdout.strip() and done.stdout.strip() in html and "&lt;i&gt;" in html and "Words by source" in html

@@ -46,12 +46,16 @@ class EditingRules:
         Such cuts are made last, and in the order in which their words were replaced.
         """
         cuts = [cut for cut in self._candidate.cuts if not cut.writing and cut.rule not in (*_BEFORE, *_AFTER)]
-        for at in reversed(list(self._candidate.replaced)):
-            if not self._rules[at] and not self._is_only_mended(at):
-                beside = WordSet.span(max(at - 2, 0), at + 3)  # a comma may stand between
-                if own := [cut for cut in cuts if not cut.dropped or cut.dropped.overlaps(beside)]:
-                    cuts.remove(own[-1])
-                    yield at, own[-1].rule
+        words = [at for at in self._candidate.replaced if not self._rules[at] and not self._is_only_mended(at)]
+        empty = [cut.rule for cut in cuts if not cut.dropped]
+        if len(empty) > len(words):  # several phrases were grafted on one word, and nothing says by which rule each
+            yield from ((at, ", ".join(dict.fromkeys(empty))) for at in words)
+            return
+        for at in reversed(words):
+            beside = WordSet.span(max(at - 2, 0), at + 3)  # a comma may stand between
+            if own := [cut for cut in cuts if not cut.dropped or cut.dropped.overlaps(beside)]:
+                cuts.remove(own[-1])
+                yield at, own[-1].rule
 
     def _is_only_mended(self, at: int) -> bool:
         """Whether the word has gained no more than a capital, a mark or the conjunction of its list."""

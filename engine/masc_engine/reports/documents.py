@@ -10,7 +10,7 @@ from masc_engine.corpus.sentences import all_sentences
 from masc_engine.runtime.candidates import Candidate, Span
 
 _CONTEXT = 14  # words of the document on either side of a sentence
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n[ \t]")
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n[ \t]|\n(?=\w[\w .]{0,30}: )")  # or a speaker's turn
 
 
 def sentence_name(sentence: Sentence) -> str:
@@ -32,6 +32,10 @@ def context(sentence: Sentence) -> tuple[str, str]:
         "… " * (len(before) > _CONTEXT) + " ".join(before[-_CONTEXT:]),
         " ".join(after[:_CONTEXT]) + " …" * (len(after) > _CONTEXT),
     )
+
+
+def paragraphs(text: str) -> list[str]:
+    return _PARAGRAPH_BREAK.split(text)
 
 
 def cited(candidates: Iterable[Candidate]) -> dict[Document, list[Sentence]]:

@@ -80,15 +80,16 @@ def marked(stretch: SourceStretch) -> tuple[str, str]:
 
 
 def origins(candidate: Candidate) -> list[Origin]:
-    """They spell the output. A mark that mending added goes with the words before it."""
+    """They spell the output. A mark by itself goes with the words before it."""
     found: list[Origin] = []
     done = 0
     for start, end, piece in _placed_pieces(candidate):
         space, text = candidate.text[done:start], candidate.text[start:end]
-        if isinstance(piece, str) and found and not any(map(str.isalnum, piece)):
+        sentence = piece.sentence if isinstance(piece, Span) else None
+        if found and (sentence == found[-1].sentence or not any(map(str.isalnum, text))):
             found[-1] = found[-1]._replace(text=found[-1].text + space + text)
         else:
-            found.append(Origin(space, text, piece.sentence if isinstance(piece, Span) else None))
+            found.append(Origin(space, text, sentence))
         done = end
     return found
 
@@ -140,8 +141,12 @@ class _Comparison:
     def _written_again(self) -> Iterator[tuple[int, int]]:
         """A word that is replaced by a phrase that has it, as a surname is by the full name, has not been cut."""
         for gone, new in self._gaps():
-            before = [self._source_text(at, at).lower() for at in gone] if new else []
-            for block in _blocks(before, [self._output_text(at, at).lower() for at in new]):
+            copied = [self.output[at].source for at in new]  # these pair only with the very token that they copy
+            before = [at if at in copied else self._source_text(at, at).lower() for at in gone if new]
+            after = [
+                self._output_text(at, at).lower() if own is None else own for at, own in zip(new, copied, strict=True)
+            ]
+            for block in _blocks(before, after):
                 if any(self.source[gone[at]].word in self.rules.rewritten for at, _ in block):
                     yield from ((gone[one], new[other]) for one, other in block)
 
@@ -160,23 +165,37 @@ class _Comparison:
         found: list[SourceStretch] = []
         text, done = self.tree.text, 0
         for gone, new in self._gaps():
-            if not gone and not new:
-                continue
-            for (rule, moved), group in groupby(gone, self._fate):
-                members = list(group)
-                found.append(SourceStretch(text[done : self.source[members[0]].start]))
-                found.append(SourceStretch(self._source_text(members[0], members[-1]), False, rule, moved=moved))
-                done = self.source[members[-1]].end
-            if not gone and gone.start:
-                found.append(SourceStretch(text[done : (done := self.source[gone.start - 1].end)]))
-            found += self._insertions(gone, new)
-            is_joined = gone.stop < len(self.source) and self.source[gone.stop].start == done
-            if new and is_joined and self.candidate.text[self.output[new[-1]].end :].startswith(" "):
-                found.append(SourceStretch(" "))
+            if gone or new:
+                start = self.source[gone.start].start if gone else self.source[gone.start - 1].end if gone.start else 0
+                end = self.source[gone[-1]].end if gone else start
+                found.append(SourceStretch(text[done:start]))
+                found += self._edited(gone, new, follows_space=text[:start].endswith(" "))
+                if (
+                    new
+                    and self.candidate.text[self.output[new[-1]].end :].startswith(" ")
+                    and text[end : end + 1] != " "
+                ):
+                    found.append(SourceStretch(" "))
+                done = end
         return _named_once([each for each in (*found, SourceStretch(text[done:])) if each.text or each.inserted])
 
-    def _fate(self, at: int) -> tuple[str, bool]:
-        return self.rules.of_word(self.source[at].word), at in self.given
+    def _edited(self, gone: range, new: range, follows_space: bool) -> list[SourceStretch]:
+        """What is put in stands after the words that the same rule took out."""
+        removed, inserted = list(self._removals(gone)), list(self._insertions(gone, new))
+        if follows_space and inserted and not inserted[0].inserted:
+            del inserted[0]
+        rules = {each.rule for each in inserted} - {""}
+        at = max((at + 1 for at, each in enumerate(removed) if each.rule in rules), default=len(removed))
+        return [*removed[:at], *inserted, *removed[at:]]
+
+    def _removals(self, gone: range) -> Iterator[SourceStretch]:
+        for (rule, moved), group in groupby(
+            gone, lambda at: (self.rules.of_word(self.source[at].word), at in self.given)
+        ):
+            first, *others = group
+            if first > gone.start:
+                yield SourceStretch(self.tree.text[self.source[first - 1].end : self.source[first].start])
+            yield SourceStretch(self._source_text(first, max(others, default=first)), False, rule, moved=moved)
 
     def _insertions(self, gone: range, new: range) -> Iterator[SourceStretch]:
         around = [token.word for token in self.source[max(gone.start - 1, 0) : gone.stop + 1]]
@@ -187,13 +206,9 @@ class _Comparison:
 
         for (rule, moved), group in groupby(new, kind):
             first, *others = group
-            is_spaced = self.candidate.text[: self.output[first].start].endswith(" ")
-            if is_spaced and not (gone and first == new.start and self._follows_space(gone.start)):
+            if self.candidate.text[: self.output[first].start].endswith(" "):
                 yield SourceStretch(" ")
             yield SourceStretch("", True, rule, (self._output_text(first, max(others, default=first)),), moved)
-
-    def _follows_space(self, at: int) -> bool:
-        return self.tree.text[: self.source[at].start].endswith(" ")
 
     def _source_text(self, first: int, last: int) -> str:
         return self.tree.text[self.source[first].start : self.source[last].end]
