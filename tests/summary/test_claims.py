@@ -54,6 +54,8 @@ def test_what_another_document_states_needs_no_rebuttal(usable):
     [
         ("The lorry ban is a cowardly betrayal of local firms.", "cowardly"),
         ("The lorry ban will ruin local firms. In our view, the council has lost its way.", "ruin"),
+        ("The lorry ban is a disaster for local firms.", "disaster"),
+        ("Sir, The lorry ban punishes local firms. Yours faithfully, Ann Weller", "punishes"),
         ("To the editor:\n\nThe lorry ban is bad for Senn. Drivers face a long detour.", "bad for"),
         (
             "The lorry ban is bad for Senn. My firm is small, and we pay our taxes. The council should resign.",
@@ -148,6 +150,14 @@ def test_each_turn_has_its_speaker_and_what_it_answers(summarizer, words, assert
         assert f"{each.candidate.sentence.context.speaker}: " in each.text
         assert ("vendor" in each.text) == ("not true" in each.text)
         assert "Ben: No." not in each.text or each.text.startswith("Ada: Should we move")
+
+
+def test_an_accusation_comes_with_its_denial(usable):
+    texts = usable(
+        "Ada: Your party has wasted billions on the airport.\nBen: That is simply untrue.\nAda: We shall see."
+    )
+    assert [text for text in texts if "wasted" in text]
+    assert all("untrue" in text for text in texts if "wasted" in text)
 
 
 def test_a_later_sentence_of_a_turn_cites_its_speaker(summarizer):

@@ -13,7 +13,7 @@ from masc_engine.anaphora.names import Namesakes
 from masc_engine.anaphora.opinions import Opinions
 from masc_engine.corpus.sentences import dateline_of
 from masc_engine.corpus.topic import Topic
-from masc_engine.hooks.anaphora import Condition
+from masc_engine.hooks.anaphora import Condition, CueList
 from masc_engine.runtime.batch import AnalysedSentence
 
 
@@ -53,6 +53,12 @@ class Situation:
         return framing(self.background.discourse, self.sentence, self.is_contested)
 
     @property
+    def follows_speech(self) -> bool:
+        discourse = self.background.discourse
+        previous = (each for each in discourse.before(self.sentence)[-1:] if each.paragraph == self.sentence.paragraph)
+        return any(discourse.cue(CueList.ATTRIBUTING).search(each.text) for each in previous)
+
+    @property
     def passes_for_fact(self) -> bool:
         context = self.sentence.context
         return not context.speaker and not self.background.opinions.are_expected
@@ -63,6 +69,7 @@ _CONDITIONS: Mapping[Condition, Callable[[Situation, Word], bool]] = {  # the ch
     Condition.IN_TURN: lambda here, _: bool(here.sentence.context.speaker),
     Condition.IN_NEWS: lambda here, _: bool(here.sentence.document.date or dateline_of(here.sentence.document)),
     Condition.AMONG_STORIES: lambda here, _: not here.background.common_ground.is_one_story,
+    Condition.AFTER_SPEECH: lambda here, _: here.follows_speech,
     Condition.UNPROMPTED: lambda here, _: not here.framing.prompt,
     Condition.CONTESTED: lambda here, _: here.is_contested and not here.framing.rebuttal,
     Condition.AMONG_REPORTS: lambda here, _: here.passes_for_fact,

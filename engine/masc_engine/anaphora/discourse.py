@@ -16,6 +16,8 @@ from masc_engine.hooks.anaphora import CueList, NameList, Role, WordTable
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import AnalysedSentence, Batch
 
+_SHORT_DENIAL = 8  # words
+
 
 class Person(NamedTuple):
     """One mention of a person."""
@@ -64,13 +66,18 @@ class Discourse:
     def after(self, sentence: Sentence) -> Sequence[Sentence]:
         return self.around(sentence)[sentence.position + 1 :]
 
+    def dissents(self, sentence: Sentence) -> bool:
+        text = without_label(sentence).text
+        is_short = len(text.split()) <= _SHORT_DENIAL
+        return bool(self.cue(CueList.DISSENT).match(text) or (is_short and self.cue(CueList.DENIAL).search(text)))
+
     def rebuttal(self, sentence: Sentence) -> Sentence | None:
         """The next sentence, if it takes this one back: "But ...", or another speaker's "That's not true"."""
         following = next(iter(self.after(sentence)), None)
         if not following or following.context.heading != sentence.context.heading or sentence.text.endswith("?"):
             return None
         text = without_label(following).text
-        if following.context.speaker != sentence.context.speaker and self.cue(CueList.DISSENT).match(text):
+        if following.context.speaker != sentence.context.speaker and self.dissents(following):
             return following
         asides = (each.strip().lower() for each in re.split(r"[,.]", text)[1:3])
         is_contrast = self.cue(CueList.CONTRAST).match(text) or not self.words(CueList.INNER_CONTRAST).isdisjoint(

@@ -66,7 +66,7 @@ def _prompt(discourse: Discourse, sentence: Sentence) -> Pieces:
     for previous in discourse.before(sentence)[-1:]:
         speakers = sentence.context.speaker, previous.context.speaker
         if all(speakers) and len(set(speakers)) > 1 and (length := _length(previous)) <= _LONGEST:
-            is_reply = any(discourse.cue(each).match(sentence.text) for each in (CueList.ASSENT, CueList.DISSENT))
+            is_reply = discourse.dissents(sentence) or discourse.cue(CueList.ASSENT).match(sentence.text)
             if is_reply or (previous.text.endswith("?") and length >= _SHORT - 1):
                 return _cited(discourse, [previous], sentence)
     return ()

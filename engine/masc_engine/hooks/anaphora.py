@@ -62,6 +62,7 @@ class Condition(Hook):
 
     LATER = "not-first", "Asks that the sentence is not its document's first."
     IN_NEWS = "in-news", "Asks that the document has a date or a dateline."
+    AFTER_SPEECH = "after-speech", "Asks that the sentence before, in the same paragraph, gives someone's words."
     IN_TURN = "in-turn", "Asks that the sentence has a speaker, in a transcript."
     UNPROMPTED = "unprompted", "Asks that the sentence is not given with the turn that it answers."
     CONTESTED = "contested", "Asks that the next sentence rebuts this one, and cannot be given with it."
@@ -78,6 +79,7 @@ class CueList(Hook):
     CONTRAST = "contrast-cue", "A sentence that opens with one rebuts the sentence before."
     INNER_CONTRAST = "inner-contrast-cue", "So does one that has one of these after a comma, and before a mark."
     DISSENT = "dissent-cue", "A turn that opens with one rebuts the turn before."
+    DENIAL = "denial-cue", "So does a turn that opens with a short sentence which has one of these."
     ASSENT = "assent-cue", "A turn that opens with one is given with the turn before."
     DEICTIC = "deictic-cue", "A rebuttal with one is not given, as it would need editing."
     COMMENT_HEADING = "comment-heading", "A document that is headed so is comment."
