@@ -15,7 +15,7 @@ _JUDGING = 0.03  # and so many pass judgement
 _ATTRIBUTED = 0.25  # of its sentences, at most, give the words of others
 _USUAL = 0.75  # of the documents: with more comment than this, the reader has asked for opinions
 _REVIEWS = 8  # so many documents without a date are taken for reviews or posts,
-_USUAL_IN_REVIEWS = 0.1  # if this share of them speak for their author
+_USUAL_IN_REVIEWS = 0.06  # if this share of all their sentences speak for their author
 
 
 class Opinions:
@@ -33,9 +33,8 @@ class Opinions:
         """Whether the reader knows that the summary gives views: of one author, of speakers, or of reviewers."""
         documents = self._documents
         if len(documents) >= _REVIEWS and not any(each.date for each in documents):
-            speaks = self._discourse.cue(CueList.AUTHOR).search
-            personal = sum(any(map(speaks, self._own_words(each))) for each in documents)
-            if personal >= _USUAL_IN_REVIEWS * len(documents):
+            own = [text for each in documents for text in self._own_words(each)]
+            if len(list(filter(self._discourse.cue(CueList.AUTHOR).search, own))) >= _USUAL_IN_REVIEWS * len(own):
                 return True
         reports = 0
         for document in documents:
