@@ -47,10 +47,27 @@ def agreement_of(tree: Tree, head: int, kept: WordSet) -> Agreement:
     word = tree.words[head]
     if is_joined(tree, head, kept):
         return Agreement.PLURAL
+    if (whole := _partitive_object(tree, head)) in kept:
+        return agreement_of(tree, whole, kept)
     if listed := _listed(word.text):
         return listed
     is_count = word.tag == "CD" and word.text != "1" and not (word.text.isdigit() and len(word.text) == 4)  # no year
     return Agreement.PLURAL if word.tag in ("NNS", "NNPS") or is_count else Agreement.THIRD_SINGULAR
+
+
+def _partitive_object(tree: Tree, head: int) -> int:
+    """ "Men" in "half of the men"; -1 where the phrase is no partitive."""
+    lists, words = morphology().words, tree.words
+    noun, below = words[head].text.lower(), [at for at, word in enumerate(words) if word.head == head]
+    is_indefinite = any(words[at].text.lower() in lists["indefinite-article"] for at in below)
+    if noun not in lists["partitive"] and not (is_indefinite and noun in lists["indefinite-partitive"]):
+        return -1
+    links = [at for at in below if words[at].text.lower() in lists["partitive-link"]]
+    return next((at for at, word in enumerate(words) if word.head in links and at > word.head), -1)
+
+
+def determiners(tree: Tree, noun: int) -> Iterator[int]:
+    return _dependents(tree, noun, "determiner-label")
 
 
 def is_joined(tree: Tree, head: int, kept: WordSet) -> bool:

@@ -1,5 +1,6 @@
 """A word in another number, tense or form. The irregular words are in `rules/morphology.trim`."""
 
+import re
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from functools import cache, lru_cache
@@ -43,7 +44,7 @@ def morphology() -> RuleSet:
 
 @lru_cache(maxsize=256)
 def partners(table: frozenset[tuple[str, str]]) -> Mapping[str, str]:
-    """For the first word of each pair, the second; or, of several, the first in the alphabet."""
+    """For the first word of each pair, the second; or, of several, the first in the alphabet, capitals first."""
     return dict(sorted(table, reverse=True))
 
 
@@ -57,6 +58,8 @@ def word_form(lemma: str, tag: str, subject: Agreement = Agreement.THIRD_SINGULA
         return irregular
     if tag not in ("VBZ", "VBD", "VBN", "VBG", "NNS", "NNPS", *_DEGREES):
         return lemma
+    if tag in ("NNS", "NNPS") and lemma[1:] != lemma[1:].lower():  # "MPs", "iPhones"
+        return f"{lemma}s"
     from lemminflect import getInflection
 
     forms = getInflection(lemma, tag, inflect_oov=tag not in _DEGREES)
@@ -65,15 +68,46 @@ def word_form(lemma: str, tag: str, subject: Agreement = Agreement.THIRD_SINGULA
     return str(forms[0]) if forms else lemma
 
 
+def phrase_form(phrase: str, tag: str, subject: Agreement) -> str:
+    """A verb is inflected at its first word ("put up"), and a noun at its head ("police officer", "point of view")."""
+    parts, head = re.split(r"([ -])", phrase), 0
+    if tag.startswith("NN"):
+        links = (at for at in range(2, len(parts), 2) if parts[at] in morphology().words["after-head"])
+        head = next(links, len(parts) + 1) - 2
+    elif "-" in phrase.split()[0]:  # "co-opt"
+        head = 2 * phrase.split()[0].count("-")
+    parts[head] = word_form(parts[head], tag, subject)
+    return "".join(parts)
+
+
+def agreeing(text: str, subject: Agreement) -> str:
+    """A template's string, with the auxiliary that opens it made to agree."""
+    first, space, rest = text.partition(" ")
+    for table, tag in ("past-auxiliary", "VBD"), ("present-auxiliary", "VBZ"):
+        if lemma := partners(morphology().pairs[table]).get(first):
+            return word_form(lemma, tag, subject) + space + rest
+    return text
+
+
+def has_two_pasts(lemma: str, tag: str) -> bool:
+    return tag in ("VBD", "VBN") and lemma in morphology().words["two-pasts"]
+
+
 def with_features(word: Word, features: Iterable[tuple[str, str]], subject: Agreement) -> str:
     """The word as it is where it has those values already, or cannot take them."""
     tag, text = word.tag, word.text
     for feature, value in features:
         tag = _TAGS.get((feature, value), {}).get(tag, tag)
+        if (tag, feature, value) == ("MD", "Tense", "Past"):
+            return partners(morphology().pairs["past-modal"]).get(word.lemma, text)
         if feature == "Number" and tag in FINITE_TAGS and (value, subject) != ("Sing", Agreement.FIRST_SINGULAR):
             subject = _NUMBERS.get(value, subject)
         elif feature == "Case" and tag == "PRP":
             text = in_case(text, as_subject=value == "Nom")
+    if is_clitic(word) and word.lemma.isalpha():
+        return word_form(word.lemma, tag, subject)
+    if tag != word.tag and has_two_pasts(word.lemma, tag):
+        return text
     if not text.isalpha() or (tag == word.tag and tag not in FINITE_TAGS):
         return text
     if tag == word.tag and word.lemma != "be" and (tag == "VBD" or subject is agreement_shown(word)):
@@ -81,9 +115,14 @@ def with_features(word: Word, features: Iterable[tuple[str, str]], subject: Agre
     return word_form(word.lemma or text, tag, subject)
 
 
+def is_clitic(word: Word) -> bool:
+    """A verb such as "'ve", which is written out when its subject or its form changes."""
+    return word.text.startswith("'") and word.tag in FINITE_TAGS
+
+
 def agreement_shown(verb: Word) -> Agreement | None:
     """What a verb's own form says of its subject. That is surer than the subject's tag."""
-    if verb.tag == "VBZ":
+    if verb.tag == "VBZ" or verb.text.lower() == _BE_PAST[Agreement.THIRD_SINGULAR]:
         return Agreement.THIRD_SINGULAR
     if verb.text.lower() == _BE_PRESENT[Agreement.FIRST_SINGULAR]:
         return Agreement.FIRST_SINGULAR

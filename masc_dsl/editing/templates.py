@@ -18,11 +18,14 @@ from masc_dsl.editing import agreement, punctuation
 from masc_dsl.editing.inflection import (
     FINITE_TAGS,
     Agreement,
+    agreeing,
     agreement_shown,
+    has_two_pasts,
     in_case,
+    morphology,
     partners,
+    phrase_form,
     with_features,
-    word_form,
 )
 from masc_dsl.editing.matches import Match, words_of
 from masc_dsl.editing.outline import Outline
@@ -64,7 +67,7 @@ class Writing(NamedTuple):
 
 
 class _UnfilledError(Exception):
-    """A table lacks the word, or the date is not known, so the match gives no edit."""
+    """A table lacks the word, the date is not known, or the result is in doubt, so the match gives no edit."""
 
 
 def written(
@@ -111,7 +114,12 @@ class _Writer:
             if isinstance(insertion, Insert) and insertion.anchor.name in self._match:
                 self._insert(insertion)
         sentences = (self._fill(each.template, opens_sentence=True) for each in writes if isinstance(each, Append))
-        return self._result(tuple(filter(None, sentences)))
+        appended = tuple(filter(None, sentences))
+        ends_copied = any(self._outline.content.last in words for words in self._copied)
+        if appended and ends_copied and self._tree.words[-1].text in ("?", "!"):
+            raise _UnfilledError  # the mark may belong to either sentence
+        self._mend_possessives()
+        return self._result(appended)
 
     def _result(self, appended: tuple[Pieces, ...]) -> tuple[WordSet, Writing | None]:
         content = self._outline.content
@@ -159,7 +167,10 @@ class _Writer:
         if pieces:
             self._changed |= words
             self._in_place |= dict.fromkeys(words - self._outline.content, ())
-            self._in_place[head] = self._in_letter_case_of(words.first, pieces)
+            self._in_place[head] = self._in_letter_case_of(words.first, self._agreed(pieces, head))
+            is_subject = agreement.has_label(self._tree, head, "subject-label")
+            if is_subject and punctuation.ends_in_aside(self._outline, words) and self._text_after(words.last) == ",":
+                self._in_place[words.last + 1] = ()  # it closed an aside that has gone
 
     def _insert(self, insertion: Insert) -> None:
         words, pieces = self._words(insertion.anchor), self._fill(insertion.template)
@@ -168,7 +179,7 @@ class _Writer:
         # A phrase that is being replaced has only its head left to stand beside.
         staying = WordSet.of(*(at for at in words if self._in_place.get(at) or at not in self._dropped)) or words
         if insertion.side == "before":
-            self._before[staying.first] += pieces
+            self._before[staying.first] += self._agreed(pieces, staying.first)
         else:
             self._after[staying.last] += pieces
 
@@ -177,6 +188,9 @@ class _Writer:
         features: dict[int, list[tuple[str, str]]] = defaultdict(list)
         for setting in settings:
             features[self._match[setting.target.name].head].append((setting.feature, setting.value))
+        for at, own in list(features.items()):
+            if (number := dict(own).get("Number")) and self._tree.words[at].tag.startswith("NN"):
+                self._renumber(at, plural=number == "Plur")
         for subject in self._new_subjects:
             for verb in agreement.finite_verbs(self._tree, subject):
                 features.setdefault(verb, [])
@@ -188,7 +202,46 @@ class _Writer:
                     self._in_place[at] = self._in_letter_case_of(at, (form,))
                     self._changed = self._changed.plus(at)
 
+    def _mend_possessives(self) -> None:
+        """ "The ladies' hats" becomes "the women's hats"."""
+        for at, word in enumerate(self._tree.words):
+            if word.tag == "POS" and at - 1 in self._changed and at not in self._dropped and at not in self._in_place:
+                owner = self._in_place.get(max((each for each in self._in_place if each < at), default=-1)) or ("",)
+                ends_in_s, mark = text_of(owner[-1]).endswith("s"), self._tree.text[word.start]
+                if word.text == "'" and not ends_in_s:
+                    self._in_place[at] = (f"{mark}s",)
+                elif word.text != "'" and ends_in_s and self._is_plural(text_of(owner[-1])):
+                    self._in_place[at] = (mark,)
+
     # Agreement
+
+    @staticmethod
+    def _is_plural(text: str) -> bool:
+        return agreement.agreement_of_text(text) is Agreement.PLURAL
+
+    def _agreed(self, pieces: Pieces, at: int) -> Pieces:
+        """An auxiliary that a template puts in the place of a finite verb, or before it, takes that verb's subject."""
+        first, *others = pieces
+        if isinstance(first, Run) or self._tree.words[at].tag not in FINITE_TAGS:
+            return pieces
+        return agreeing(first, self._subject_of(at)), *others
+
+    def _renumber(self, noun: int, plural: bool) -> None:
+        """Its determiner and its verbs follow a noun into the other number."""
+        if agreement.has_label(self._tree, noun, "subject-label") and not agreement.is_joined(
+            self._tree, noun, self._kept
+        ):
+            self._new_subjects[noun] = Agreement.PLURAL if plural else Agreement.THIRD_SINGULAR
+        table = morphology().pairs["plural-determiner"]
+        forms = dict(table) if plural else {many: one for one, many in table}
+        for at in agreement.determiners(self._tree, noun):
+            determiner = self._tree.words[at].text.lower()
+            if determiner in forms or (plural and determiner in morphology().words["indefinite-article"]):
+                self._changed = self._changed.plus(at)
+                if determiner in forms:
+                    self._in_place[at] = self._in_letter_case_of(at, (forms[determiner],))
+                else:
+                    self._dropped = self._dropped.plus(at)
 
     def _note_new_subject(self, replacement: Replace) -> None:
         words = self._replaced_words(replacement.target)
@@ -287,10 +340,12 @@ class _Writer:
             return pieces
         model, first = self._match[item.like.name].head, pieces[0]
         self._inflected_words = self._inflected_words.plus(model)
-        lemma = first.split()[0] if isinstance(first, str) else self._tree.words[first.first].lemma
-        return _with_first_word(
-            pieces, word_form(lemma, self._tree.words[model].tag, subject or self._subject_of(model))
-        )
+        tag, subject = self._tree.words[model].tag, subject or self._subject_of(model)
+        lemma = first if isinstance(first, str) else self._tree.words[first.first].lemma
+        if has_two_pasts(lemma.split()[0], tag):
+            raise _UnfilledError
+        form = phrase_form(lemma, tag, subject)
+        return [form, *pieces[1:]] if isinstance(first, str) else _with_first_word(pieces, form)
 
     def _copy(self, target: Target, as_subject: bool | None) -> Iterator[Piece]:
         if not (words := self._words(target)):
@@ -319,6 +374,9 @@ class _Writer:
         ends = self._match[target.name], self._match[target.through.name]
         stretch = WordSet.union(end.words if end.is_phrase else WordSet.of(end.head) for end in ends).extent
         return punctuation.without_outer_marks(self._outline, stretch & self._kept)
+
+    def _text_after(self, at: int) -> str:
+        return "".join(word.text for word in self._tree.words[at + 1 : at + 2])
 
     def _head(self, words: WordSet) -> int:
         return min(words & self._outline.content or words, key=self._outline.depths.__getitem__)

@@ -67,7 +67,7 @@ def write(pieces: Sequence[Piece], capital: bool = True, unspaced: Container[int
     No space goes before the pieces whose numbers are `unspaced`.
     """
     joined: list[Piece] = []
-    text = ""
+    text, in_quotes = "", False  # a template's straight quotes open and close by turns
     for number, piece in enumerate(pieces):
         written = text_of(piece)
         if not written or (piece == "," and _is_at_a_break(pieces[number + 1 :])):
@@ -76,10 +76,12 @@ def write(pieces: Sequence[Piece], capital: bool = True, unspaced: Container[int
             if text[-1] in "anAN" and (article := _wrong_article(joined[-1], written)):
                 text = text[: -len(article[0])] + article[1]
                 joined[-1:] = [*_without_last_word(joined[-1]), article[1]]
-            if number not in unspaced and _spaced(joined[-1], piece):
+            is_inside_quote = in_quotes and '"' in (piece, joined[-1])
+            if number not in unspaced and not is_inside_quote and _spaced(joined[-1], piece):
                 text += " "
         joined.append(piece)
         text += written
+        in_quotes ^= piece == '"'
     return Wording(capitalised(text) if capital else text, tuple(joined))
 
 

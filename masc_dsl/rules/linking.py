@@ -16,7 +16,7 @@ from masc_dsl.rules.building import build_rule
 from masc_dsl.rules.model import Key, Rule, RuleSet, Strategy
 from masc_dsl.rules.scope import key_of, local_name, with_local_names
 from masc_dsl.rules.shipped import shipped_home
-from masc_dsl.rules.sources import read_beside, read_pairs
+from masc_dsl.rules.sources import read_beside, read_pairs, table_of
 from masc_dsl.rules.syntax.embedded import Embedded, opening
 from masc_dsl.rules.syntax.statements import (
     Definition,
@@ -229,7 +229,7 @@ class Linker:
         return sound
 
     def _link_pairs(self, key: Key, table: PairTable) -> bool:
-        pairs = frozenset((first.text.lower(), second.text.lower()) for first, second in table.pairs)
+        pairs = table_of((first.text, second.text) for first, second in table.pairs)
         if table.source:
             try:
                 text = read_beside(Path(table.source.place.file).parent / table.source.text, table.source)

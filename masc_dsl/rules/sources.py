@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -89,7 +89,7 @@ def _whereabouts(path: Path, mention: Identifier) -> str:
 def read_pairs(text: str, mention: Identifier) -> frozenset[tuple[str, str]]:
     """A pair a line, its two words parted by a tab."""
     pairs = set()
-    for number, line in enumerate(text.lower().splitlines(), start=1):
+    for number, line in enumerate(text.splitlines(), start=1):
         cells = line.split()
         if len(cells) > 2 and "\t" in line:
             cells = [cell.strip() for cell in line.split("\t") if cell.strip()]
@@ -97,7 +97,12 @@ def read_pairs(text: str, mention: Identifier) -> frozenset[tuple[str, str]]:
             if len(cells) != 2:
                 raise RuleError([report("bad-table", mention.place, name=mention.text, line=number, cells=len(cells))])
             pairs.add((cells[0], cells[1]))
-    return frozenset(pairs)
+    return table_of(pairs)
+
+
+def table_of(pairs: Iterable[tuple[str, str]]) -> frozenset[tuple[str, str]]:
+    """In lower case, for matching. A second word with capitals is also there as it was written, for templates."""
+    return frozenset((first.lower(), each) for first, second in pairs for each in (second.lower(), second))
 
 
 def _is_rule_file(file: RuleFile, path: Path) -> bool:

@@ -146,3 +146,18 @@ def test_sentences_are_disjoint_ranges_of_the_text(pieces):
         assert end <= sentence.start < sentence.end
         assert "".join(sentence.text.split()) == "".join(text[sentence.start : sentence.end].split())
         end = sentence.end
+
+
+@pytest.mark.parametrize(
+    "denied",
+    [
+        "Avoid the following:\n- Drink water from the tap.",
+        "It is illegal to:\n- Remove sandbags from the wall.",
+        "## What not to do\n\n- Drive across the lower bridge.",
+        "## Myth\n\nThe second dam has failed.",
+        "The following claims are false:\n- The hospital has closed.",
+    ],
+)
+def test_what_a_line_above_denies_is_no_content_and_nor_is_that_line(denied):
+    text = f"The river rose.\n\n{denied}\n\nSchools are open."
+    assert [each.text for each in split_sentences(Document("d", text))] == ["The river rose.", "Schools are open."]

@@ -28,6 +28,7 @@ _FEWEST_COLUMNS = 3
 _LETTER = re.compile(r"[^\W\d_]")
 _APOSTROPHE = re.compile("[’‘´`ʼ′]")
 _BRACKETED = re.compile(r"[(\[{][^)\]}]*+(?:[)\]}]\.?)?$|[(\[{].*[.!?][\"”']*[)\]}]$")
+_SHORT_LEAD_IN = 5  # words
 
 
 class _Place(NamedTuple):
@@ -89,23 +90,30 @@ def omissions(paragraphs: Sequence[Paragraph]) -> list[list[Omission | None]]:
 
 
 def _mark_denied(paragraphs: Sequence[Paragraph], found: list[list[Omission | None]]) -> None:
-    """Mark what says the opposite without the words above it: the rest of a "Myth:", and the items under "Do not:"."""
-    denied_list = False
-    for paragraph, reasons in zip(paragraphs, found, strict=True):
-        if paragraph.list_item and denied_list and not paragraph.label:
+    """Mark what says the opposite without the words above it.
+
+    That is the rest of a "Myth:", the paragraph under the heading "Myth", and the items under "Do not:" with that line.
+    """
+    denies_items = denies_paragraph = False
+    for number, (paragraph, reasons) in enumerate(zip(paragraphs, found, strict=True)):
+        if not paragraph.label and (denies_items if paragraph.list_item else denies_paragraph):
             reasons[:] = [reason or Omission.DENIED for reason in reasons]
+            found[number - 1][-1] = found[number - 1][-1] or Omission.DENIED
         elif paragraph.label and _denies(paragraph.label):
             reasons[1:] = [reason or Omission.DENIED for reason in reasons[1:]]
+        denies_paragraph = False
         if not paragraph.list_item:
             last = paragraph.segments[-1]
-            denied_list = not last.finished and _denies(last.text)
+            denies_items = not last.finished and _denies(last.text)
+            denies_paragraph = denies_items and is_claim_label(last.text)
 
 
 def _denies(text: str) -> bool:
     lists, words = word_lists(), _words(text)
     if len(words) <= 2 and not lists["short-denials"].isdisjoint(words[:1]):
         return True
-    return not lists["denials"].isdisjoint(words) or not lists["negations"].isdisjoint(words[-2:])
+    governing = words if len(words) <= _SHORT_LEAD_IN else words[-3:]  # "Avoid the following:", "... told not to do:"
+    return not lists["denials"].isdisjoint(words) or not lists["negations"].isdisjoint(governing)
 
 
 def _with_neighbours(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph | None, Paragraph, Paragraph | None]]:
