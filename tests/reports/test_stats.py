@@ -7,7 +7,7 @@ from masc_dsl.errors import MascError
 from masc_engine import rule_stats
 from masc_engine.authoring import drafts
 from masc_engine.parsing.parser import Parser
-from reports.samples import AGE, BOTH, BRIDGE, EITHER, FERRY, LANDMARK, OLD, PLURAL, RELABEL, SENTENCES, UNICORN
+from reports.samples import AGE, BOTH, BRIDGE, EITHER, FERRY, LANDMARK, OLD, PHRASE, PLURAL, RELABEL, SENTENCES, UNICORN
 
 
 def by_name(statistics):
@@ -132,3 +132,19 @@ def test_one_string_is_one_sentence_and_a_mapping_is_refused(rule_file):
     assert rule_stats(rule_file(OLD), FERRY).sentences == 1
     with pytest.raises(TypeError, match="pass its texts"):
         rule_stats(rule_file(OLD), {"a": FERRY})
+
+
+def test_despite_is_suggested_where_a_guard_vetoes_a_rules_own_test(cli, rule_file, tmp_path):
+    tested = OLD + f'  test   "{FERRY}" -> "The new ferry passed the lighthouse."\n'
+    expecting = AGE + '  test   "The old lighthouse fell." -> "The old lighthouse fell."\n'
+    rules = rule_file(tested, expecting, LANDMARK)
+    done = cli("stats", rules, "--report", "out.html", stdin=BRIDGE, cwd=tmp_path)
+    assert f'old "{FERRY}": if its edit is always safe, add `despite landmark`' in done.stdout
+    assert (tmp_path / "out.html").read_text("utf-8").count("<code>despite landmark</code>") == 1
+    excused = rule_file(tested + "  despite landmark\n", LANDMARK)
+    assert not rule_stats(excused, [BRIDGE]).rules[0].vetoed_tests
+
+
+def test_words_are_counted_as_a_summary_counts_them(rule_file):
+    found = rule_stats(rule_file(PHRASE), ["The mayor didn't leave. ", "The ferry sank near a well-known reef."])
+    assert (found.words, found.rules[0].words_saved) == (11, 4)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from masc_dsl.editing.cuts import Cut, cuts
 from masc_dsl.editing.guards import Guards, protections
 from masc_dsl.editing.matches import matches
+from masc_dsl.editing.outline import Outline
 from masc_dsl.errors import MascError
 from masc_dsl.rules.loading import load_rules
 from masc_dsl.rules.model import Key, Rule, RuleSet
@@ -20,6 +21,7 @@ from masc_engine.authoring.drafts import BRACKETS, numbered_batches, strategy_dr
 from masc_engine.authoring.gold import gold_scores
 from masc_engine.authoring.surgery_effects import correction_matches
 from masc_engine.authoring.tallies import RuleExample, RuleTally, Statistics, example_rank
+from masc_engine.authoring.vetoed_tests import vetoed_tests
 from masc_engine.parsing.parser import Parser
 from masc_engine.runtime.batch import Batch, Draft
 from masc_engine.runtime.candidates import Candidate
@@ -54,6 +56,13 @@ class StatsJob:
         tallies = {rule.key: RuleTally(rule.kind, rule.name, rule.explanation, rule.place) for rule in self.rules.rules}
         return Statistics(self.name, tallies, self.own, self.examples)
 
+    def tested_result(self) -> Statistics:
+        """To add the sentences to: it holds only what the rules' own tests show."""
+        total = self.empty_result()
+        for key, test in vetoed_tests(self.rules, self.parser):
+            total.tallies[key].vetoed_tests.append(test)
+        return total
+
     def __call__(self, sources: Sequence[InputSentence]) -> list[Statistics | None]:
         """A job returns one result for each item, so the first holds the whole tally and the rest are None."""
         trees = trees_of(sources, self.rules, self.parser)
@@ -80,7 +89,7 @@ def rule_stats(
     """What each rule of a file does to the sentences. With their `compressions`, also how often people agree."""
     batches = numbered_batches(sentences, compressions)
     job = StatsJob.load(rules, Parser(parser, cache), examples, ratio)
-    total = job.empty_result()
+    total = job.tested_result()
     for sources in batches:
         for part in filter(None, job(sources)):
             total.add(part)
@@ -106,7 +115,7 @@ class _RuleCounter:
 
     def run(self) -> Statistics:
         self.found.sentences = len(self.sources)
-        self.found.words = sum(len(outline.content) for outline in self.batch.outlines)
+        self.found.words = sum(len(source.sentence.text.split()) for source in self.sources)
         self._build_columns()
         self.batch.guards = self._guards()
         offered = self._offered()
@@ -191,8 +200,8 @@ class _RuleCounter:
                     tally.own_cuts += 1
                 else:
                     tally.shared += Counter(same.keys() - {name})
-        for (_, name), own in made.items():
-            self.found.tallies["trim", name].words_saved += _most_words(own)
+        for (at, name), own in made.items():
+            self.found.tallies["trim", name].words_saved += _most_words(own, self.batch.outlines[at])
 
     def _count_repairs(self, repairs: Sequence[Rule], drafts: Sequence[Draft]) -> None:
         mended = [draft._replace(kept=self.batch.mender(draft.sentence).mend(draft.kept).kept) for draft in drafts]
@@ -209,7 +218,7 @@ class _RuleCounter:
                 tally = self.found.tallies["repair", cut.rule]
                 tally.cuts += 1
                 tally.own_cuts += 1
-                tally.words_saved += self.batch.outlines[draft.sentence].length(cut.dropped)
+                tally.words_saved += _written_words(cut.dropped, self.batch.outlines[draft.sentence])
                 self.fired["repair", cut.rule].setdefault(draft.sentence, _ExampleDraft(draft))
 
     def _count_matches(self, rule: Rule) -> None:
@@ -240,7 +249,13 @@ class _RuleCounter:
         return [distinct[text] for text in order[: self.found.examples]]
 
 
-def _most_words(made: Sequence[Cut]) -> int:
+def _written_words(words: WordSet, outline: Outline) -> int:
+    """As a summary counts them: "well-known" and "didn't" are one each."""
+    parts = [each & words for each in outline.compounds if each.overlaps(words)]
+    return outline.length(words) - sum(len(each) - 1 for each in parts)
+
+
+def _most_words(made: Sequence[Cut], outline: Outline) -> int:
     """What one rule's cuts save together, largest first. An MCR's alternatives exclude each other."""
     gone = NO_WORDS
     needed: list[WordSet] = []
@@ -249,4 +264,5 @@ def _most_words(made: Sequence[Cut]) -> int:
         if not any(rest.issubset(with_cut) for rest in (*needed, *cut.rests_on)):
             gone = with_cut
             needed += cut.rests_on
-    return len(gone) - sum(cut.writing.extra_words for cut in made if cut.writing and cut.dropped.issubset(gone))
+    written = sum(cut.writing.extra_words for cut in made if cut.writing and cut.dropped.issubset(gone))
+    return _written_words(gone, outline) - written

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from masc_dsl.errors import Place
 from masc_dsl.rules.model import Key, Kind
 from masc_engine.authoring.gold import GoldScores, summed
+from masc_engine.authoring.vetoed_tests import VetoedTest
 from masc_engine.display import Displayable
 from masc_engine.runtime.candidates import Candidate
 
@@ -42,6 +43,7 @@ class RuleTally:
     seconds: float = 0.0
     examples: list[RuleExample] = field(default_factory=list)
     vetoed: list[RuleExample] = field(default_factory=list)
+    vetoed_tests: list[VetoedTest] = field(default_factory=list)  # its own
 
     @property
     def is_trimming(self) -> bool:
@@ -89,6 +91,7 @@ class RuleTally:
             "repeats": self.repeats,
             "examples": [example.fields() for example in self.examples],
             "vetoed": [example.fields() for example in self.vetoed],
+            "vetoed_tests": [test._asdict() | {"suggestion": test.clause} for test in self.vetoed_tests],
         }
 
 

@@ -13,7 +13,7 @@ from masc_engine.cli.listing import Ratio, conclude, gather, gold_line, scores_l
 from masc_engine.cli.options import Column, Input, Jobs, Output, Parsing, Report
 from masc_engine.cli.output import Row
 from masc_engine.cli.screen import Screen
-from masc_engine.reports.stretches import divided, stretches
+from masc_engine.reports.stretches import divided, marked, stretches
 from masc_engine.runtime.sources import read_sources
 
 _COLUMNS = ("matches", "cuts", "words saved", "vetoes", "ms")
@@ -47,7 +47,7 @@ def stats(
         How many cuts, and how many vetoes, to show for each rule.
     """
     job = StatsJob.load(rules, parsing.chosen(), examples, ratio)
-    total = job.empty_result()
+    total = job.tested_result()
     status = gather(
         job, read_sources(inputs, column, parsing.cache), lambda part: total.add(part) if part else None, jobs
     )
@@ -73,6 +73,11 @@ def _text(total: Statistics, screen: Screen) -> Iterator[str]:
         if rules:
             yield from ("", screen.line((f"{title}:", "bold yellow")))
             yield from (screen.line((rule.name, "bold"), f" {remark(rule)}", lead="  ") for rule in rules)
+    if stopped := [(rule.name, test) for rule in total.rules for test in rule.vetoed_tests]:
+        yield from ("", screen.line(("A guard vetoes their own test:", "bold yellow")))
+        for name, test in stopped:
+            advice = f' "{test.sentence}": if its edit is always safe, add `{test.clause}`'
+            yield screen.line((name, "bold"), advice, lead="  ")
     yield ""
     yield screen.line(f"{total.name}: {counted(total.sentences, 'sentence')}, {counted(total.words, 'word')}")
     if total.gold:
@@ -99,9 +104,8 @@ def _marked(example: MarkedSentence, screen: Screen, remark: str = "") -> str:
 
 def _example(example: RuleExample, screen: Screen) -> str:
     parts: list[str | tuple[str, str]] = [(f"{example.id} ", "dim")]
-    for stretch in stretches(example.candidate):
-        parts.append(stretch.text if stretch.stays else (f"[-{stretch.text}-]", "yellow" if example.guard else "red"))
-        parts += [(f"{{+{inserted}+}}", "green") for inserted in stretch.inserted]
+    for text, colour in map(marked, stretches(example.candidate)):
+        parts.append((text, "yellow" if colour and example.guard else colour))
     if example.guard:
         parts.append((f" ‹{example.candidate.rules[0]} vetoed by {example.guard}›", "cyan"))
     return screen.line(*parts, lead="  ✗ " if example.guard else "  ✓ ")

@@ -55,8 +55,8 @@ def _with_gold(row: SentenceRow) -> InputSentence:
 def _read_trees(file: Path, cache: bool) -> Iterator[InputSentence | InputError]:
     faults: list[InputError] = []
     for forest in stream_treebank(file, faults.append, cache):
-        for number, tree in zip(forest.numbers.tolist(), forest, strict=True):
-            yield InputSentence.of(tree, f"{file.name}:{number + 1}")
+        for name, number, tree in zip(forest.ids, forest.numbers.tolist(), forest, strict=True):
+            yield InputSentence.of(tree, name or f"{file.name}:{number + 1}")
     yield from faults
 
 
