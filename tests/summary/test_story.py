@@ -122,6 +122,15 @@ def test_dates_stay_within_the_limit(told, words):
         ("Unemployment in Peru stands at 7 percent.", "Unemployment in Peru stands at 9 percent.", "stands at 7", "9"),
         ("Two Oban sailors are missing.", "A trawler rescued two Oban sailors.", "are missing", "rescued"),
         ("Acme is in talks to buy Brill Foods.", "Acme bought Brill Foods for $2 billion.", "is in talks", "bought"),
+        ("Tom Reed has been missing on Ben Nevis.", "Tom Reed was found alive on Ben Nevis.", "been missing", "alive"),
+        ("Senators are expected to vote on a farm bill.", "Senators passed a farm bill.", "are expected", "passed"),
+        (
+            "Pavel Dorn is not a suspect in a depot fire.",
+            "Police charged Pavel Dorn over a depot fire.",
+            "is not",
+            "charged",
+        ),
+        ("An Oban fire has burned 90 acres and is spreading.", "An Oban fire has burned 700 acres.", "90", "700"),
         ("Acme will open a mill in Oban.", "Acme opened a mill in Oban.", "will open", "opened"),
         ("Police are searching for an Oban bank robber.", "Police arrested an Oban bank robber.", "are search", "arr"),
         (
@@ -136,6 +145,21 @@ def test_a_later_report_supersedes_an_earlier(told, earlier, later, stale, fresh
     text = told([("2021-03-02", earlier), ("2021-06-09", later)]).text
     assert fresh in text
     assert stale not in text
+
+
+def test_an_earlier_figure_stands_only_with_its_date_and_before_the_later(told):
+    earlier = "Health officials have confirmed 40 cases of cholera in Lima."
+    later = "The number of cholera cases in Lima has risen to 900."
+    assert told([("2021-03-02", earlier), (WEDNESDAY, later)]).text.splitlines() == [
+        "As of March 2, 2021, health officials had confirmed 40 cases of cholera in Lima.",
+        later,
+    ]
+
+
+def test_a_name_is_shortened_after_the_date_of_a_report(told):
+    text = "Mayor Ana Ruiz opened a shelter in Oban on Monday. Mayor Ana Ruiz is negotiating with Acme over flood aid."
+    summary = told([("2021-03-02", text), (WEDNESDAY, "Oban schools reopened on Monday.")])
+    assert "As of March 2, 2021, Ruiz was negotiating" in summary.text
 
 
 def test_sources_of_one_day_that_disagree_are_both_given(told):

@@ -24,6 +24,7 @@ class TimeRole(Hook):
     DEFINED = "defined", "What a sentence defines. Such a sentence goes before the others on its topic."
     PASSING = "passing", "A verb for what held when it was written. Later reports are searched for what became of it."
     STATE = "state", "With `passing`: the word that says how things stood, where that is not the verb."
+    CLAUSE = "side-clause", "Its words are left out where later reports of the clause around it are looked for."
     DONE = "done", "A verb for what has happened, which may be the `outcome` of an earlier state."
     FIGURE = "figure", "A number that a later report may supersede, or one of the same day dispute."
     MEASURE = "measure", "With `figure`: the word that tells what it counts."

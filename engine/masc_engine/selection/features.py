@@ -49,6 +49,7 @@ FEATURES = {
         Feature("document-relevance", measures.document_relevance),
         Feature("document-on-query", measures.document_on_query),
         Feature("document-centrality", measures.document_centrality),
+        Feature("lone-names", measures.lone_names),
         Feature("already-read", measures.already_read),
         Feature("language-model", redundancy.language_model),
         Feature("from-document", measures.from_document, dynamic=True),

@@ -10,6 +10,7 @@ from masc_engine.selection.pool import Pool
 from masc_engine.text.arrays import Flags, Floats, total
 
 _OVERHEAD = 5  # words that are added to each length, or scraps would look the richest
+_MANY = 24  # other documents
 
 
 def relevance(pool: Pool, _: Sequence[int] = ()) -> Floats:
@@ -40,6 +41,14 @@ def document_on_query(pool: Pool, _: Sequence[int] = ()) -> Floats:
 def document_centrality(pool: Pool, _: Sequence[int] = ()) -> Floats:
     counted = pool.contents
     return counted.documents.cosines(counted.documents.centroid())[counted.document]
+
+
+def lone_names(pool: Pool, _: Sequence[int] = ()) -> Floats:
+    """The words of its names that no other document has. They mark an anecdote, the more so among many documents."""
+    index, (owner, term, _pair) = pool.topic.index, pool.tokens
+    is_name = index.share_of_uses([form[0].isupper() for form in index.forms]) == 1
+    is_lone = np.append(is_name & index.is_content & (index.spread == 1), False)
+    return total(owner, is_lone[term], len(pool)) * min(1.0, (len(pool.topic.documents) - 1) / _MANY) ** 2
 
 
 def from_document(pool: Pool, chosen: Sequence[int]) -> Floats:

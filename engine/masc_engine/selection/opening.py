@@ -8,6 +8,7 @@ import numpy as np
 
 from masc_engine.anaphora.faults import leaning_on_context
 from masc_engine.selection.coverage.reader import focus
+from masc_engine.selection.measures import lone_names
 from masc_engine.selection.parameters import OpeningParameters
 from masc_engine.selection.pool import Pool
 from masc_engine.selection.story.dating import Dating
@@ -28,13 +29,12 @@ def fitness_to_open(
     spread = total(holder, np.sqrt(index.spread[content] / len(topic.documents)), size) / total(
         holder, None, size
     ).clip(1)
-    lone_names = (index.spread == 1) & (index.share_of_uses([form[0].isupper() for form in index.forms]) == 1)
     title = [len(topic.title.intersection(own)) / max(len(topic.title), 1) for own in pool.stems]
 
     score = parameters.gist * Vectors(index, owner, term, size).cosines(gist) + parameters.subject * subject
     score += parameters.spread * spread + parameters.title * np.array(title)
     score += parameters.length * np.sqrt(pool.lengths.clip(max=parameters.long))
-    score += parameters.lone_name * total(holder, lone_names[content], size) * (len(topic.documents) > 1)
+    score += parameters.scrap * (parameters.short - pool.lengths).clip(0) + parameters.lone_name * lone_names(pool)
     score += parameters.later_sentence * np.array([each.sentence.position > 0 for each in pool.candidates])
     score += parameters.later_document * pool.documents / len(topic.documents)
     score += parameters.leaning * np.array(list(map(leaning_on_context, pool.candidates)))

@@ -36,7 +36,7 @@ def reading_order(
     fitness = fitness_to_open(pool, parameters.opening, dating, weights) * parameters.follows**follows
     if dating:  # an event opens less well for each that came before it
         earlier = ((days[:, None] > days) & is_bound).sum(axis=1) * is_bound
-        fitness *= parameters.later_event ** np.sqrt(earlier)
+        fitness *= parameters.later_event ** (np.sqrt(earlier) * max(1, parameters.few / len(pool)) ** 2)
     opener = int(fitness.argmax())
     by_time = [
         at for at in np.lexsort((position, document, document != document[opener], days)).tolist() if at != opener

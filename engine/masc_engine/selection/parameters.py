@@ -59,6 +59,8 @@ class OpeningParameters:
     later_sentence: float = -0.13
     later_document: float = -0.17
     leaning: float = -0.7  # on its context
+    scrap: float = -0.1  # for each word by which it falls short
+    short: int = 14
     subject_words: int = 4
     long: int = 30  # words; more add nothing
     focus: float = 10  # how much more the words of a narrow query count
@@ -71,6 +73,7 @@ class OrderParameters:
     # What is left of a sentence's fitness to open the summary:
     follows: float = 0.8  # if it follows another of the summary in their document
     later_event: float = 0.7  # if it is later than one other event of the summary; further ones cost less each
+    few: int = 6  # sentences; a shorter summary has less need of an opening, and keeps more strictly to time
     opening: OpeningParameters = OpeningParameters()
 
 

@@ -26,10 +26,12 @@ from masc_engine.hooks.time import TimeRole, TimeTable
 from masc_engine.runtime.batch import AnalysedSentence, Batch
 from masc_engine.selection.parameters import StoryParameters
 from masc_engine.selection.story.lookup import SentenceLookup
-from masc_engine.text.terms import stem, stems
+from masc_engine.text.terms import content, stem, stems
 
 if TYPE_CHECKING:
     from masc_engine.selection.story.comparing import Comparer
+
+_FEWEST_TERMS = 4  # "killed 12 people" could be said of any event
 
 
 class Supersession(NamedTuple):
@@ -85,7 +87,7 @@ class LaterReports:
         others = self._analyse(list(dict.fromkeys(lead.other for lead in leads)))
         analysed = {each.sentence: each for each in others}
         pairs = [(lead.source, analysed[lead.other], lead.share) for lead in leads]
-        undecided = [each for each in pairs if not self._by_outcome(verdicts, *each) and self._may_differ(*each)]
+        undecided = [each for each in pairs if not self._by_outcome(verdicts, *each[:2]) and self._may_differ(*each)]
         if undecided:
             self._compare(verdicts, undecided, others)
         return verdicts
@@ -93,7 +95,7 @@ class LaterReports:
     def _leads(self, topic: Topic, lookup: SentenceLookup, source: AnalysedSentence) -> Iterator[_Lead]:
         """The latest first. A word for the same count, or for an outcome, makes up for some other wording."""
         sentence, parameters = source.sentence, self._parameters
-        shares = lookup.shares(stems(sentence.text))
+        shares = np.max([lookup.shares(terms) for terms in (stems(sentence.text), *_clauses(source))], axis=0)
         shares += parameters.kindred * lookup.has_any(map(stem, self._kindred(source)))
         found = [
             _Lead(source, topic.sentences[at], float(shares[at]))
@@ -116,12 +118,15 @@ class LaterReports:
             if measure := self._measures.get(source.tree.words[match[TimeRole.MEASURE].head].lemma.lower()):
                 yield measure, match[TimeRole.FIGURE].head
 
-    def _by_outcome(self, verdicts: Verdicts, source: AnalysedSentence, other: AnalysedSentence, _: float) -> bool:
+    def _by_outcome(self, verdicts: Verdicts, source: AnalysedSentence, other: AnalysedSentence) -> bool:
         """Whether a later sentence tells, as having happened, what this one waits for."""
         if _day(other.sentence) > _day(source.sentence):
-            done = {other.tree.words[match[TimeRole.DONE].head].lemma for _, match in other.findings(TimeRole.DONE)}
+            words, done = source.tree.words, {other.tree.words[at].lemma for at in _done(other)}
+            awaited = set(_states(source)) - {(words[at].lemma, at) for at in _done(source)}
             for state, word in _states(source):
-                if any((state, verb) in self._outcomes for verb in done):
+                if any((state, verb) in self._outcomes for verb in done) or (
+                    state in done and (state, word) in awaited
+                ):
                     _note(verdicts, source, Supersession(word, other.sentence))
                     return True
         return False
@@ -173,6 +178,21 @@ def _states(source: AnalysedSentence) -> Iterator[tuple[str, int]]:
     for _, match in source.findings(TimeRole.PASSING):
         at = match.get(TimeRole.STATE, match[TimeRole.PASSING]).head
         yield source.tree.words[at].lemma.lower(), at
+
+
+def _done(source: AnalysedSentence) -> list[int]:
+    return [match[TimeRole.DONE].head for _, match in source.findings(TimeRole.DONE)]
+
+
+def _clauses(source: AnalysedSentence) -> Iterator[list[str]]:
+    """The terms of each clause that can go out of date, without those of the clauses within it."""
+    words, subtrees = source.tree.words, source.outline.subtrees
+    for verb in {match[TimeRole.PASSING].head for _, match in source.findings(TimeRole.PASSING)}:
+        inner = (subtrees[each.match[TimeRole.CLAUSE].head] for each in source.findings(TimeRole.CLAUSE))
+        own = subtrees[verb] - WordSet.union(each for each in inner if verb not in each)
+        terms = content(stems(" ".join(words[at].text for at in own)))
+        if sum(term.isalpha() for term in terms) >= _FEWEST_TERMS:
+            yield terms
 
 
 def _may_answer(source: AnalysedSentence, other: Sentence) -> bool:

@@ -7,6 +7,8 @@ import numpy as np
 from masc_engine.corpus.topic import Topic
 from masc_engine.text.arrays import Flags, Floats, firsts, total
 
+_UNSEEN = 12  # sentences; in a tiny cluster, a word is not common just because two sentences share it
+
 
 class SentenceLookup:
     """A term weighs as much as it is rare in the cluster. Figures weigh nothing, since they may be what has changed."""
@@ -16,7 +18,7 @@ class SentenceLookup:
         once = firsts(index.term, index.sentence)
         self._sentence, self._term, self._size = index.sentence[once], index.term[once], len(topic.sentences)
         is_word = np.array([not term[:1].isdigit() for term in index.terms], np.bool_)
-        rarity = np.log((self._size + 3) / total(self._term, None, len(index.terms)))
+        rarity = np.log((self._size + _UNSEEN) / total(self._term, None, len(index.terms)))
         self._weights = rarity * index.is_content * is_word
 
     def shares(self, terms: Iterable[str]) -> Floats:
