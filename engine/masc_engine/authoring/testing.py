@@ -1,7 +1,9 @@
 """Run the tests that stand in a rule file, and say why each one that fails does."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from masc_dsl.diagnostics.catalogue import report
 from masc_dsl.errors import Diagnostic, InputError, RuleError
@@ -22,6 +24,7 @@ _FOUND = "it"  # the name whose text a `finds` test compares, if the pattern bin
 _NOTHING = Trial(False, (), ())
 
 Inputs = tuple[Tree, ...]
+Runner = Callable[..., Iterable[Trial]]  # of the rule set, the rule, the trees and the parser
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +77,14 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
             groups.setdefault(None if case.test.relation == "never" else case.rule.key, {})[number] = trees
         except InputError as error:
             attempts[number] = Attempt((), _NOTHING, report("bad-test-tree", case.test.place, reason=error))
+    tested = {key: cases[next(iter(group))].rule if key else None for key, group in groups.items()}
+    trims = [key for key, rule in tested.items() if rule and rule.kind in ("trim", "mcr")]
+    run_trim = _trim_runner(rulebook, [trees[0] for key in trims for trees in groups[key].values()], parser)
+    runners = _RUNNERS | dict.fromkeys(("trim", "mcr"), run_trim)
     for key, group in groups.items():
-        rule = cases[next(iter(group))].rule if key else None
-        attempts.update(zip(group, _attempt_together(rulebook, rule, list(group.values()), parser), strict=True))
+        rule = tested[key]
+        run = partial(runners.get(rule.kind, outputs) if rule else outputs, rulebook, rule, parser=parser)
+        attempts.update(zip(group, _attempt_together(run, list(group.values())), strict=True))
     if tried := [number for number, case in enumerate(cases) if case.tries_a_guard and not attempts[number].fault]:
         batch = Batch(rulebook, [attempts[number].trees[0] for number in tried], parser)
         matched = {(at, demand.guard) for at, guards in enumerate(batch.guards) for demand in guards.demands}
@@ -86,14 +94,22 @@ def attempt(rules: RuleSet, cases: Sequence[Case], parser: Parser) -> list[Attem
     return [attempts[number] for number in range(len(cases))]
 
 
-def _attempt_together(rulebook: RuleSet, rule: Rule | None, inputs: list[Inputs], parser: Parser) -> list[Attempt]:
-    run = _RUNNERS.get(rule.kind, outputs) if rule else outputs
+def _trim_runner(rulebook: RuleSet, trees: list[Tree], parser: Parser) -> Runner:
+    """The guards cost far more than any one trim, so they are matched once, in the trees of all the trims' tests."""
+    guarding = replace(rulebook, rules=rulebook.of_kind("guard", "repair"))
+    known = None
+    with suppress(RuleError):  # then each test that meets the fault reports it
+        known = dict(zip(trees, Batch(guarding, trees, parser).guards, strict=True)) if trees else None
+    return lambda _, rule, trees, parser: outputs(guarding, rule, trees, parser, known)
+
+
+def _attempt_together(run: Callable[[list[Tree]], Iterable[Trial]], inputs: list[Inputs]) -> list[Attempt]:
     try:
-        return list(map(Attempt, inputs, run(rulebook, rule, [tree for trees in inputs for tree in trees], parser)))
+        return list(map(Attempt, inputs, run([tree for trees in inputs for tree in trees])))
     except RuleError as error:
         if len(inputs) == 1:
             return [Attempt(inputs[0], _NOTHING, error.diagnostics[0])]
-        return [done for trees in inputs for done in _attempt_together(rulebook, rule, [trees], parser)]
+        return [done for trees in inputs for done in _attempt_together(run, [trees])]
 
 
 def _searchable(rule: Rule, trees: list[Tree], parser: Parser) -> list[Tree]:
@@ -137,7 +153,7 @@ def _on_pairs(rulebook: RuleSet, rule: Rule, trees: list[Tree], parser: Parser) 
     return (clashing_words if rule.kind == "clash" else grafted_texts)(rulebook, rule, trees, parser)
 
 
-_RUNNERS: dict[str, Callable[..., Iterator[Trial]]] = {
+_RUNNERS: dict[str, Runner] = {
     "rewrite": _rewrites,
     "correct": _rewrites,
     "pattern": _pattern_matches,

@@ -1,10 +1,11 @@
 """What one rule, or a whole rule set, makes of some sentences: the ground of tests and explanations."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from masc_dsl.editing.guards import Guards
 from masc_dsl.rules.model import Rule, RuleSet
 from masc_dsl.trees.tree import Tree
 from masc_engine.compression.trimming import MAX_CANDIDATES, Trimmer
@@ -21,13 +22,24 @@ class Trial(NamedTuple):
     vetoes: tuple[str, ...]  # the guards that stopped a cut
 
 
-def outputs(rules: RuleSet, rule: Rule | None, trees: Sequence[Tree], parser: Parser = Parser()) -> list[Trial]:
-    """Run a trim or an MCR alone, with the guards and repairs. Any other rule acts only within the whole set."""
+def outputs(
+    rules: RuleSet,
+    rule: Rule | None,
+    trees: Sequence[Tree],
+    parser: Parser = Parser(),
+    known: Mapping[Tree, Guards] | None = None,
+) -> list[Trial]:
+    """Run a trim or an MCR alone, with the guards and repairs. Any other rule acts only within the whole set.
+
+    `known` is what the guards demand of each tree, from a caller that has matched them for many rules at once.
+    """
     if rule and rule.kind in ("trim", "mcr"):
         rules = replace(rules, rules=(rule, *rules.of_kind("guard", "repair")), strategies=())
     sentences = [Sentence(Document("", tree.text, TEST_DATE), tree.text, 0, len(tree.text)) for tree in trees]
     batch = Batch(rules, trees, parser, sentences)
-    families = Trimmer(MAX_CANDIDATES).candidates(batch)
+    if known:
+        batch.guards = [known[tree] for tree in trees]
+    families = [family.candidates for family in Trimmer(MAX_CANDIDATES).families(batch)]
     matched = {at for at, _, _ in batch.matches(rule)} if rule and rule.kind != "repair" else range(len(trees))
     offered = batch.cuts([rule] if rule else [])
     trials = []
