@@ -49,7 +49,9 @@ class Record:
 
     def require(self, name: str) -> Any:
         if self.fields.get(name) is None:
-            raise self.fault(f'"{name}" is missing; the fields are: {", ".join(self.fields)[:200] or "none"}')
+            fields = ", ".join(self.fields)[:200] or "none"
+            remedy = "; name the one with the text by --column" if self.fields and name in ("text", "documents") else ""
+            raise self.fault(f'"{name}" is missing; the fields are: {fields}{remedy}')
         return self.fields[name]
 
     def string(self, name: str, default: str | None = None) -> str:

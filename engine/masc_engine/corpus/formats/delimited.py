@@ -40,6 +40,10 @@ def read_delimited(file: OpenFile, column: str | None) -> Iterator[Record | Inpu
             yield InputError(f"{file.name}:{number}: not valid CSV ({cells}); check the quotes of this row")
         elif any(cell.strip() for cell in cells[len(names) :]):
             yield InputError(f"{file.name}:{number}: more cells than columns; {remedy}")
+        elif is_tsv and len(cells) == 1 < len(names) and cells[0].rstrip().endswith('"') and cells[0].count('"') == 1:
+            yield InputError(
+                f"{file.name}:{number}: this seems to be the rest of the cell above; save the table as CSV"
+            )
         elif any(map(str.strip, cells)) and _as_names(cells) != names:
             fields = dict.fromkeys(names, "") | dict(zip(names, map(str.strip, cells), strict=False))
             yield Record.of_row(file, f":{number}", fields, column)
