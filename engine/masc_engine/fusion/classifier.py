@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
 from masc_dsl.errors import InputError
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.rows import PairRow
 from masc_engine.fusion.embeddings import PREFIX
 from masc_engine.fusion.similarity import Compared, Passages
-from masc_engine.learning.logistic import FeatureColumns, LogisticModel
+from masc_engine.learning.logistic import FeatureColumns, LogisticModel, chances_of
 from masc_engine.learning.model_files import ModelFormat
 from masc_engine.parsing.parser import Parser
 from masc_engine.text.arrays import Floats
@@ -52,7 +51,7 @@ class Classifier:
 
     def chances(self, compared: Compared) -> Floats:
         context_features = compared.context(_log_odds(self.pair, compared.features))
-        chances: Floats = expit(_log_odds(self.context, context_features))
+        chances: Floats = chances_of(_log_odds(self.context, context_features))
         return chances
 
 

@@ -106,7 +106,7 @@ class EmbeddedPassages:
         )
         for row, (first, second) in enumerate(zip(one.tolist(), other.tolist(), strict=True)):
             cosines = self._words[first] @ self._words[second].T
-            twins = np.where(self._stems[first][:, None] == self._stems[second], cosines.clip(0), -1)
+            twins = np.where(self._stems[first][:, None] == self._stems[second], np.maximum(cosines, 0), -1)
             for side, axis in (ours, 1), (theirs, 0):
                 size = cosines.shape[1 - axis]
                 side.nearest[row, :size] = cosines.max(axis, initial=0)

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from scipy.special import expit
 
 from masc_dsl.trees.tree import Tree
 from masc_engine.fusion.embeddings import EmbeddedPassages
 from masc_engine.fusion.primitives import ITEMS, terms_of
+from masc_engine.learning.logistic import chances_of
 from masc_engine.text.arrays import Floats, Ints, total
 
 _UNSEEN = 10  # passages that are imagined besides, so that a lone pair's words have a sensible rarity
@@ -122,7 +122,7 @@ class Compared:
 
     def context(self, odds: Floats) -> dict[str, Floats]:
         """From the log odds of all the pairs, what they say of each asked one."""
-        links = _strongest(self._passages.symmetric(expit(odds), self._one, self._other), _COMPARED)
+        links = _strongest(self._passages.symmetric(chances_of(odds), self._one, self._other), _COMPARED)
         one, other = self._one[self.asked], self._other[self.asked]
         sums = np.log1p(links.sum(axis=1))
         return {

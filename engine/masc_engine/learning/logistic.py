@@ -13,6 +13,11 @@ FeatureColumns = Mapping[str, Floats]  # for each feature, its value in each exa
 _LOWEST_LOG_ODDS = -50  # keeps `exp` from overflowing
 
 
+def chances_of(log_odds: Floats) -> Floats:
+    """The logistic function. SciPy's takes a sixth of a second to import."""
+    return 1 / (1 + np.exp(-np.maximum(log_odds, _LOWEST_LOG_ODDS)))
+
+
 @dataclass(frozen=True)
 class LogisticModel:
     """The log odds are the bias, plus for each feature its weight times its value. An unknown feature weighs 0."""
