@@ -11,7 +11,7 @@ with spaCy's own.
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, cast
 
 from spacy.language import Language
@@ -40,6 +40,7 @@ class Morphology:
         index.update({pos: frozenset(lemmas) for pos, lemmas in index.items()})  # it searches these lists for each word
         self._rules = [_Rule(tests, r["index"], r["attrs"]) for r in ruler.patterns for tests in r["patterns"]]
         self._vocab = nlp.vocab
+        self._normalized = cache(nlp.vocab.morphology.normalize_features)
         self._for_role = lru_cache(REMEMBERED)(self._rules_for_role)
         self._alone = lru_cache(REMEMBERED)(self._analyse_alone)
         self._lemma = lru_cache(REMEMBERED)(self._lemmatize)
@@ -55,12 +56,21 @@ class Morphology:
                     analyses[start + target] = attributes.get("LEMMA", lemma), attributes.get("POS", pos), morph
         return analyses
 
-    def _rules_for_role(self, tag: str, dep: str) -> list[_Rule]:
-        return [
+    def _rules_for_role(self, tag: str, dep: str) -> dict[str | None, list[_Rule]]:
+        """Those that may fit, in their order: by the word that some rule names, and under None for any other."""
+        rules = [
             rule
             for rule in self._rules
             if "IS_SPACE" not in (test := rule.tests[0]) and _fits(test.get("TAG"), tag) and _fits(test.get("DEP"), dep)
         ]
+        by_word: dict[str | None, list[_Rule]] = {None: []}
+        for rule in rules:
+            if isinstance(word := rule.tests[0].get("LOWER"), str):
+                by_word.setdefault(word, list(by_word[None])).append(rule)
+            else:
+                for own in by_word.values():
+                    own.append(rule)
+        return by_word
 
     def _analyse_alone(self, form: Form) -> tuple[Analysis, list[_Rule]]:
         """What holds of a token whatever stands beside it, and the rules of several tokens that it may begin."""
@@ -68,15 +78,15 @@ class Morphology:
         attributes: dict[str, str] = {}
         begun = []
         lower = text.lower()
-        for rule in self._for_role(tag, dep):
-            wanted = rule.tests[0].get("LOWER")
-            if wanted == lower or (not isinstance(wanted, str) and _fits(wanted, lower)):
+        by_word = self._for_role(tag, dep)
+        for rule in by_word.get(lower, by_word[None]):
+            if _fits(rule.tests[0].get("LOWER"), lower):
                 if len(rule.tests) == 1:
                     attributes |= rule.attributes
                 else:
                     begun.append(rule)
         pos, features = attributes.get("POS", "X"), attributes.get("MORPH", "_")
-        morph = "" if features == "_" else self._vocab.morphology.normalize_features(features)
+        morph = "" if features == "_" else self._normalized(features)
         return (attributes.get("LEMMA") or self._lemma(text, pos, morph), pos, morph), begun
 
     def _lemmatize(self, text: str, pos: str, morph: str) -> str:
