@@ -160,3 +160,11 @@ def test_a_fault_in_a_script_keeps_its_line_and_column():
 def test_a_whole_forest_is_written_as_its_trees_are(folder):
     forest = rules("@VP=v", "delete v").rewrite(masc_dsl.read_treebank(folder("MASC_DATA") / "sample1000.ptb"))
     assert penn_lines(forest) == [forest.penn(number) for number in range(len(forest))]
+
+
+def test_a_multiword_token_that_is_respelled_comes_apart(cli, tmp_path):
+    rows = ["1-2 didn't _ _ _ _ _ _ _ _", "1 did do AUX VBD _ 3 aux _ _", "2 n't not PART RB _ 3 advmod _ _"]
+    rows.append("3 go go VERB VB _ 0 root _ _")
+    (tmp_path / "a.conllu").write_text("# text = didn't go\n" + "\n".join(rows).replace(" ", "\t") + "\n\n")
+    (tmp_path / "r.trim").write_text("labels ud\nrewrite not\n  deps {word:/n't/}=x\n  set x word=not\n")
+    assert cli("rewrite", "r.trim", "a.conllu", cwd=tmp_path).stdout.startswith("# text = did not go\n1\tdid")

@@ -59,10 +59,12 @@ def _gaps(source: Tree, edits: WordEdits, notes: dict[int, str]) -> list[str]:
     old, words, order = source.gaps(), edits.words, edits.order
     natural = list(natural_gaps([words[word].text for word in order], [words[word].tag for word in order]))
     has_spaces = len(old) < 3 or any(old[:-1])  # Chinese has none
-    gaps = []
+    gaps, respelled = [], set(_respelled(source, edits))
     for place, (word, following) in enumerate(pairwise(order), 1):
         is_old = following < len(old) and word < len(old)
         gap = old[word] if is_old and old[word] == old[following - 1] else natural[place] * has_spaces
+        if not gap and source.block and not respelled.isdisjoint((word, following)) and not _stands_apart(source, word):
+            gap = natural[place] * has_spaces  # "didn't" as "did" and "not" is no longer one token
         if word in notes:
             gap = "" if "SpaceAfter=No" in notes[word].split("|") else gap or " " * _stands_apart(source, word)
         gaps.append(gap)
