@@ -44,10 +44,11 @@ def main() -> None:
 
 
 def trace_picture(browser: Browser, trace: str) -> bytes:
-    """The heading, and the first two sentences."""
+    """The heading, and the first two sentences, without what was left out of the documents."""
     console = Console(record=True, file=io.StringIO(), width=COLUMNS)
     console.print(Text.assemble(("$ ", "cyan"), f"{SUMMARIZE} --trace"))
-    console.print(Text.from_ansi("\n\n".join(trace.split("\n\n")[:3])))
+    blocks = [block for block in trace.split("\n\n") if "Left out of" not in block]
+    console.print(Text.from_ansi("\n\n".join(blocks[:3])))
     palette = [tuple(bytes.fromhex(colour)) for colour in COLOURS]
     theme = TerminalTheme(palette[0], palette[-1], palette)
     page = browser.new_page(device_scale_factor=ZOOM)
@@ -57,7 +58,7 @@ def trace_picture(browser: Browser, trace: str) -> bytes:
 
 def report_picture(browser: Browser, report: Path) -> bytes:
     """Opened at the sentence that most rules changed."""
-    page = browser.new_page(viewport={"width": 1240, "height": 1400}, device_scale_factor=ZOOM)
+    page = browser.new_page(viewport={"width": 1240, "height": 1800}, device_scale_factor=ZOOM)
     page.goto(report.as_uri())
     max(page.locator(".entry").all(), key=lambda entry: entry.locator(".tag").count()).click()
     bottom = page.locator(".browser").evaluate("list => list.getBoundingClientRect().bottom")

@@ -4,7 +4,7 @@ import pytest
 
 from masc_engine import Compressing, all_sentences, compress, fuse, summarize
 from masc_engine.cli.trace import draw_cuts
-from masc_engine.reports.documents import context, sentence_name
+from masc_engine.reports.documents import as_written, context, sentence_name
 from masc_engine.reports.stretches import origins, stretches, words_given
 from reports.samples import AGE, EITHER
 
@@ -16,7 +16,10 @@ FULL_NAME_TWICE = [
     "Mayor Maria Lopez ordered an inquiry into the collapse of the sea wall at Port Averly.",
     "Mayor Maria Lopez promised new homes for the four hundred families of the flooded district.",
 ]
-TALK = "Ada: We need a full report on the outage from the vendor.\nBen: I will write to the vendor about it."
+TALK = (
+    "Ada: We need a full report on the outage from the vendor.\n"
+    "Ben: I will write to the vendor about it. The backup server failed twice in March."
+)
 LAST = """
 trim last
   deps   {} >conj ({word:Cole}=name)
@@ -30,7 +33,7 @@ def letters(text):
 
 def assert_truthful(candidate):
     parts = stretches(candidate)
-    assert letters("".join(part.text for part in parts)) == letters(candidate.sentence.text)
+    assert letters("".join(part.text for part in parts)) == letters(as_written(candidate).text)
     assert letters("".join(part.text * part.stays + "".join(part.inserted) for part in parts)) == letters(
         candidate.text
     )
@@ -86,8 +89,10 @@ def test_a_name_that_is_expanded_or_shortened_keeps_its_surname():
     assert shortened.startswith("[-Mayor Maria-]‹") and "› Lopez " in shortened and "{+" not in shortened
 
 
-def test_a_speaker_is_put_in_and_nothing_is_cut():
-    assert "{+Ben:+}‹with-label› I will write to the vendor about it." in traces(summarize([TALK], words=40))
+def test_a_speaker_is_put_in_only_where_the_document_does_not_name_them():
+    drawn = traces(summarize([TALK], words=40))
+    assert "Ben: I will write to the vendor about it." in drawn
+    assert any(each.startswith("{+Ben:+}‹with-label› The") for each in drawn)
 
 
 def test_the_conjunction_of_a_shortened_list_is_moved(rule_file):

@@ -34,8 +34,11 @@ def context(sentence: Sentence) -> tuple[str, str]:
     )
 
 
-def paragraphs(text: str) -> list[str]:
-    return _PARAGRAPH_BREAK.split(text)
+def as_written(candidate: Candidate) -> Sentence:
+    """Its sentence, with the speaker's name that opens it where the output gives that. Rules see it without."""
+    own = candidate.sentence
+    framing = (piece.sentence for piece in candidate.frame.before if isinstance(piece, Span))
+    return next((each for each in framing if (each.document, each.end) == (own.document, own.end)), own)
 
 
 def cited(candidates: Iterable[Candidate]) -> dict[Document, list[Sentence]]:
@@ -48,11 +51,13 @@ def cited(candidates: Iterable[Candidate]) -> dict[Document, list[Sentence]]:
 
 
 def passages(document: Document, sentences: Iterable[Sentence]) -> Iterator[tuple[str, Sentence | None]]:
-    """The whole text, in the given sentences and what lies between them."""
+    """The whole text, in the given sentences and what lies between them. A paragraph break is a lone newline."""
+    parts: list[tuple[int, int, Sentence | None]] = [(each.start, each.end, each) for each in sentences]
+    parts += [(*found.span(), None) for found in _PARAGRAPH_BREAK.finditer(document.text)]
     done = 0
-    for sentence in sorted(sentences, key=lambda each: each.start):
-        if done < sentence.end:  # one may be given twice, with its speaker's name and without
-            yield document.text[done : sentence.start], None
-            yield document.text[max(done, sentence.start) : sentence.end], sentence
-            done = sentence.end
-    yield document.text[done:], None
+    for start, end, sentence in sorted(parts, key=lambda part: part[0]):
+        if done < end:  # a sentence may be given twice, with its speaker's name and without
+            yield document.text[done:start].replace("\n", " "), None
+            yield document.text[max(done, start) : end] if sentence else "\n", sentence
+            done = end
+    yield document.text[done:].replace("\n", " "), None

@@ -10,6 +10,7 @@ from masc_dsl.trees.svg import tree_svg
 from masc_dsl.trees.tree import Tree
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.corpus.documents import Sentence
+from masc_engine.reports.documents import as_written
 from masc_engine.runtime.batch import MAX_WORDS
 from masc_engine.runtime.candidates import Candidate, Span
 
@@ -53,8 +54,9 @@ def trees(tree: Tree | None, kept: WordSet) -> Iterator[tuple[str, Markup]]:
 def borrowed(candidate: Candidate) -> dict[Sentence, list[tuple[int, int]]]:
     """For each sentence but its own that the candidate has words of, their ranges."""
     found: dict[Sentence, list[tuple[int, int]]] = {}
+    own = candidate.sentence, as_written(candidate)
     for piece in candidate.pieces:
-        if isinstance(piece, Span) and piece.sentence != candidate.sentence:
+        if isinstance(piece, Span) and piece.sentence not in own:
             found.setdefault(piece.sentence, []).append((piece.start, piece.end))
     return found
 

@@ -20,6 +20,7 @@ from typing import NamedTuple
 from masc_dsl.trees.word_sets import WordSet
 from masc_engine.corpus.documents import Sentence
 from masc_engine.reports.attribution import EditingRules
+from masc_engine.reports.documents import as_written
 from masc_engine.runtime.candidates import Candidate, Span
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*\b|\w+|\S")
@@ -182,8 +183,12 @@ class _Comparison:
     def _edited(self, gone: range, new: range, follows_space: bool) -> list[SourceStretch]:
         """What is put in stands after the words that the same rule took out."""
         removed, inserted = list(self._removals(gone)), list(self._insertions(gone, new))
-        if follows_space and inserted and not inserted[0].inserted:
+        if follows_space and inserted and inserted[0].text == " ":
             del inserted[0]
+        if removed and new and self.output[new[0]].piece < len(self.candidate.frame.before):
+            framing = [at for at in new if self.output[at].piece < len(self.candidate.frame.before)]
+            rest = self._edited(gone, new[len(framing) :], follows_space=True)
+            return [*self._insertions(gone, new[: len(framing)]), SourceStretch(" "), *rest]
         rules = {each.rule for each in inserted} - {""}
         at = max((at + 1 for at, each in enumerate(removed) if each.rule in rules), default=len(removed))
         return [*removed[:at], *inserted, *removed[at:]]
@@ -200,15 +205,19 @@ class _Comparison:
     def _insertions(self, gone: range, new: range) -> Iterator[SourceStretch]:
         around = [token.word for token in self.source[max(gone.start - 1, 0) : gone.stop + 1]]
 
-        def kind(at: int) -> tuple[str, bool]:
+        def kind(at: int) -> tuple[str, bool] | None:
             token = self.output[at]
+            piece = self.candidate.pieces[token.piece]
+            if token.source is None and isinstance(piece, Span) and piece.sentence == as_written(self.candidate):
+                return None  # the speaker's name, which stands there in the document
             return self.rules.of_insertion(token.piece, around, gone.stop == len(self.source)), token.source is not None
 
-        for (rule, moved), group in groupby(new, kind):
+        for edit, group in groupby(new, kind):
             first, *others = group
             if self.candidate.text[: self.output[first].start].endswith(" "):
                 yield SourceStretch(" ")
-            yield SourceStretch("", True, rule, (self._output_text(first, max(others, default=first)),), moved)
+            text = self._output_text(first, max(others, default=first))
+            yield SourceStretch("", True, edit[0], (text,), edit[1]) if edit else SourceStretch(text)
 
     def _source_text(self, first: int, last: int) -> str:
         return self.tree.text[self.source[first].start : self.source[last].end]
