@@ -42,7 +42,7 @@ from masc_engine.runtime.batch import Batch
 from masc_engine.runtime.candidates import Span
 from masc_engine.selection.coverage.method import Coverage
 
-SET = ("strays", "pronoun", "unnamed")
+SET = ("strays", "pronoun", "unnamed", "linking")
 UNREAD = slice(25, None)  # of the clusters of DUC 2006
 
 

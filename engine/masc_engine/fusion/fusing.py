@@ -84,7 +84,7 @@ class Fusing:
         tried = [self.intersections(theme, purpose) for theme in analysed]
         pruned = prune(tried, self.rules.rule_set, self.parser, purpose, self.union)
         given = purpose == "group"
-        found = [_fit([one for each in own for one in pruned[each]], own, given) for own in tried]
+        found = [_fit([one for each in own for one in pruned[each]], own, given, self.union) for own in tried]
         if not given:
             found = self._proofread(found)
         return [self._fusions(*each, purpose) for each in zip(analysed, tried, found, strict=True)]
@@ -167,12 +167,20 @@ def _central(theme: Sequence[FusionSentence], purpose: Purpose) -> list[FusionSe
     ]
 
 
-def _fit(prunings: list[Pruned], tried: Sequence[Intersection], given: bool) -> list[Pruned]:
-    """Where a given group has no clash, one basis that shares enough shows that all of them tell of one thing."""
+def _fit(prunings: list[Pruned], tried: Sequence[Intersection], given: bool, union: bool) -> list[Pruned]:
+    """Where a given group has no clash, one basis that shares enough shows that all of them tell of one thing.
+
+    Not so for a union: the basis that says most would win, however little it has to do with the rest.
+    """
     fit = [each for each in prunings if _shares_enough(each, given)]
-    if not given or not fit or any(each.barred for each in tried):
+    if union or not given or not fit or any(each.barred for each in tried):
         return fit
-    return [each for each in prunings if each in fit or any(each.intersection.backing[at] for at in each.kept)]
+    return [each for each in prunings if each in fit or _is_backed(each)]
+
+
+def _is_backed(pruned: Pruned) -> bool:
+    found = pruned.intersection
+    return any(found.backing[at] for at in pruned.kept & found.basis.salient)
 
 
 def _shares_enough(pruned: Pruned, given: bool) -> bool:

@@ -79,8 +79,14 @@ class Hosts:
             others = donor.by_key.get(basis.keys[word], [])
             is_single = len(others) == len(basis.by_key.get(basis.keys[word], [])) == 1
             is_known = is_single and (self._given or word in basis.classes.proper_name)
-            if is_known and others[0] in donor.classes.definite and _name(basis, word) == _name(donor, others[0]):
+            if is_known and others[0] in donor.classes.definite and self._is_one_name(word, others[0]):
                 yield word, others[0]
+
+    def _is_one_name(self, word: int, other: int) -> bool:
+        """In a given group, "Tarrow" is the other sentence's "Ilse Tarrow"."""
+        ours, theirs = _name(self._basis, word), _name(self._donor, other)
+        are_names = word in self._basis.classes.proper_name and other in self._donor.classes.proper_name
+        return ours == theirs or (self._given and are_names and min(len(ours), len(theirs)) == 1)
 
 
 def _name(sentence: FusionSentence, noun: int) -> list[str]:

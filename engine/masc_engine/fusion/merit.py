@@ -10,7 +10,8 @@ from masc_dsl.trees.word_sets import WordSet
 from masc_engine.fusion.intersection import Intersection
 from masc_engine.runtime.candidates import NO_RISK, Risk
 
-# Fitted on the training part of PyrFus by `benchmarks/fusion.py weights`; "strays", "pronoun" and "unnamed" are set.
+# Fitted on the training part of PyrFus by `benchmarks/fusion.py weights`.
+# "strays", "pronoun", "unnamed" and "linking" are set.
 WEIGHTS: Mapping[str, float] = {
     "precision": 5.8,  # the share of its content that the others have
     "recall": 10.3,  # what it has of that, against the richest basis
@@ -21,6 +22,7 @@ WEIGHTS: Mapping[str, float] = {
     "gaps": -2.1,  # cuts from its middle
     "pronoun": -5.0,  # as its subject
     "unnamed": -4.0,  # a pronoun or description, where another sentence has the name
+    "linking": -2.0,  # a word that ties it to a sentence that the reader will not see
     "risk": -3.6,  # of its cuts
 }
 
@@ -58,6 +60,7 @@ class Merit:
             "gaps": sum(bool(basis.outline.content.after(a).before(b)) for a, b in pairwise(kept)),
             "pronoun": bool(kept & basis.classes.pronoun_subject),
             "unnamed": bool(kept & self._found.unnamed),
+            "linking": bool(kept & basis.classes.linking),
             "risk": harm_of(risk),
         }
 

@@ -125,10 +125,15 @@ def _drafts(
 
 def usable(offered: Sequence[Cut], found: Intersection, rules: RuleSet, given: bool) -> list[Cut]:
     """Some trims are sound only where another document does without what they cut."""
-    wary = {rule.name for rule in rules.of_kind("trim", "mcr") if FusionRole.UNSHARED in rule.query.names}
-    return [
-        cut for cut in offered if found.comparisons and (cut.rule not in wary or found.does_without(cut.dropped, given))
-    ]
+    names = {rule.name: rule.query.names for rule in rules.of_kind("trim", "mcr")}
+
+    def is_usable(cut: Cut) -> bool:
+        if FusionRole.BESIDE in names[cut.rule]:
+            top = main_word(found.basis, (cut.dropped & found.basis.content) or cut.dropped)
+            return given and top not in found.shared
+        return FusionRole.UNSHARED not in names[cut.rule] or found.does_without(cut.dropped, given)
+
+    return list(filter(is_usable, offered)) if found.comparisons else []
 
 
 def misread(prunings: Sequence[Pruned], rules: FusionRules, parser: Parser) -> list[bool]:

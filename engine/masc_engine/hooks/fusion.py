@@ -54,6 +54,7 @@ class FusionRole(Hook):
     """Bound names."""
 
     UNSHARED = "unshared", "A trim that binds it is used only where another document does without what it cuts."
+    BESIDE = "beside", "A trim that binds it is used only in a given group, and only if the top of its cut is unshared."
 
 
 class FusionTable(Hook):

@@ -30,7 +30,8 @@ log = logging.getLogger("masc")
 
 _THEMES, _WORDS_PER_THEME = 20, 8  # that are fused: so many, and one more for each so many words of the limit
 _PLENTY = 2  # times the limit, in fused words, beyond which no other sentence is needed
-_UNFUSED = Fault("flaw", "unfused")  # coverage takes a flawed candidate only while the summary is too short without it
+# Coverage takes a flawed candidate only while the summary is too short without it.
+_UNFUSED = Fault("flaw", "unfused", "no other document says the same")
 
 
 @dataclass(frozen=True, eq=False)
