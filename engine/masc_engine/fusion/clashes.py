@@ -23,7 +23,7 @@ from masc_engine.fusion.analysis import FusionRules, FusionSentence
 from masc_engine.fusion.links import AlignedPhrase, Alignment
 from masc_engine.fusion.overlap import CLOSE, PARALLEL, Overlap
 from masc_engine.fusion.pair_matching import joint_matches, shared_names, side_matches, tables_agree
-from masc_engine.fusion.quantities import agree
+from masc_engine.fusion.quantities import agree, quantity
 from masc_engine.fusion.word_order import contested_by_order
 
 _FOR_NUMBERS = 0, 0.5, 0.65  # the closeness at which no, one or more different numbers count the same things
@@ -290,7 +290,10 @@ class _Finder:
             beside = (at for at in sentence.children[noun] if number < at < noun or at in sentence.classes.conjunct)
             if (WordSet.of(*beside) & sentence.salient) - aligned:
                 return True
-        return any(word != clash.word and other == clash.other for word, other in self._overlap.matches)
+        ours, theirs = _preposition_of(self._left, clash.word), _preposition_of(self._right, clash.other)
+        if ours and theirs and self._overlap.rules.opposed(ours, theirs):  # cut from ten acres, cut to three
+            return True
+        return any((word == clash.word) != (other == clash.other) for word, other in self._overlap.matches)
 
     def _deny_different_things(self, word: int, other: int) -> bool:
         """Not to sell it in Europe has nothing in common with not to sell it to children."""
@@ -310,3 +313,8 @@ class _Finder:
 
 def _arguments(sentence: FusionSentence, verb: int) -> WordSet:
     return WordSet.of(*sentence.children[verb]) & sentence.classes.argument
+
+
+def _preposition_of(sentence: FusionSentence, number: int) -> str | None:
+    head = sentence.words[min(quantity(sentence, number), key=sentence.outline.depths.__getitem__)].head
+    return sentence.keys[head] if head >= 0 and head in sentence.classes.preposition else None

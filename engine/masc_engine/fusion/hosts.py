@@ -61,7 +61,8 @@ class Hosts:
         if self._given:
             return bool(ours & shared.left or theirs & shared.right)
         aligned = basis.outline.subtrees[word] & shared.left & basis.salient
-        is_whole = ours.issubset(shared.left - basis.classes.pronoun_subject) and theirs.issubset(shared.right)
+        is_whole = ours.issubset(shared.left - basis.classes.pronoun_subject)
+        is_whole = is_whole and theirs.issubset(shared.right - donor.classes.pronoun_subject)
         return is_whole and word in self._comparison.confirmed & basis.salient and len(aligned) >= _LEAST_ALIGNED
 
     def _is_within(self, word: int, events: WordSet) -> bool:

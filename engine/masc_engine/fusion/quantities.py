@@ -34,14 +34,21 @@ def _is_hyphenated(sentence: FusionSentence, number: int) -> bool:
 
 
 def agree(one: FusionSentence, word: int, other: FusionSentence, partner: int, rules: FusionRules) -> bool:
-    """Whether two numbers have one value, or are one measure that was rounded in two units."""
+    """Whether two numbers have one value, or one is the other rounded: as a rough figure, or in another unit."""
     ours, theirs = value_of(one, word, rules), value_of(other, partner, rules)
     sizes = dict(rules.rule_set.pairs[FusionTable.UNIT_SIZE])
     units = [_number(sizes.get(each.keys[each.words[at].head], "")) for each, at in ((one, word), (other, partner))]
     match ours, theirs, units:
         case (Decimal() as first,), (Decimal() as second,), [Decimal() as unit, Decimal() as rival] if unit != rival:
             return isclose(first * unit, second * rival, rel_tol=_ROUNDING)
+        case (Decimal() as first,), (Decimal() as second,), _ if _is_rough(one, word) or _is_rough(other, partner):
+            return isclose(first, second, rel_tol=_ROUNDING)
     return ours == theirs
+
+
+def _is_rough(sentence: FusionSentence, word: int) -> bool:
+    words = quantity(sentence, word)
+    return any(at + 1 in words for at in sentence.classes.approximator)
 
 
 def value_of(sentence: FusionSentence, word: int, rules: FusionRules) -> tuple[Decimal | str, ...]:

@@ -45,7 +45,9 @@ def _are_of_one_kind(overlap: Overlap, own: WordSet, rival: WordSet) -> bool:
     left, right = overlap.left.classes, overlap.right.classes
     if bool(own & left.time_word) != bool(rival & right.time_word):
         return False
-    if own.issubset(left.amount) and rival.issubset(right.amount):
+    if bool(own & left.amount) != bool(rival & right.amount) and own and rival:
+        return False
+    if own.issubset(left.amount | left.approximator) and rival.issubset(right.amount | right.approximator):
         return False  # the clash rules compare their values
     if not own or not rival or (own.issubset(left.proper_name) and rival.issubset(right.proper_name)):
         return True

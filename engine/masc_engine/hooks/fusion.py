@@ -22,6 +22,7 @@ class WordClass(Hook):
     TIME_WORD = "time-word", "A word of a date or time."
     DAY_NAME = "day-name", "A day that is not given by its date. It is never reported as differing from a date."
     AMOUNT = "amount", "A number that counts something."
+    APPROXIMATOR = "approximator", "A word such as “about”. The number after it agrees with any that is near."
     COUNTING = "counting", "A number or article that is quoted with the noun after it."
     SINGLE = "single", "An article that counts one."
     SEVERAL = "several", "A number that clashes with such an article before the same noun."
