@@ -32,7 +32,7 @@ from masc_engine.text.dates import spell_day
 from masc_engine.text.terms import stem
 
 _LONGEST_JOINED = 36  # words, of two sentences that are made one
-_MOST_REPEATED = 1 / 5  # of a graft's salient words, that the sentence may have already
+_MOST_REPEATED = 1 / 5  # of a grafted clause's salient words, that the sentence may have already
 
 
 class CitedReport(NamedTuple):
@@ -193,6 +193,18 @@ class Grafter:
     def _is_clause(self, filled: _Filled, donor: Donor) -> bool:
         return main_word(donor.comparison.right, _kept(donor)) in filled.copied
 
+    def _governs_host(self, filled: _Filled, source: FusionSentence) -> bool:
+        """Such words are a clause about the host, and no phrase of it."""
+        hosts = (filled.theirs[name] for name in shared_names(filled.rule) if name in filled.theirs)
+        return any(at not in filled.copied and source.words[at].head in filled.copied for at in hosts)
+
+    def _repeats_preposition(self, word: int, source: FusionSentence, top: int) -> bool:
+        """Two phrases with one preposition are rivals or read badly, unless just one of them is a date."""
+        basis, is_date = self._basis, top in source.classes.date_phrase
+        near = (at for child in basis.children[word] for at in (child, *basis.children[child]))
+        own = WordSet.of(*near) & basis.classes.preposition & self._kept
+        return any(basis.keys[at] == source.keys[top] and (at in basis.classes.date_phrase) == is_date for at in own)
+
     def _takes(self, filled: _Filled, donor: Donor, hosts: Hosts) -> bool:
         basis, source, rule, copied = self._basis, donor.comparison.right, filled.rule, filled.copied
         host = next(name for name in shared_names(rule) if name in filled.ours and name in filled.theirs)
@@ -212,6 +224,7 @@ class Grafter:
             content.issubset(donor.wanted)
             and self._is_new(source, copied, donor.comparison)
             and self._role(filled, source) not in self._filled_roles
+            and not (self._governs_host(filled, source) or self._repeats_preposition(word, source, top))
             and (not is_reworded or top in source.classes.portable)
             and (content.issubset(source.classes.description) or hosts.is_covered(word, other, self._kept, copied))
         )
@@ -222,7 +235,8 @@ class Grafter:
         repeated = WordSet.of(*(at for at in salient if stem(source.keys[at]) in self._said)) | (salient & aligned)
         is_said = main_word(source, salient) in repeated if salient else True
         is_said = is_said or all(stem(source.keys[at]) in self._basis.related_stems for at in salient)
-        return not is_said and len(repeated) <= _MOST_REPEATED * len(salient) * self._given
+        may_repeat = self._given and copied.overlaps(source.classes.predicate)
+        return not is_said and len(repeated) <= _MOST_REPEATED * len(salient) * may_repeat
 
     def _role(self, filled: _Filled, source: FusionSentence) -> tuple[int, str]:
         """A host takes one phrase from each rule, or one with each preposition. A time is a time with any."""

@@ -32,6 +32,8 @@ class Hosts:
             return False
         if theirs & donor.classes.hedged and not ours & basis.classes.hedged & kept:
             return False
+        if other in donor.classes.done - donor.classes.hedged and word in basis.classes.pending:
+            return False  # what was done and what will be are two events
         own_sources = _sources(basis, word) & kept
         partners = WordSet.of(*(self._comparison.shared.links.get(at, (at,))[0] for at in own_sources & self._named))
         if not self._given and own_sources - self._named:
@@ -66,10 +68,16 @@ class Hosts:
         return is_whole and word in self._comparison.confirmed & basis.salient and len(aligned) >= _LEAST_ALIGNED
 
     def _is_within(self, word: int, events: WordSet) -> bool:
-        """A thing is the same if it has the same part in the same event; in a given group, if it aligns at all."""
-        head = self._basis.words[word].head
+        """A thing is the same if it has the same part in the same event.
+
+        In a given group it is, too, if each sentence has that noun once, and speaks of it as known.
+        """
+        basis, donor, other = self._basis, self._donor, self._links[word]
+        head = basis.words[word].head
+        is_known = word in basis.classes.definite and other in donor.classes.definite
+        is_known = is_known and donor.by_key.get(basis.keys[word]) == [other]
         is_inner = head in self._links and head not in self._basis.classes.predicate
-        return self._given or head in events or (is_inner and self._is_within(head, events))
+        return (self._given and is_known) or head in events or (is_inner and self._is_within(head, events))
 
     def _namesakes(self, share_an_event: bool) -> Iterator[tuple[int, int]]:
         """A name, or in a given group a definite noun, that each sentence has once and in the same words."""
