@@ -85,10 +85,16 @@ def risk(_):
 def sample(arguments):
     """A sentence that is left as it was counts as a compression, and as a sound one."""
     draw = random.Random(arguments.seed).sample
+    lines = (line for path in arguments.unlike for line in path.read_text("utf-8").splitlines())
+    read = {json.loads(line)["sentence"] for line in lines}
+
+    def unread(sentences):
+        return [each for each in dict.fromkeys(sentences) if each not in read]
+
     if arguments.ratio:
-        drawn = [("written news", sentence) for sentence in draw(plain(rows(*WRITTEN)), 100)]
+        drawn = [("written news", sentence) for sentence in draw(unread(plain(rows(*WRITTEN))), 100)]
     else:
-        reserved = {name: list(filter(is_reserved, whole(genre()))) for name, genre in GENRES.items()}
+        reserved = {name: unread(filter(is_reserved, whole(genre()))) for name, genre in GENRES.items()}
         drawn = [(name, sentence) for name, sentences in reserved.items() for sentence in draw(sentences, 60)]
     compressions = Compressing.load(ratio=arguments.ratio)([sentence for _, sentence in drawn])
     for (genre, sentence), compression in zip(drawn, compressions, strict=True):
@@ -102,6 +108,7 @@ def main() -> None:
     parser.add_argument("task", nargs="?", choices=tasks, default="scores")
     parser.add_argument("--ratio", type=float)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--unlike", type=Path, nargs="*", default=[], help="earlier samples, to share no sentence with")
     arguments = parser.parse_args()
     tasks[arguments.task](arguments)
 

@@ -83,9 +83,9 @@ def test_a_rule_that_cuts_everything_or_matches_its_own_output_ends(rules, edit,
 
 
 def test_two_cuts_never_each_leave_the_sentence_to_the_other():
-    sentence = "The firm owns more than 300 acres of forest in the valley and offers tours."
+    sentence = "The firm bought 300 acres of forest in the valley on Monday and offered tours."
     candidates = compress(sentence, candidates=200).candidates
-    assert len(candidates) > 3 and all("owns" in text or "offers" in text for text in candidates)
+    assert len(candidates) > 3 and all("bought" in text or "offered" in text for text in candidates)
 
 
 def test_a_fallback_undoes_its_left_side(rules):

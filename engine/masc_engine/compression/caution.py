@@ -29,8 +29,8 @@ class Caution:
     low_risk: float = 0.14  # the most that the cuts of the general rules may come to
     price: float = 0.8  # the risk that it would be worth to save all of a sentence's words
     # Where a ratio or the user's own ranker says how much is to go
-    misleading: float = 0.08  # the most of each that those cuts may come to
-    broken: float = 0.12
+    misleading: float = 0.06  # the most of each that those cuts may come to
+    broken: float = 0.08
     aversion: float = 1.0  # what a sure fault costs, where the ranker's best score is 1
     # A rule that the user chose is taken at its word, unless its cut is likelier faulty than sound.
     benefit_of_doubt: float = 0.5
