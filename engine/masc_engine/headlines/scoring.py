@@ -33,7 +33,7 @@ class HeadlineSettings:
     essential_phrase: float = 1.1  # and for a longer one, or one that splits a term of the story
     news: float = 0.9  # the gain of a sentence in which the pattern `news` is found
     scene: float = 0.8  # the charge for one in which `scene` is
-    later: float = 1.0  # the charge for any sentence but the first
+    later: float = 0.8  # the charge for any sentence but the first
     position: float = 0.1  # and for each sentence that stands before it
     enough: float = 0.8  # the score of a clause of news above which no later sentence is read
 
