@@ -33,7 +33,8 @@ class Run(NamedTuple):
 
 def summarize(*arguments):
     began = time.perf_counter()
-    with subprocess.Popen([*SUMMARIZE, *arguments], stdout=subprocess.PIPE, encoding="utf-8") as process:
+    jobs = () if "--jobs" in arguments else ("--jobs", "1")
+    with subprocess.Popen([*SUMMARIZE, *arguments, *jobs], stdout=subprocess.PIPE, encoding="utf-8") as process:
         rows = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0

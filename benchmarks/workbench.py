@@ -36,7 +36,7 @@ def sentences(data: Path) -> list[str]:
 
 def seconds(command: str, folder: str) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    arguments = ["masc-dsl", *command.split(), "corpus.jsonl", "-o", os.devnull]
+    arguments = ["masc-dsl", *command.split(), "corpus.jsonl", "--jobs", "1", "-o", os.devnull]
     subprocess.run(arguments, cwd=folder, env=os.environ | {"MASC_CACHE": folder}, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

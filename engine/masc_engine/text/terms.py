@@ -24,6 +24,7 @@ def stem(token: str) -> str:
     return token if len(token) <= 3 else str(snowballstemmer.stemmer("porter").stemWord(token))
 
 
+@lru_cache(maxsize=4096)  # single words and a shortlist's sentences are asked for again and again
 def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, tokens(text)))
 
