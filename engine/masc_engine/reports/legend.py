@@ -20,6 +20,8 @@ _MEANINGS = {
     "narrow-relevance": "The same, as far as the query concerns only a small part of the documents",
     "centrality": "How close its words are to those of all the documents",
     "document-relevance": "How close its document is to the query, or without one, to all the documents",
+    "document-on-query": "How close its document is to the query, if there is one",
+    "lone-names": "Names that no other document has, which mark an anecdote",
     "document-centrality": "How close its document is to all the documents",
     "already-read": "The share of its pairs of words that the reader has met",
     "language-model": "How usual its sequence of words is in the documents",
