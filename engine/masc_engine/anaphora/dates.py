@@ -1,4 +1,4 @@
-"""Dates for a user's patterns that bind `time`. The shipped dates are templates, in `dates.trim`."""
+"""Dates for the patterns that bind `time`. The times of verbs are dated by templates, in `dates.trim`."""
 
 import datetime
 from collections.abc import Iterator
