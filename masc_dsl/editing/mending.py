@@ -6,6 +6,7 @@ were there for the apposition, and gives the list its conjunction back: `Ames me
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from masc_dsl.editing import coordination, punctuation
@@ -37,19 +38,33 @@ class Mender:
         self.outline = outline
         self._mended: dict[WordSet, Edit] = {}
         words = outline.tree.words
-        marks = [at for at in outline.whole - outline.content if words[at].end > words[at].start]
+        self._marks = marks = [at for at in outline.whole - outline.content if words[at].end > words[at].start]
         self._pairs = punctuation.pairs(outline, marks)
-        self._separators = punctuation.separators(outline, marks)
-        self._coordinations = coordination.coordinations(outline)
-        self._flanks = coordination.flanks(outline)
         ending = [at for at in marks if at > outline.content.last]
         self._final = WordSet.of(*(at for at in ending if set(mark_at(outline, at)) <= _FINAL))
         self._closings = WordSet.of(*(pair.closing for pair in self._pairs))
         self._openings = WordSet.of(*(pair.opening for pair in self._pairs))
-        settled = self._final | self._openings | self._closings | WordSet.of(*(mark.at for mark in self._separators))
-        self._others = [at for at in marks if at not in settled]
         self._ends_sentence = bool(self._final) or outline.tree.text.endswith(".")
         self._capital = not next((letter for letter in outline.tree.text if letter.isalnum()), "").islower()
+
+    # These cost most, and a sentence that loses no word needs none of them.
+
+    @cached_property
+    def _separators(self) -> list[punctuation.Separator]:
+        return punctuation.separators(self.outline, self._marks)
+
+    @cached_property
+    def _coordinations(self) -> list[coordination.Coordination]:
+        return coordination.coordinations(self.outline)
+
+    @cached_property
+    def _flanks(self) -> list[tuple[int, WordSet, WordSet]]:
+        return coordination.flanks(self.outline)
+
+    @cached_property
+    def _others(self) -> list[int]:
+        settled = self._final | self._openings | self._closings | WordSet.of(*(mark.at for mark in self._separators))
+        return [at for at in self._marks if at not in settled]
 
     def mend(self, kept: WordSet, replaced: Replacements | None = None) -> Edit:
         """Settle conjunctions and punctuation. Only the content words of `kept` count."""

@@ -15,7 +15,8 @@ _LOWEST_LOG_ODDS = -50  # keeps `exp` from overflowing
 
 def chances_of(log_odds: Floats) -> Floats:
     """The logistic function. SciPy's takes a sixth of a second to import."""
-    return 1 / (1 + np.exp(-np.maximum(log_odds, _LOWEST_LOG_ODDS)))
+    chances: Floats = 1 / (1 + np.exp(-np.maximum(log_odds, _LOWEST_LOG_ODDS)))
+    return chances
 
 
 @dataclass(frozen=True)

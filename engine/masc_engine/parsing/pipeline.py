@@ -13,6 +13,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
+from spacy.util import registry
 from thinc.api import NumpyOps
 from threadpoolctl import ThreadpoolController
 
@@ -104,10 +105,12 @@ def load_pipeline(folder: Path, entities: bool, is_published: bool) -> Pipeline:
     return _loaded(folder, is_published, entities or is_published)
 
 
-@spacy.registry.tokenizers(BLANK_TOKENIZER)
 def _blank_tokenizer() -> Callable[[Language], Tokenizer]:
     """A published pipeline stores all its tokenizer's rules, so those of the language need not be built first."""
     return lambda nlp: Tokenizer(nlp.vocab)
+
+
+registry.tokenizers.register(BLANK_TOKENIZER, func=_blank_tokenizer)
 
 
 def _load(folder: Path, is_published: bool, entities: bool) -> Language:
