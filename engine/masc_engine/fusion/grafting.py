@@ -214,6 +214,8 @@ class Grafter:
             return False
         if _is_quoted(source, copied) or _is_quoted(basis, WordSet.of(word)) or _is_quoted(basis, places):
             return False
+        if self._runs_on(places.last, source, copied):
+            return False
         if copied & source.classes.relative_time and source.sentence.document.date != basis.sentence.document.date:
             return False
         if isinstance(_edits(rule)[0], Replace):
@@ -228,6 +230,13 @@ class Grafter:
             and (not is_reworded or top in source.classes.portable)
             and (content.issubset(source.classes.description) or hosts.is_covered(word, other, self._kept, copied))
         )
+
+    def _runs_on(self, place: int, source: FusionSentence, copied: WordSet) -> bool:
+        """Whether what follows the place would be misread: as part of a clause in the phrase, or as a second stop."""
+        if place == self._kept.last:
+            return source.words[copied.last].text.endswith(".")
+        is_phrase = main_word(source, copied) in source.classes.preposition
+        return is_phrase and place + 1 in self._kept and copied.overlaps(source.classes.predicate)
 
     def _is_new(self, source: FusionSentence, copied: WordSet, comparison: SentenceComparison) -> bool:
         salient = copied & source.salient
