@@ -118,7 +118,7 @@ def test_themes_are_ordered_by_date_and_a_stale_forecast_is_dated():
     first, second = summarize(documents, words=50).text.splitlines()
     assert first in [each.text for each in documents[2:]]
     assert second.startswith("Engineers will inspect the damaged hull")
-    assert "in April (as reported " in second
+    assert "in April 2024 (as reported " in second
     assert second.endswith(" on March 2, 2024).")
 
 
