@@ -12,6 +12,7 @@ import argparse
 import json
 import os
 import random
+import re
 import sys
 import time
 from itertools import pairwise
@@ -82,6 +83,11 @@ def risk(_):
         print(f"  risk {low} to {high}: {len(band)} cuts, {(band != SOUND).mean():.1%} faulty")
 
 
+def product_reviews():
+    documents = (document for row in rows("MASC_DATA", "opinosis.jsonl") for document in row["documents"])
+    return [re.sub(r" ([.!?,])", r"\1", document["text"]) for document in documents]
+
+
 def sample(arguments):
     """A sentence that is left as it was counts as a compression, and as a sound one."""
     draw = random.Random(arguments.seed).sample
@@ -95,6 +101,8 @@ def sample(arguments):
         drawn = [("written news", sentence) for sentence in draw(unread(plain(rows(*WRITTEN))), 100)]
     else:
         reserved = {name: unread(filter(is_reserved, whole(genre()))) for name, genre in GENRES.items()}
+        if len(reserved["reviews"]) < 60:  # EWT has enough for one sample only
+            reserved["reviews"] += unread(filter(is_reserved, whole(product_reviews())))
         drawn = [(name, sentence) for name, sentences in reserved.items() for sentence in draw(sentences, 60)]
     compressions = Compressing.load(ratio=arguments.ratio)([sentence for _, sentence in drawn])
     for (genre, sentence), compression in zip(drawn, compressions, strict=True):
