@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import pkgutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -32,6 +32,7 @@ METHODS = {
 }
 
 _SENTENCE_WORDS = 28  # the room for each sentence, where only their number is given
+_SENTENCES_AT_ONCE = 7_000  # of the clusters that are pooled together; some eight of 25 news stories
 
 log = logging.getLogger("masc")
 
@@ -81,11 +82,17 @@ class Summarizer:
             log.warning("the method %s makes no use of %s", settings.method, " or ".join(idle))
 
     def summarize(self, cluster: Cluster) -> Summary:
-        if not isinstance(cluster, Cluster):
-            raise TypeError(
-                f"expected a Cluster, not a {type(cluster).__name__}; for texts, call masc_engine.summarize"
-            )
-        pool = self.pool(cluster)
+        return self.summarize_all([cluster])[0]
+
+    def summarize_all(self, clusters: Iterable[Cluster]) -> list[Summary]:
+        """The summary of each cluster, as `summarize` gives it, but in less time."""
+        pools = (pool for group in _groups(map(self._topic, clusters)) for pool in self.method.pools(group))
+        return list(map(self._summary, pools))
+
+    def _summary(self, pool: Pool) -> Summary:
+        cluster = pool.topic.cluster
+        if cluster.query and not pool.topic.query:
+            log.warning("%s: the query matches nothing in the documents, so the summary is a general one", cluster.id)
         choices = self.method.select(pool)
         while self._lacks_room(pool.topic, choices):
             pool = self.method.pool(replace(pool.topic, words=2 * pool.topic.words))
@@ -139,13 +146,26 @@ class Summarizer:
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
     def _topic(self, cluster: Cluster) -> Topic:
+        if not isinstance(cluster, Cluster):
+            raise TypeError(
+                f"expected a Cluster, not a {type(cluster).__name__}; for texts, call masc_engine.summarize"
+            )
         topic = Topic.of(cluster, DEFAULT_WORDS)
         if not topic.sentences:
             raise InputError(f"{cluster.id}: there is no sentence to summarize; give at least one document with text")
-        topic = replace(topic, words=self._limit(topic), most_sentences=self.settings.sentences or topic.most_sentences)
-        if cluster.query and not topic.query:
-            log.warning("%s: the query matches nothing in the documents, so the summary is a general one", cluster.id)
-        return topic
+        return replace(topic, words=self._limit(topic), most_sentences=self.settings.sentences or topic.most_sentences)
+
+
+def _groups(topics: Iterable[Topic]) -> Iterator[list[Topic]]:
+    """Runs of topics that are small enough to be held together."""
+    group: list[Topic] = []
+    for topic in topics:
+        if group and sum(len(each.sentences) for each in (*group, topic)) > _SENTENCES_AT_ONCE:
+            yield group
+            group = []
+        group.append(topic)
+    if group:
+        yield group
 
 
 def summarize(

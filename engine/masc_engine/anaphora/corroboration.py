@@ -21,7 +21,7 @@ from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.topic import TermIndex
 from masc_engine.hooks.anaphora import CueList, Role
 from masc_engine.runtime.batch import AnalysedSentence
-from masc_engine.text.arrays import Ints, firsts, total
+from masc_engine.text.arrays import Ints, total
 from masc_engine.text.terms import content, stems
 
 _SHARED = 0.6  # of a claim's content terms stand in the witness itself
@@ -95,7 +95,7 @@ class Corroboration:
 
     @cached_property
     def _distinct_terms(self) -> tuple[Ints, Ints]:
-        once = firsts(self._index.term, self._index.sentence)
+        once = self._index.once_in_sentence
         return self._index.sentence[once], self._index.term[once]
 
 

@@ -85,7 +85,7 @@ def run(
     output: Destination,
     running: Running = Running(),
     *,
-    batch: int = 64,
+    batch: int | Iterator[int] = 64,
 ) -> int:
     """Do the job for each item, write the rows in input order, and return the exit status."""
     measured = items.with_progress() if isinstance(items, Items) else ((item, 0.0) for item in items)

@@ -17,8 +17,11 @@ from masc_engine.corpus.clusters import read_clusters, read_documents
 from masc_engine.corpus.documents import Cluster, Omission, Query
 from masc_engine.corpus.items import Items
 from masc_engine.corpus.sentences import all_sentences, lack_of_stops
+from masc_engine.jobs.batches import growing_sizes
 from masc_engine.selection.settings import MascOptions, Settings
 from masc_engine.summary import Summarizer, Summary
+
+_CLUSTERS_AT_ONCE = 8
 
 
 @Parameter(name="*")
@@ -33,7 +36,7 @@ class _Job:
     summarizer: Summarizer
 
     def __call__(self, clusters: Sequence[Cluster]) -> list[Summary]:
-        return [self.summarizer.summarize(cluster) for cluster in clusters]
+        return self.summarizer.summarize_all(clusters)
 
 
 def _without_stops(cluster: Cluster) -> InputError | None:
@@ -106,8 +109,10 @@ def summarize(
                 cluster = _without_stops(cluster) or cluster
             yield cluster, progress
 
+    # To look ahead in a pipe would hold back a summary.
+    may_look_ahead = bool(inputs) and all(path.is_file() or path.is_dir() for path in inputs)
+
     def clusters() -> Iterator[tuple[Cluster | InputError, float]]:
-        """To look ahead in a pipe would hold back the first summary."""
         rest = given()
         first = list(islice(rest, 2 if inputs and all(path.exists() for path in inputs) else 1))
         good = [cluster for cluster, _ in first if isinstance(cluster, Cluster)]
@@ -128,4 +133,5 @@ def summarize(
         return Row(summary.fields(), text if is_lone else f"## {cluster.id}\n\n{text}\n")
 
     with reporting(report, render, *job.summarizer.method.rule_sets) as reported:
-        return run(job, Items(clusters), reported, output, running, batch=1)
+        sizes = growing_sizes(_CLUSTERS_AT_ONCE, running.jobs or 1) if may_look_ahead and not running.scheduler else 1
+        return run(job, Items(clusters), reported, output, running, batch=sizes)

@@ -108,6 +108,11 @@ class TermIndex:
         return total(self.term[firsts(self.term, self.document)], None, len(self.terms))
 
     @cached_property
+    def once_in_sentence(self) -> Flags:
+        """For each token, whether it is the first of its term in its sentence."""
+        return firsts(self.term, self.sentence)
+
+    @cached_property
     def topicality(self) -> Floats:
         """For each content term, how much more these documents use it than English does."""
         surprise = (np.log(self.count / len(self.term)) + self.rarity).clip(0, 6)

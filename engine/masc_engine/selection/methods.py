@@ -1,7 +1,7 @@
 """What a summarizing method must do: pool candidates, select some, and arrange them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -12,7 +12,7 @@ from masc_engine.compression.compressors import load_compressor
 from masc_engine.corpus.documents import Sentence
 from masc_engine.corpus.topic import Topic
 from masc_engine.parsing.parser import Parser
-from masc_engine.runtime.batch import Batch
+from masc_engine.runtime.batch import AnalysedSentence, Batch
 from masc_engine.runtime.candidates import CandidateSource
 from masc_engine.runtime.rulebook import load_rulebook
 from masc_engine.selection.choices import Choice
@@ -42,6 +42,10 @@ class Method(ABC, Generic[OwnPool]):
     @abstractmethod
     def pool(self, topic: Topic) -> OwnPool:
         """The candidates to choose from."""
+
+    def pools(self, topics: Sequence[Topic]) -> Iterable[OwnPool]:
+        """The pool of each topic. A method may save work by making several together."""
+        return map(self.pool, topics)
 
     @abstractmethod
     def select(self, pool: OwnPool) -> list[Choice]:
@@ -75,8 +79,12 @@ class RuleMethod(Method[OwnPool]):
     def rule_sets(self) -> Sequence[RuleSet]:
         return self.rules, self.anaphora_rules
 
-    def analyse(self, sentences: Sequence[Sentence]) -> Batch:
-        trees = self.parser.under(self.rules).parse([sentence.text for sentence in sentences])
+    def analyse(self, sentences: Sequence[Sentence], earlier: Iterable[AnalysedSentence] = ()) -> Batch:
+        """The trees of the `earlier` ones are used again."""
+        known = {each.sentence.text: each.tree for each in earlier}
+        new = [sentence.text for sentence in sentences if sentence.text not in known]
+        known.update(zip(new, self.parser.under(self.rules).parse(new), strict=True))
+        trees = [known[sentence.text] for sentence in sentences]
         return Batch(self.rules, trees, self.parser, sentences, self.anaphora_rules)
 
 

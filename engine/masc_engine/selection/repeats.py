@@ -25,7 +25,7 @@ class Repeats:
         index, owner, term = contents.index, contents.owner, contents.term
         counted = (term >= 0) & firsts(term + 1, owner)
         self._owner, self._term = owner[counted], term[counted]
-        sentences = total(index.term[firsts(index.term, index.sentence)], None, len(index.terms))
+        sentences = total(index.term[index.once_in_sentence], None, len(index.terms))
         self._weights = np.log((len(contents.topic.sentences) + 3) / sentences) * np.where(index.is_content, 1, 0.02)
         self._weights *= 1 - (1 - _NAME) * index.share_of_uses([form[0].isupper() for form in index.forms])
         self._is_figure = np.array([bool(_FIGURE.fullmatch(term)) for term in index.terms], np.bool_)

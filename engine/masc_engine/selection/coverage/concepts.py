@@ -24,7 +24,7 @@ from masc_engine.text.arrays import Floats
 MENTIONS = 3
 
 _REMEDY = "write new weights with `masc-dsl train coverage`"
-_BLOCK = 20_000  # pairs weighed at once
+_BLOCK = 512  # pairs weighed at once, so few that their rows stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)

@@ -68,8 +68,7 @@ class Evidence:
     def _of_pairs(self) -> Columns:
         index, pair, at = self.index, self.index.pair, self.index.pair_at
         sentence = index.sentence[at]
-        once = firsts(pair, index.document[at])
-        count, spread = total(pair, None, index.pairs), total(pair[once], None, index.pairs)
+        count, spread = total(pair, None, index.pairs), self._pair_spread
         yield "documents", np.full(index.pairs, self._log(self.documents))
         yield "tokens", np.full(index.pairs, self._log(len(index.term) + 1))
         yield "limit", np.full(index.pairs, np.log(index.topic.words))
@@ -141,17 +140,18 @@ class Evidence:
     def _agreement(self) -> Floats:
         """For each sentence, how many documents use its pairs of content terms."""
         index, at = self.index, self.index.pair_at
-        spread = total(index.pair[firsts(index.pair, index.document[at])], None, index.pairs)
-        worth = np.log(spread) * (index.is_content[index.left] | index.is_content[index.right])
+        worth = np.log(self._pair_spread) * (index.is_content[index.left] | index.is_content[index.right])
         return _scaled(total(index.sentence[at], worth[index.pair], self.sentences) / (index.sizes + 5))
 
     @cached_property
-    def _distinct_in_sentence(self) -> NDArray[np.bool_]:
-        return firsts(self.index.term, self.index.sentence)
+    def _pair_spread(self) -> Floats:
+        """For each pair, the number of documents that hold it."""
+        index = self.index
+        return total(index.pair[firsts(index.pair, index.document[index.pair_at])], None, index.pairs)
 
     def _likeness(self, weights: Floats) -> Floats:
         """For each sentence, how much of the weighted terms it holds for its size."""
-        index, once = self.index, self._distinct_in_sentence
+        index, once = self.index, self.index.once_in_sentence
         return _scaled(
             total(index.sentence[once], weights[index.term[once]], self.sentences) / np.sqrt(index.sizes + 5)
         )

@@ -45,7 +45,9 @@ class Problem:
 
     def value(self, chosen: Sequence[int]) -> float:
         used = self._used(chosen)
-        return float(self.weights[np.arange(self.weights.shape[1]) < used[:, None]].sum() + self.bonuses[chosen].sum())
+        concepts = used.nonzero()[0]
+        is_mentioned = np.arange(self.weights.shape[1]) < used[concepts, None]
+        return float(self.weights[concepts][is_mentioned].sum() + self.bonuses[chosen].sum())
 
     def mentions(self, candidate: int) -> slice:
         return slice(self._starts[candidate], self._starts[candidate + 1])

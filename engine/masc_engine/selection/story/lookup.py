@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from masc_engine.corpus.topic import Topic
-from masc_engine.text.arrays import Flags, Floats, firsts, total
+from masc_engine.text.arrays import Flags, Floats, total
 
 _UNSEEN = 12  # sentences; in a tiny cluster, a word is not common just because two sentences share it
 
@@ -15,7 +15,7 @@ class SentenceLookup:
 
     def __init__(self, topic: Topic) -> None:
         self._index = index = topic.index
-        once = firsts(index.term, index.sentence)
+        once = index.once_in_sentence
         self._sentence, self._term, self._size = index.sentence[once], index.term[once], len(topic.sentences)
         is_word = np.array([not term[:1].isdigit() for term in index.terms], np.bool_)
         rarity = np.log((self._size + _UNSEEN) / total(self._term, None, len(index.terms)))
