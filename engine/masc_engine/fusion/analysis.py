@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -153,12 +153,7 @@ class FusionRules:
     @cached_property
     def partners(self) -> dict[str, set[str]]:
         """For each word, those that some table pairs it with."""
-        partners = defaultdict(set)
-        for table in {where.pairs for side in self.sides if side.relates_words for where in side.wheres}:
-            for one, other in table:
-                partners[one].add(other)
-                partners[other].add(one)
-        return dict(partners)
+        return _partners(frozenset(where.pairs for side in self.sides if side.relates_words for where in side.wheres))
 
     def opposed(self, one: str, other: str) -> bool:
         up, down = self.rule_set.words[AlignmentList.UPWARD], self.rule_set.words[AlignmentList.DOWNWARD]
@@ -221,6 +216,16 @@ def _heads(query: RuleQuery, forest: Forest) -> list[WordSet]:
     bounds = found.searchsorted(forest.word_starts)
     words = (found - np.repeat(forest.word_starts[:-1], np.diff(bounds))).tolist()  # numbered within their trees
     return [WordSet.of(*words[first:stop]) if first < stop else NO_WORDS for first, stop in pairwise(bounds.tolist())]
+
+
+@lru_cache(maxsize=4)  # each call of `fuse` loads its rules, and the tables are large
+def _partners(tables: frozenset[frozenset[tuple[str, str]]]) -> dict[str, set[str]]:
+    partners = defaultdict(set)
+    for table in tables:
+        for one, other in table:
+            partners[one].add(other)
+            partners[other].add(one)
+    return dict(partners)
 
 
 def _key(word: Word) -> str:
