@@ -70,7 +70,12 @@ def _is_place(parts: list[str], found: re.Match[str]) -> bool:
         return False
     if (len(parts) > 1 and not parts[1].isupper()) or found["dash"] == "_":
         return True
-    return not word_lists()["place-words"].isdisjoint(town.lower().split()) or f" in {town.title()}" in found.string
+    lists, name = word_lists(), town.lower()
+    return (
+        not lists["place-words"].isdisjoint(name.split())
+        or name.endswith(tuple(lists["place-endings"]))
+        or f" in {town.title()}" in found.string
+    )
 
 
 def _opens_aside(found: re.Match[str]) -> bool:
