@@ -195,3 +195,11 @@ def test_what_is_no_text_is_refused(call, given):
 def test_one_group_is_not_taken_for_several():
     with pytest.raises(TypeError, match="list of groups"):
         Fusing.load()(["It rained.", "It poured."])
+
+
+def test_numbers_that_may_count_different_things_are_not_given_as_rivals(fuse):
+    fusion = fuse(
+        "The port handled 4,000 containers of grain last month.",
+        "The port handled 9,000 containers between 2019 and 2021, the council said.",
+    )
+    assert "4,000" not in fusion.text or "9,000" not in fusion.text

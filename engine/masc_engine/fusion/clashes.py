@@ -42,6 +42,7 @@ class Clashes:
 
     found: list[Clash] = field(default_factory=list)  # all that the rules found and that had an effect
     disputes: list[Clash] = field(default_factory=list)  # those that are about one and the same event
+    same_quantity: list[Clash] = field(default_factory=list)  # disputed numbers that surely count the same thing
     contested: WordSet = NO_WORDS  # the other sentence has something else in their place; a third may yet confirm them
     divergent: WordSet = NO_WORDS  # the tops of phrases that look alike, but do not tell the same thing
     other_event: WordSet = NO_WORDS  # the aligned words of phrases that differ in who or in when
@@ -72,6 +73,7 @@ def find_clashes(aligner: Aligner, rules: FusionRules) -> Clashes:
     finder.between_stances()
     finder.through_shared_names()
     finder.clashes.contested |= contested_by_order(overlap)
+    finder.clashes.same_quantity = [each for each in finder.clashes.disputes if _is_same_quantity(overlap, each)]
     return finder.clashes
 
 
@@ -309,6 +311,29 @@ class _Finder:
         found = self._aligner.align(word, other)
         needed = 1 if word in self._left.salient or self._overlap.closeness >= PARALLEL else 2
         return bool(found and found.constituents >= needed)
+
+
+def _is_same_quantity(overlap: Overlap, clash: Clash) -> bool:
+    """One sentence says nothing that the other does not, and the numbers belong to the same verb.
+
+    Any word more on both sides may be what the numbers differ by: a year, a place, a part of the whole.
+    """
+    if clash.kind != "number":
+        return False
+    left, right = overlap.left, overlap.right
+    ours = left.salient - left.classes.spare - overlap.matched_left - quantity(left, clash.word)
+    theirs = right.salient - right.classes.spare - overlap.matched_right - quantity(right, clash.other)
+    verbs = _verb_above(left, clash.word), _verb_above(right, clash.other)
+    return not (ours and theirs) and (verbs in overlap.matches or overlap.linked.has_link(*verbs))
+
+
+def _verb_above(sentence: FusionSentence, word: int) -> int:
+    """The root, if no verb stands above the word."""
+    while (head := sentence.words[word].head) >= 0:
+        word = head
+        if word in sentence.classes.predicate:
+            break
+    return word
 
 
 def _arguments(sentence: FusionSentence, verb: int) -> WordSet:

@@ -91,7 +91,7 @@ class Intersection:
         found = {}
         for word, disputes in self.disputes.items():
             rivals = {value_of(one.right, each.other, self._rules): (one, each) for one, each in reversed(disputes)}
-            if len(rivals) <= _MOST_RIVALS and all(each.kind == "number" for _, each in disputes):
+            if len(rivals) <= _MOST_RIVALS and all(each in one.clashes.same_quantity for one, each in disputes):
                 found[word] = list(rivals.values())
         return found
 
