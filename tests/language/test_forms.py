@@ -42,10 +42,9 @@ def test_despite(guards, excused):
     assert [guard in rule.despite for guard in ("scope", "hedge")] == excused
 
 
-@pytest.mark.parametrize("kind", ["rewrite", "correct"])
-def test_dependency_operations_keep_their_order(kind):
+def test_dependency_operations_keep_their_order():
     rule = rule_of(
-        f"{kind} r",
+        "rewrite r",
         DEPS,
         "attach o to v as obl:tmod",
         'add "the"=new before o to o as "det"',

@@ -45,7 +45,7 @@ def test_a_changed_table_is_read_again(tmp_path):
     for pair in ("give up", "surrender"), ("destroy", "destruction"):
         (tmp_path / "p.tsv").write_text("# verb, noun\n\n" + "\t".join(pair).title() + "\n")
         rules = load_rules(tmp_path / "a.trim")
-        assert rules.pairs["p"] == {pair}
+        assert rules.pairs["p"] == {pair, (pair[0], pair[1].title())}  # templates write it as it was spelt
         digests.add(rules.digest)
     assert len(digests) == 2
 
