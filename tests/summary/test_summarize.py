@@ -61,8 +61,8 @@ def test_a_query_that_matches_nothing_gives_the_general_summary(articles, caplog
 
 
 def test_an_update_leaves_out_what_was_read(articles):
-    assert "400" in summarize(articles[2:], words=100).text
-    update = summarize(articles[2:], words=100, already_read=articles[:2])
+    assert "400" in summarize(articles[2:], words=120).text
+    update = summarize(articles[2:], words=120, already_read=articles[:2])
     assert "400" not in update.text
     assert "$30 million" in update.text
 
