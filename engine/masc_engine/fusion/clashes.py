@@ -321,10 +321,20 @@ def _is_same_quantity(overlap: Overlap, clash: Clash) -> bool:
     if clash.kind != "number":
         return False
     left, right = overlap.left, overlap.right
-    ours = left.salient - left.classes.spare - overlap.matched_left - quantity(left, clash.word)
-    theirs = right.salient - right.classes.spare - overlap.matched_right - quantity(right, clash.other)
-    verbs = _verb_above(left, clash.word), _verb_above(right, clash.other)
-    return not (ours and theirs) and (verbs in overlap.matches or overlap.linked.has_link(*verbs))
+    verb, other = _verb_above(left, clash.word), _verb_above(right, clash.other)
+    ours = left.salient - left.classes.spare - overlap.matched_left - quantity(left, clash.word).plus(verb)
+    theirs = right.salient - right.classes.spare - overlap.matched_right - quantity(right, clash.other).plus(other)
+    pairs = product(_verb_group(left, verb), _verb_group(right, other))
+    is_same_verb = any(
+        (pair in overlap.matches or overlap.linked.has_link(*pair)) and (pair[0] == verb or pair[1] == other)
+        for pair in pairs
+    )
+    return is_same_verb and not (ours and theirs)
+
+
+def _verb_group(sentence: FusionSentence, verb: int) -> list[int]:
+    """With a dependent right after it, which may carry its meaning: "remain trapped"."""
+    return [verb, verb + 1] if verb + 1 in sentence.children[verb] else [verb]
 
 
 def _verb_above(sentence: FusionSentence, word: int) -> int:
